@@ -1,0 +1,1 @@
+"""Pod mutations: a pod goes in, a JSON patch comes out."""

@@ -1,0 +1,1 @@
+"""The command line: the command table, flag parsing and printing."""

@@ -1,0 +1,1 @@
+"""A module per device family: a host goes in, devices come out."""

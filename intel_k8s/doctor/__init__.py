@@ -1,0 +1,1 @@
+"""Checks that turn a host or a cluster into findings."""

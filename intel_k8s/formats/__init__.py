@@ -1,0 +1,1 @@
+"""The text formats of Kubernetes and Go: quantities, durations, names and YAML."""

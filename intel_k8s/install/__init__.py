@@ -1,0 +1,1 @@
+"""Applying, waiting for and removing the manifests."""

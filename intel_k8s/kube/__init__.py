@@ -1,0 +1,1 @@
+"""The API client, the watch loop, node patching and leader election."""

@@ -1,0 +1,1 @@
+"""Kubernetes objects as data, for the operator, `install` and deploy/ alike."""

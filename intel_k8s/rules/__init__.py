@@ -1,0 +1,1 @@
+"""NodeFeatureRule matching and templates."""
