@@ -1,0 +1,103 @@
+"""Finds the real programs that tests need, and keeps those that we fetch or build in a cache folder."""
+
+import contextlib
+import fcntl
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+KUBERNETES_VERSION = "1.34.3"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "intel-k8s"
+REPOSITORY = Path(__file__).resolve().parents[2]
+
+_CONDA_PACKAGES = {
+    "etcd": "etcd",
+    "kubectl": f"kubernetes-client={KUBERNETES_VERSION}",
+    "kube-apiserver": f"kubernetes-server={KUBERNETES_VERSION}",
+    "kube-controller-manager": f"kubernetes-server={KUBERNETES_VERSION}",
+    "kube-scheduler": f"kubernetes-server={KUBERNETES_VERSION}",
+    "kubelet": f"kubernetes-node={KUBERNETES_VERSION}",
+    "kube-proxy": f"kubernetes-node={KUBERNETES_VERSION}",
+}
+
+
+def unavailable(message):
+    """Skip the test that needs something we cannot have. CI must have everything, so there it fails."""
+    if os.environ.get("CI") == "true":
+        raise RuntimeError(message)
+    raise unittest.SkipTest(message)
+
+
+def require_root(*programs):
+    """Skip unless we are root and have these programs from the Debian packages in .ci/run."""
+    if os.geteuid() != 0:
+        unavailable("this needs root, to make namespaces: run it with sudo")
+    if missing := [program for program in programs if not shutil.which(program)]:
+        unavailable(f"{', '.join(missing)} not found: install the Debian packages listed in .ci/run")
+
+
+def output(argv, **options):
+    """Run a command and return what it printed. A failure carries everything that it said."""
+    argv = [str(word) for word in argv]
+    done = subprocess.run(argv, capture_output=True, text=True, **options)
+    if done.returncode != 0:
+        raise RuntimeError(f"{' '.join(argv)} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+@contextlib.contextmanager
+def locked(name):
+    """Keep other test processes away from one part of the cache."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / f"{name}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def cached(name, build):
+    """The cache's folder `name`. The first caller makes it with `build(folder)` while the others wait."""
+    folder = CACHE / name
+    complete = folder / ".complete"
+    with locked(name):
+        if not complete.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            build(folder)
+        complete.touch()
+    return folder
+
+
+def conda_tool(package, program):
+    """The path of `program`: from KUBEBUILDER_ASSETS or PATH, else from this conda-forge package."""
+    assets = os.environ.get("KUBEBUILDER_ASSETS")
+    if found := (assets and shutil.which(program, path=assets)) or shutil.which(program):
+        return Path(found)
+
+    def install(prefix):
+        installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+        if not installer:
+            unavailable(f"{program} not found: put it on PATH, or install micromamba to have it fetched")
+        try:
+            with locked("conda"):  # installers share a package cache
+                output(
+                    [
+                        installer,
+                        "create",
+                        "-qy",
+                        "-p",
+                        prefix,
+                        "--override-channels",
+                        "-c",
+                        "conda-forge",
+                        package,
+                    ]
+                )
+        except RuntimeError as error:
+            unavailable(f"{program} could not be fetched: put it on PATH, or mend this: {error}")
+
+    return cached(package.replace("=", "-"), install) / "bin" / program
+
+
+def kubernetes_tool(program):
+    return conda_tool(_CONDA_PACKAGES[program], program)
