@@ -1,0 +1,124 @@
+"""Our own rules for Intel devices. They give the labels that Intel's device plugin resources select on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+LABEL_NAMESPACE = "intel.feature.node.kubernetes.io"
+EPC_RESOURCE = "sgx.intel.com/epc"
+DEVICES_OBJECT = "intel-k8s-devices"
+GPU_OBJECT = "intel-k8s-gpu-models"
+
+Json = dict[str, Any]
+
+_DISPLAY = ("0300", "0380")
+_FPGA_DRIVERS = ("dfl_pci", "intel_fpga_pci")
+
+# label: PCI classes, PCI devices (none for any), and the drivers, of which one is enough
+_PCI_FAMILIES: dict[str, tuple[Sequence[str], str, Sequence[str]]] = {
+    "dsa": (["0880"], "0b25 11fb 1212", ["idxd"]),
+    # Intel's resources select every FPGA node by this one label, so the D5005 (0b2b) gets it too.
+    "fpga-arria10": (["1200"], "09c4 0b2b", _FPGA_DRIVERS),
+    "gpu": (_DISPLAY, "", ["i915", "xe"]),
+    "iaa": (["0880"], "0cfe 1216", ["idxd"]),
+    "npu": (["1200"], "643e 7d1d 7e4c ad1d b03e d71d fd3e", ["intel_vpu"]),
+    "qat": (["0b40"], "37c8 4940 4942 4944 4946 4948", ["intel_qat"]),
+}
+_GPU_FAMILIES = {
+    "Max_Series": ("0380", "0bd0 0bd5 0bd6 0bd7 0bd9 0bda 0bdb"),
+    "Flex_Series": ("0380", "56c0 56c1"),
+    "A_Series": (
+        "0300",
+        "5690 5691 5692 5693 5694 5695 5696 5697 56a0 56a1 56a2 56a3 56a4 56a5 56a6 "
+        "56b0 56b1 56b2 56b3 56ba 56bb 56bc 56bd",
+    ),
+}
+_GPU_PRODUCTS = {"Max_1100": "0bda", "Max_1550": "0bd5", "Flex_170": "56c0", "Flex_140": "56c1"}
+
+
+def rule_objects(*, epc_resource: bool = True) -> list[Json]:
+    """NodeFeatureRules. Leave the EPC resource out where `epc-hook` publishes it."""
+    devices = [_sgx_rule(epc_resource), *(_pci_rule(key, *family) for key, family in _PCI_FAMILIES.items())]
+    return [
+        {
+            "apiVersion": "nfd.k8s-sigs.io/v1alpha1",
+            "kind": "NodeFeatureRule",
+            "metadata": {"name": name},
+            "spec": {"rules": rules},
+        }
+        for name, rules in ((DEVICES_OBJECT, devices), (GPU_OBJECT, _gpu_rules()))
+    ]
+
+
+def _sgx_rule(epc_resource: bool) -> Json:
+    has_epc = {"feature": "cpu.security", "matchExpressions": {"sgx.epc": {"op": "Gt", "value": ["0"]}}}
+    rule: Json = {
+        "name": "intel.sgx",
+        "labels": {f"{LABEL_NAMESPACE}/sgx": "true"},
+        "matchFeatures": [has_epc],
+    }
+    if epc_resource:
+        rule["extendedResources"] = {EPC_RESOURCE: "@cpu.security.sgx.epc"}
+    return rule
+
+
+def _pci(classes: Sequence[str], devices: str = "") -> Json:
+    ids = {"vendor": ["8086"], "class": list(classes), "device": devices.split()}
+    return {
+        "feature": "pci.device",
+        "matchExpressions": {name: {"op": "In", "value": values} for name, values in ids.items() if values},
+    }
+
+
+def _any_module(feature: str, modules: Sequence[str]) -> Json:
+    # A built-in module is known by its file's name, which may have dashes where a loaded one has underscores.
+    names = {*modules, *(module.replace("_", "-") for module in modules if feature == "kernel.enabledmodule")}
+    return {"feature": feature, "matchName": {"op": "In", "value": sorted(names)}}
+
+
+def _pci_rule(key: str, classes: Sequence[str], devices: str, drivers: Sequence[str]) -> Json:
+    needed = [drivers, ["vfio_pci"]] if key == "qat" else [drivers]
+    return {
+        "name": f"intel.{key}",
+        "labels": {f"{LABEL_NAMESPACE}/{key}": "true"},
+        "matchFeatures": [_pci(classes, devices)],
+        # The first feature holds loaded and built-in modules, but is absent without modules.builtin.
+        "matchAny": [
+            {"matchFeatures": [_any_module(feature, modules) for modules in needed]}
+            for feature in ("kernel.enabledmodule", "kernel.loadedmodule")
+        ],
+    }
+
+
+def _gpu_rules() -> list[Json]:
+    present = (
+        "{{ range .pci.device }}gpu.intel.com/device-id.{{ .class }}-{{ .device }}.present=true\n{{ end }}"
+    )
+    count = (
+        "{{ $first := index .pci.device 0 }}"
+        "gpu.intel.com/device-id.{{ $first.class }}-{{ $first.device }}.count={{ len .pci.device }}"
+    )
+    return [
+        {"name": "intel.gpu.ids", "labelsTemplate": present, "matchFeatures": [_pci(_DISPLAY)]},
+        {
+            "name": "intel.gpu.counts",
+            "labelsTemplate": count,
+            "matchAny": [{"matchFeatures": [_pci([pci_class])]} for pci_class in _DISPLAY],
+        },
+        *(
+            {
+                "name": f"intel.gpu.family.{family}",
+                "labels": {"gpu.intel.com/family": family},
+                "matchFeatures": [_pci([pci_class], devices)],
+            }
+            for family, (pci_class, devices) in _GPU_FAMILIES.items()
+        ),
+        *(
+            {
+                "name": f"intel.gpu.product.{product}",
+                "labels": {"gpu.intel.com/product": product},
+                "labelsTemplate": "gpu.intel.com/device.count={{ len .pci.device }}",
+                "matchFeatures": [_pci(["0380"], device)],
+            }
+            for product, device in _GPU_PRODUCTS.items()
+        ),
+    ]
