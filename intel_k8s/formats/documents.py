@@ -247,7 +247,7 @@ class _Reader:
 
 
 def _json_stream(text: str) -> list[Any]:
-    """JSON that is not YAML: objects one after another, or escaped surrogate pairs. Empty if it is not that."""
+    """JSON that is not YAML: objects one after another, or escaped surrogate pairs. Otherwise empty."""
 
     def check(value: Any, depth: int) -> None:
         if depth > MAX_DEPTH or (isinstance(value, float) and not math.isfinite(value)):

@@ -1,7 +1,34 @@
-"""Go's text/template."""
+"""Go's text/template with a part of Sprig. A template reaches nothing but its data, and has no clock or
+random source, so equal data always gives equal text."""
+
+from collections import deque
+from typing import Any
 
 from intel_k8s.rules.model import Render
+from intel_k8s.rules.template.limits import TemplateError
+from intel_k8s.rules.template.nodes import execute
+from intel_k8s.rules.template.parser import parse
+
+_REMEMBERED = 4
 
 
 def compile_template(text: str) -> Render:
-    raise ValueError("this build cannot run templates")
+    """This and the function that it returns raise TemplateError, which is a ValueError."""
+    main, named = parse(text)
+    # Most nodes are like their neighbours, so even a template that runs into a limit is seldom run.
+    recent: deque[tuple[dict[str, Any], str, bool]] = deque(maxlen=_REMEMBERED)
+
+    def render(data: dict[str, Any]) -> str:
+        entry = next((entry for entry in tuple(recent) if entry[0] == data), None)
+        if entry is None:
+            try:
+                entry = data, execute(main, named, data), True
+            except TemplateError as exc:
+                entry = data, str(exc), False
+            recent.appendleft(entry)
+        _, result, succeeded = entry
+        if not succeeded:
+            raise TemplateError(result)
+        return result
+
+    return render
