@@ -153,8 +153,9 @@ class ApiServer:
             and (resource is None or event.get("objectRef", {}).get("resource") == resource)
         ]
 
-    def logs(self):
-        return sorted(self.folder.glob("*.log"))
+    def command(self, argv):
+        """`argv`, wrapped so that it runs in the API server's network."""
+        return [str(word) for word in argv]
 
     def _set_up(self):
         self._prepare()
@@ -164,8 +165,8 @@ class ApiServer:
     def _prepare(self):
         self.folder = Path(tempfile.mkdtemp(prefix="k8s-"))
         self._cleanup.callback(shutil.rmtree, self.folder)
-        self._listener = self._cleanup.enter_context(reserve_port())
-        self.port = self._listener.getsockname()[1]
+        self._reserved = [self._cleanup.enter_context(reserve_port()) for _ in range(3)]
+        self.port, *self._etcd_ports = (holder.getsockname()[1] for holder in self._reserved)
         self.url = f"https://127.0.0.1:{self.port}"
         self.authority = Authority(self.folder)
         self.ca_file = self.authority.cert
@@ -179,13 +180,12 @@ class ApiServer:
         (self.folder / "audit-policy.json").write_text(json.dumps(_AUDIT_POLICY))
 
     def _daemon(self, program, flags):
-        daemon = Daemon([kubernetes_tool(program), *flags], self.folder / f"{program}.log")
+        daemon = Daemon(self.command([kubernetes_tool(program), *flags]), self.folder / f"{program}.log")
         self._cleanup.callback(daemon.kill)
         return daemon
 
     def _start_etcd(self):
-        ports = [self._cleanup.enter_context(reserve_port()).getsockname()[1] for _ in range(2)]
-        self._etcd_url, peer_url = (f"http://127.0.0.1:{port}" for port in ports)
+        self._etcd_url, peer_url = (f"http://127.0.0.1:{port}" for port in self._etcd_ports)
         flags = [
             f"--data-dir={self.folder}/etcd",
             f"--listen-client-urls={self._etcd_url}",

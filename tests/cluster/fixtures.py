@@ -3,6 +3,8 @@
 import pytest
 
 from tests.cluster.apiserver import ApiServer
+from tests.cluster.cluster import Cluster, running
+from tests.cluster.image import build_image
 
 
 @pytest.fixture(scope="session")
@@ -23,3 +25,30 @@ def fresh_api():
     """An API server for this test alone: for restarts, removing CRDs and other cluster-wide effects."""
     with ApiServer() as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    """A control plane with no nodes yet, shared by one module's tests."""
+    with Cluster() as started:
+        yield started
+
+
+@pytest.fixture
+def fresh_cluster():
+    with Cluster() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def image():
+    """The working tree as an image, with `name` and `archive`. Give it to `cluster.load_image`."""
+    return build_image()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.failed:
+        report.sections += [("cluster", each.report()) for each in running]
+    return report

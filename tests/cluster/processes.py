@@ -1,9 +1,13 @@
 """Background programs that log to a file and never outlive the test process."""
 
 import concurrent.futures
+import os
+import signal
 import socket
 import subprocess
-import time
+from pathlib import Path
+
+from tests.support import eventually
 
 PATIENCE = 120  # seconds; generous, because a wait ends as soon as its condition holds
 
@@ -15,6 +19,31 @@ def spawn(argv, **options):
     """`subprocess.Popen` for a child that is killed when this process ends, however it ends."""
     argv = ["setpriv", "--pdeathsig", "KILL", "--", *map(str, argv)]
     return _starter.submit(subprocess.Popen, argv, **options).result()
+
+
+def run_to_end(argv, check, **options):
+    options = {"capture_output": True, "text": True, "timeout": 5 * PATIENCE} | options
+    done = subprocess.run(["setpriv", "--pdeathsig=KILL", *argv], **options)
+    if check and done.returncode != 0:
+        raise RuntimeError(f"{' '.join(argv)} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done
+
+
+def child_of(process):
+    """The id of the one child that `unshare` or `nsenter` has made in a pid namespace, or None."""
+    if process.poll() is not None:
+        return None
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    return int(children[0]) if children else None
+
+
+def kill_child_of(process):
+    """Killing the child, not `process`, leaves it a parent that waits until it is quite gone."""
+    if child := child_of(process):
+        os.kill(child, signal.SIGKILL)
+    else:
+        process.kill()
+    process.wait()
 
 
 class Daemon:
@@ -37,13 +66,11 @@ def tail(log, lines=40):
 
 
 def wait_for(condition, what, timeout=PATIENCE):
-    """Poll until `condition()` gives something true, and return that."""
-    deadline = time.monotonic() + timeout
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {timeout} s for {what}")
-        time.sleep(0.1)
-    return result
+    """`eventually`, with an error that says what was awaited."""
+    try:
+        return eventually(condition, timeout, interval=0.1)
+    except AssertionError:
+        raise TimeoutError(f"waited {timeout} s for {what}") from None
 
 
 def reserve_port():

@@ -10,7 +10,6 @@ from pathlib import Path
 
 KUBERNETES_VERSION = "1.34.3"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "intel-k8s"
-REPOSITORY = Path(__file__).resolve().parents[2]
 
 _CONDA_PACKAGES = {
     "etcd": "etcd",

@@ -1,0 +1,33 @@
+"""Where the binary starts, once PyInstaller has unpacked Python and the libraries to a temporary folder."""
+
+import os
+import sys
+import zipfile
+
+
+def restore_environment() -> None:
+    """Undo what PyInstaller's parent process did, so that hooks and systemd see an ordinary program."""
+    if (libraries := os.environ.pop("LD_LIBRARY_PATH_ORIG", None)) is not None:
+        os.environ["LD_LIBRARY_PATH"] = libraries
+    else:
+        os.environ.pop("LD_LIBRARY_PATH", None)
+    for name in [name for name in os.environ if name.startswith("_PYI_")]:
+        del os.environ[name]
+    if os.environ.get("WATCHDOG_PID") == str(os.getppid()):
+        os.environ["WATCHDOG_PID"] = str(os.getpid())
+
+
+def unpack_package() -> None:
+    """Our own package is a zip archive at the end of the executable (see build.py)."""
+    folder = os.path.join(sys.prefix, "application")
+    with zipfile.ZipFile(sys.executable) as archive:
+        archive.extractall(folder)
+    sys.path.insert(0, folder)
+
+
+if __name__ == "__main__":
+    restore_environment()
+    unpack_package()
+    from intel_k8s.cli.main import main
+
+    sys.exit(main())

@@ -1,0 +1,51 @@
+"""What tests take from Debian's archive without installing it."""
+
+import re
+import shutil
+
+from tests.cluster.tools import cached, output, unavailable
+
+_MIRROR = output(["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]).split()[0]
+_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+
+def containerd_programs():
+    """The folder with Debian 13's containerd and ctr. Debian 12's, 1.6, silently ignores CDI devices."""
+
+    def fetch(folder):
+        scratch = folder / "apt"
+        (scratch / "lists/partial").mkdir(parents=True)
+        (scratch / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {_MIRROR} trixie main\n")
+        apt = [
+            "apt-get",
+            f"-oDir::Etc::SourceList={scratch}/sources.list",
+            "-oDir::Etc::SourceParts=-",
+            f"-oDir::State::Lists={scratch}/lists",
+            f"-oDir::Cache={scratch}",
+            "-oAcquire::Languages=none",
+        ]
+        try:
+            output([*apt, "update"])
+            output([*apt, "download", "containerd/trixie"], cwd=scratch)
+        except RuntimeError as error:
+            unavailable(f"containerd 1.7 comes from Debian 13's archive, which apt must reach: {error}")
+        output(["dpkg-deb", "--extract", *scratch.glob("*.deb"), folder])
+        shutil.rmtree(scratch)
+
+    return cached("containerd-trixie", fetch) / "usr/bin"
+
+
+def debian_root(target, *options):
+    """Make a Debian 12 root at `target`, a folder or a .tar file. `options` are mmdebstrap's."""
+    settings = output(["apt-config", "dump"]).splitlines()
+    mirror_settings = [line for line in settings if re.match(r"Acquire::(Check-|https?::Proxy)", line)]
+    output(
+        [
+            *("unshare", "--mount", "--pid", "--kill-child", "--mount-proc", "mmdebstrap", "--mode=root"),
+            *(f"--aptopt={line}" for line in mirror_settings),
+            *(f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "info", "locale", "man")),
+            "--dpkgopt=force-unsafe-io",
+            *options,
+            *("bookworm", target, f"deb [signed-by={_KEYRING}] {_MIRROR} bookworm main"),
+        ]
+    )

@@ -1,0 +1,131 @@
+"""Builds the project's image from the Containerfile with buildah, on a base that needs no image registry."""
+
+import hashlib
+import os
+import shutil
+import ssl
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.cluster.debian import debian_root
+from tests.cluster.tools import CACHE, cached, locked, output, require_root
+from tests.support import REPOSITORY
+
+_BASE = "localhost/base:bookworm"
+_SLOW_INPUTS = ("Containerfile", "requirements.txt", "binary")
+_KEEP_UNUSED = 3600  # seconds; another test process may still need an older build
+
+# buildah gets a /run, /var/lib and /etc of its own, as it leaves files in each.
+_ISOLATE = """
+    mount -t tmpfs run /run && mount -t tmpfs lib /var/lib && mkdir /run/etc /run/work &&
+    mount -t overlay -o lowerdir=/etc,upperdir=/run/etc,workdir=/run/work overlay /etc && exec "$@"
+"""
+
+
+class Image(NamedTuple):
+    name: str
+    archive: Path
+
+
+def build_image():
+    """The image of the working tree as it is now. Only what has changed since the last build is redone."""
+    require_root("buildah", "mmdebstrap")
+    with tempfile.TemporaryDirectory() as scratch:
+        context = _copy_context(Path(scratch))
+        key = _digest(context)
+        name = f"localhost/intel-k8s:{key}"
+        folder = cached(f"image-{key}", lambda folder: _build(context, name, folder))
+    _forget_unused("image-*")
+    return Image(name, folder / "image.tar")
+
+
+def _copy_context(context):
+    """What .containerignore lets through, copied so that it cannot change between hashing and building."""
+    lines = (REPOSITORY / ".containerignore").read_text().splitlines()
+    for name in ["Containerfile", ".containerignore", *(line[1:] for line in lines if line.startswith("!"))]:
+        source, copy = REPOSITORY / name, context / name
+        if source.is_dir():
+            shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy(source, copy)
+    return context
+
+
+def _digest(context, names=(".",)):
+    digest = hashlib.sha256()
+    for name in names:
+        for path in [context / name, *sorted((context / name).rglob("*"))]:
+            if path.is_file():
+                digest.update(f"{path.relative_to(context)} {path.stat().st_size}\n".encode())
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def _build(context, name, folder):
+    folder.mkdir()
+    stages = [
+        f"--build-context={stage}=container-image://{tag}" for stage, tag in _slow_stages(context).items()
+    ]
+    with locked("buildah"):
+        _bud(context, "--layers=false", *stages, f"--tag={name}")
+        _buildah("push", name, f"docker-archive:{folder}/image.tar:{name}")
+        _buildah("rmi", name)
+
+
+def _slow_stages(context):
+    """Images of the stages that do not depend on our code, by stage name."""
+    key = _digest(context, _SLOW_INPUTS)
+    stages = {stage: f"localhost/{stage}:{key}" for stage in ("tools", "libraries")}
+
+    def build(folder):
+        cached("buildah-base", _build_base)
+        with locked("buildah"):
+            for stage, name in stages.items():
+                _bud(context, "--layers", f"--target={stage}", f"--tag={name}")
+        folder.mkdir()
+
+    cached(f"buildah-stages-{key}", build)
+    return stages
+
+
+def _build_base(folder):
+    folder.mkdir()
+    debian_root(folder / "root.tar", "--variant=apt")
+    with locked("buildah"):
+        container = _buildah("from", "scratch").strip()
+        _buildah("add", container, folder / "root.tar", "/")
+        _buildah("commit", "--rm", container, _BASE)
+    (folder / "root.tar").unlink()
+
+
+def _bud(context, *options):
+    # pip in the build should reach what pip on this machine reaches.
+    settings = {"cert": "/etc/pip-ca.pem", "index-url": os.environ.get("PIP_INDEX_URL"), "no-cache-dir": "1"}
+    authorities = os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile
+    with tempfile.NamedTemporaryFile("w") as pip_conf:
+        print(
+            "[global]", *(f"{k} = {v}" for k, v in settings.items() if v), sep="\n", file=pip_conf, flush=True
+        )
+        _buildah(
+            *("bud", "--isolation=chroot", "--pull-never", f"--build-arg=BASE_IMAGE={_BASE}"),
+            f"--volume={pip_conf.name}:/etc/pip.conf:ro",
+            f"--volume={authorities or '/etc/ssl/certs/ca-certificates.crt'}:/etc/pip-ca.pem:ro",
+            *options,
+            context,
+        )
+
+
+def _buildah(*args):
+    isolated = ["unshare", "--mount", "--pid", "--kill-child", "--mount-proc", "sh", "-c", _ISOLATE, "sh"]
+    storage = [f"--root={CACHE}/buildah", "--runroot=/run/buildah", "--storage-driver=overlay"]
+    return output(["setpriv", "--pdeathsig=KILL", *isolated, "buildah", *storage, *args])
+
+
+def _forget_unused(pattern):
+    for marker in CACHE.glob(f"{pattern}/.complete"):
+        with locked(marker.parent.name):
+            if marker.exists() and marker.stat().st_mtime < time.time() - _KEEP_UNUSED:
+                shutil.rmtree(marker.parent)
