@@ -1,0 +1,66 @@
+"""The command table. A command's module is imported only when it is chosen.
+
+A module has a class `Settings` and a function `run`:
+- a hosted role: `async def run(settings, readiness)`, which `roles.runner` calls;
+- anything else: `def run(settings) -> int`, or the same as a coroutine, which gives the exit code.
+"""
+
+import importlib
+import os
+from collections.abc import Mapping
+from types import ModuleType
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    module: str
+    summary: str
+    hosted: bool = False
+
+    def load(self) -> ModuleType:
+        return importlib.import_module(f"intel_k8s.{self.module}")
+
+
+ROLES = {
+    "device-plugin": Command(
+        "roles.device_plugin.role", "offer this node's devices to the kubelet", hosted=True
+    ),
+    "epc-hook": Command(
+        "roles.epc_hook.role", "print or publish the size of SGX's memory (EPC)", hosted=True
+    ),
+}
+
+TOOLS = {
+    "scan": Command("cli.scan", "show what this machine would offer to a cluster"),
+    "snapshot": Command("cli.snapshot", "record this machine in a file, for replay with --host-root"),
+}
+
+COMMANDS = ROLES | TOOLS
+
+
+class Original(NamedTuple):
+    """What an original program's name stands for: a role, and defaults for its settings."""
+
+    role: str
+    defaults: Mapping[str, str] = {}
+
+
+# NFD's image always reads the machine under /host-. The same name on a bare machine has no such mounts.
+_NFD_MOUNTS = {"host_prefix": "/host-"} if os.path.isdir("/host-sys") else {}
+
+ORIGINAL_NAMES = {
+    "intel_sgx_device_plugin": Original("device-plugin", {"devices": "sgx"}),
+    "intel_fpga_device_plugin": Original("device-plugin", {"devices": "fpga"}),
+    "intel_gpu_device_plugin": Original("device-plugin", {"devices": "gpu"}),
+    "intel_qat_device_plugin": Original("device-plugin", {"devices": "qat", "qat_rebind": "true"}),
+    "intel_dsa_device_plugin": Original("device-plugin", {"devices": "dsa"}),
+    "intel_iaa_device_plugin": Original("device-plugin", {"devices": "iaa"}),
+    "intel_npu_device_plugin": Original("device-plugin", {"devices": "npu"}),
+    "intel-sgx-epchook": Original("epc-hook"),
+    "intel-fpga-crihook": Original("fpga-hook"),
+    "nfd-worker": Original("nfd-worker", _NFD_MOUNTS),
+    "nfd-master": Original("nfd-master"),
+    "intel_sgx_admissionwebhook": Original("webhook"),
+    "intel_fpga_admissionwebhook": Original("webhook"),
+    "intel_deviceplugin_operator": Original("operator"),
+}

@@ -1,0 +1,132 @@
+"""The `intel-k8s` program. It imports next to nothing until it knows what it is asked for."""
+
+import os
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+
+from intel_k8s import __version__
+from intel_k8s.cli.commands import COMMANDS, ORIGINAL_NAMES, ROLES, TOOLS
+from intel_k8s.errors import SetupError, UsageError
+
+_HELP = {"-h", "-help", "--help"}
+_VERSION = {"-version", "--version"}
+
+
+def main() -> int:
+    try:
+        code = dispatch(os.path.basename(sys.argv[0]), sys.argv[1:])
+        sys.stdout.flush()
+    except SetupError as error:
+        from intel_k8s.logs import printable
+
+        print(f"error: {printable(error.cause)}\nfix: {printable(error.fix)}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:  # as in `intel-k8s scan | head`; Python would complain again when it flushes
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    return code
+
+
+def dispatch(program: str, words: Sequence[str]) -> int:
+    if not _VERSION.isdisjoint(words):
+        print(f"{program if program in ORIGINAL_NAMES else 'intel-k8s'} {__version__}")
+        return 0
+    if original := ORIGINAL_NAMES.get(program):
+        return _run([original.role], words, original.defaults)
+    for length in (2, 1):
+        if (name := " ".join(words[:length])) in COMMANDS:
+            return _run([name], words[length:], {})
+    if words and words[0] == "help":
+        return dispatch(program, [*words[1:], "--help"])
+    if words and not words[0].startswith("-") and _HELP.isdisjoint(words):
+        raise _unknown("command", words[0], list(COMMANDS))
+    roles, words = _take_roles(words)
+    if roles:
+        return _run(roles, words, {})
+    if words and _HELP.isdisjoint(words):
+        raise UsageError("no command or role was given", fix="put it first; see `intel-k8s --help`")
+    print(_overview(), file=sys.stdout if words else sys.stderr)
+    return 0 if words else UsageError.exit_code
+
+
+def _take_roles(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    lists, rest = [], []
+    remaining = iter(words)
+    for word in remaining:
+        spelling, has_value, value = word.partition("=")
+        if spelling in ("--role", "-role"):
+            lists.append(value if has_value else next(remaining, ""))
+        else:
+            rest.append(word)
+    text = ",".join(lists or [os.environ.get("INTEL_K8S_ROLE", "")])
+    roles = list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+    if lists and not roles:
+        raise UsageError("the flag --role needs a value", fix=f"choose from {', '.join(ROLES)}")
+    for role in roles:
+        if role not in ROLES:
+            raise _unknown("role", role, list(ROLES))
+        if len(roles) > 1 and not ROLES[role].hosted:
+            raise UsageError(f"{role} cannot share a process with other roles", fix=f"run `intel-k8s {role}`")
+    return roles, rest
+
+
+def _unknown(what: str, name: str, known: list[str]) -> UsageError:
+    from intel_k8s.cli.flags import suggestion
+
+    if longer := [command for command in known if command.startswith(f"{name} ")]:
+        return UsageError(f"`{name}` needs one of its subcommands", fix=f"use `{'` or `'.join(longer)}`")
+    return UsageError(
+        f"unknown {what} {name!r}", fix=f"{suggestion(name, known)}choose from {', '.join(known)}"
+    )
+
+
+def _run(names: Sequence[str], words: Sequence[str], defaults: Mapping[str, str]) -> int:
+    if names[0] in ROLES and ROLES[names[0]].hosted:
+        # Until the runner takes over there is nothing to undo, and a rollout may stop us this early.
+        signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
+
+    from intel_k8s import logs
+    from intel_k8s.cli import flags
+
+    modules = {name: COMMANDS[name].load() for name in names}
+    if not _HELP.isdisjoint(words):
+        from intel_k8s.cli.usage import command_help
+
+        print(
+            "\n\n".join(command_help(name, COMMANDS[name].summary, modules[name].Settings) for name in names)
+        )
+        return 0
+    settings = flags.parse({name: module.Settings for name, module in modules.items()}, words, defaults)
+    first = settings[names[0]]
+    logs.configure(first.log_format, max(each.v for each in settings.values()))
+    if COMMANDS[names[0]].hosted:
+        from intel_k8s.roles.runner import Role, run_roles
+
+        run_roles([Role(name, modules[name].run, settings[name]) for name in names])  # type: ignore[arg-type]
+        return 0
+    outcome = modules[names[0]].run(first)
+    if isinstance(outcome, int):
+        return outcome
+    import asyncio
+
+    return int(asyncio.run(outcome))
+
+
+def _overview() -> str:
+    def table(title: str, commands: Mapping[str, tuple[str, str, bool]]) -> str:
+        return "\n".join([title, *(f"  {name:<16}{summary}" for name, (_, summary, _) in commands.items())])
+
+    return f"""\
+Usage: intel-k8s COMMAND [flags]
+       intel-k8s --role ROLE[,ROLE...] [common flags] [--ROLE.flag ...]
+
+Makes Intel hardware (SGX, FPGA, GPU, QAT, DSA, IAA, NPU) schedulable on Kubernetes.
+
+{table("Tools:", TOOLS)}
+
+{table("Roles:", ROLES)}
+
+`intel-k8s COMMAND --help` lists a command's flags. Start with `intel-k8s scan`."""

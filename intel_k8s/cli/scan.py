@@ -1,0 +1,98 @@
+"""`intel-k8s scan`"""
+
+import logging
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from intel_k8s.cli.printing import print_json, print_table
+from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.devices.model import Device
+from intel_k8s.formats.quantity import format_binary
+from intel_k8s.host.samples import sample_names
+from intel_k8s.host.sgx import EPC_RESOURCE
+from intel_k8s.logs import printable
+from intel_k8s.offer import Offer, survey
+from intel_k8s.settings import HostSettings, ReportSettings
+
+log = logging.getLogger(__name__)
+
+
+class Settings(DeviceSettings, HostSettings, ReportSettings):
+    aliases: ClassVar[Mapping[str, str]] = {**DeviceSettings.aliases, **ReportSettings.aliases}
+
+
+def run(settings: Settings) -> int:
+    host = settings.open_host()
+    offer = survey(host, settings)
+    if settings.output == "json":
+        for problem in offer.problems:
+            log.warning("%s", problem)
+        print_json(_as_json(offer))
+    else:
+        _print_text(offer, host.description)
+    return 0
+
+
+def _as_json(offer: Offer) -> dict[str, Any]:
+    return {
+        "features": offer.features.to_json(),
+        "labels": dict(sorted(offer.labels.items())),
+        "annotations": dict(sorted(offer.annotations.items())),
+        "taints": offer.taints,
+        "resources": dict(sorted(offer.resources.items())),
+        "devices": {
+            name: list(map(_device_json, devices)) for name, devices in sorted(offer.devices.items())
+        },
+    }
+
+
+def _device_json(device: Device) -> dict[str, Any]:
+    return {
+        "id": device.id,
+        "health": "Healthy" if device.healthy else "Unhealthy",
+        "numaNodes": device.numa_nodes,
+        "nodes": [
+            {"hostPath": node.host_path, "containerPath": node.container_path} for node in device.nodes
+        ],
+        "mounts": [
+            {"hostPath": mount.host_path, "containerPath": mount.container_path, "readOnly": mount.read_only}
+            for mount in device.mounts
+        ],
+    }
+
+
+def _print_text(offer: Offer, machine: str) -> None:
+    print(f"What {printable(machine)} would offer:\n")
+    if offer.labels:
+        print_table(("LABEL", "VALUE"), sorted(offer.labels.items()))
+        print()
+    if offer.annotations:
+        print_table(("ANNOTATION", "VALUE"), sorted(offer.annotations.items()))
+        print()
+    if offer.taints:
+        rows = [(taint["key"], taint.get("value", ""), taint["effect"]) for taint in offer.taints]
+        print_table(("TAINT", "VALUE", "EFFECT"), rows)
+        print()
+    if offer.resources:
+        print_table(
+            ("RESOURCE", "CAPACITY", "DEVICES"), (_resource_row(offer, n) for n in sorted(offer.resources))
+        )
+    if offer.problems:
+        print("\nNot offered:" if offer.resources else "Not offered:")
+        print("\n".join(f"  {printable(problem)}" for problem in offer.problems))
+    elif not offer.devices:
+        print("No Intel devices were found. To see a machine that has some, try a simulated one:")
+        print(f"  intel-k8s scan --sample NAME    ({', '.join(sample_names())})")
+
+
+def _resource_row(offer: Offer, name: str) -> tuple[str, str, str]:
+    amount, devices = offer.resources[name], offer.devices.get(name, [])
+    if name == EPC_RESOURCE and amount.isdecimal():
+        return name, amount, f"({format_binary(int(amount))} of enclave memory)"
+    paths = list(dict.fromkeys(node.host_path for device in devices for node in device.nodes))
+    unhealthy = sum(not device.healthy for device in devices)
+    return (
+        name,
+        amount + (f" ({unhealthy} unhealthy)" if unhealthy else ""),
+        ", ".join(paths[:4]) + (f" and {len(paths) - 4} more" if len(paths) > 4 else ""),
+    )

@@ -1,0 +1,107 @@
+"""The table of device families, and the flags that it gives to `device-plugin` and `scan`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field, ValidationError, create_model, field_validator, model_validator
+
+from intel_k8s.devices import sgx
+from intel_k8s.devices.model import Family, Options
+from intel_k8s.settings import CommaList, Settings
+
+FAMILIES: dict[str, Family[Any]] = {family.name: family for family in (sgx.FAMILY,)}
+
+_USES = Counter(option for family in FAMILIES.values() for option in family.options.model_fields)
+_SHARED = [option for option, uses in _USES.items() if uses > 1]
+
+
+def _field(family: Family[Any], option: str) -> str:
+    """An option that several families have is named after each: `gpu_shared_dev_num`."""
+    return f"{family.name}_{option}" if option in _SHARED else option
+
+
+def _flag(field: str) -> str:
+    return "--" + field.replace("_", "-")
+
+
+def _family_flags() -> type[Settings]:
+    fields: dict[str, Any] = dict.fromkeys(_SHARED, (str | None, None))  # the bare forms, hidden from --help
+    aliases = {}
+    for family in FAMILIES.values():
+        for option, info in family.options.model_fields.items():
+            described = info.description and f"{family.name.upper()}: {info.description}"
+            fields[_field(family, option)] = (
+                info.rebuild_annotation(),
+                Field(info.default, description=described),
+            )
+            if option not in _SHARED and not option.startswith(family.name):
+                aliases[f"{family.name}-{option.replace('_', '-')}"] = option
+    flags = create_model("FamilyFlags", __base__=Settings, **fields)
+    flags.aliases = aliases
+    flags.unsupported = {
+        name: flag for each in FAMILIES.values() for name, flag in each.options.unsupported.items()
+    }
+    return flags
+
+
+if TYPE_CHECKING:
+    FamilyFlags = Settings
+else:
+    FamilyFlags = _family_flags()
+
+
+class DeviceSettings(FamilyFlags):
+    devices: CommaList = Field(tuple(FAMILIES), description="the device families to look for")
+
+    @field_validator("devices")
+    @classmethod
+    def _known_families(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if names == ("all",):
+            return tuple(FAMILIES)
+        if "dlb" in names:
+            raise ValueError("DLB is not supported; keep Intel's DLB plugin for it")
+        if not names or not FAMILIES.keys() >= set(names):
+            raise ValueError(f"choose from {', '.join(FAMILIES)}")
+        return tuple(dict.fromkeys(names))
+
+    @model_validator(mode="after")
+    def _every_flag_has_its_family(self) -> Self:
+        for option in self.model_fields_set.intersection(_SHARED):
+            takers = [name for name in self.devices if option in FAMILIES[name].options.model_fields]
+            if len(takers) != 1:
+                owners = [family for family in FAMILIES.values() if option in family.options.model_fields]
+                forms = " or ".join(_flag(_field(family, option)) for family in owners)
+                raise ValueError(
+                    f"{_flag(option)} needs --devices to select one family that has it; or use {forms}"
+                )
+        for family in FAMILIES.values():
+            for field in (_field(family, option) for option in family.options.model_fields):
+                if family.name not in self.devices and field in self.model_fields_set:
+                    raise ValueError(
+                        f"{_flag(field)} has no effect, because --devices leaves out {family.name}"
+                    )
+        self.families()
+        return self
+
+    def families(self) -> list[tuple[Family[Any], Options]]:
+        """The selected families, each with its options."""
+        return [(FAMILIES[name], self._options(FAMILIES[name])) for name in self.devices]
+
+    def _options(self, family: Family[Any]) -> Options:
+        given = {
+            option: getattr(self, field)
+            for option in family.options.model_fields
+            for field in (option, _field(family, option))
+            if field in self.model_fields_set
+        }
+        try:
+            options: Options = family.options(**given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            subject = (
+                f"invalid value {first['input']!r} for {_flag(str(first['loc'][0]))}: "
+                if first["loc"]
+                else ""
+            )
+            raise ValueError(subject + first["msg"].removeprefix("Value error, ")) from error
+        return options

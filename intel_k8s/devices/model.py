@@ -1,0 +1,85 @@
+"""What a device family tells the plugin. Families know nothing of sockets or gRPC."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from intel_k8s.host.machine import Host
+from intel_k8s.settings import Ignored, Refused
+
+# The kubelet lists every ID in one message and keeps it in its checkpoint, so a count has to be sane.
+MAX_DEVICES = 65536
+
+
+class DeviceNode(NamedTuple):
+    host_path: str
+    container_path: str
+
+    @classmethod
+    def at(cls, path: str) -> "DeviceNode":
+        return cls(path, path)
+
+
+class Mount(NamedTuple):
+    host_path: str
+    container_path: str
+    read_only: bool = True
+
+
+class CdiDevice(NamedTuple):
+    """What the runtime should do to a container, beyond what the kubelet's API can say."""
+
+    kind: str  # such as intel.cdi.k8s.io/sgx
+    name: str
+    edits: Mapping[str, Any]  # the specification's `containerEdits`
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    id: str  # the kubelet stores it, so it has to be the one that Intel's plugin gives
+    nodes: tuple[DeviceNode, ...] = ()
+    mounts: tuple[Mount, ...] = ()
+    annotations: tuple[tuple[str, str], ...] = ()
+    cdi: CdiDevice | None = None
+    numa_nodes: tuple[int, ...] = ()
+    healthy: bool = True
+
+
+@dataclass
+class Inventory:
+    """All that a family found in one scan."""
+
+    resources: dict[str, list[Device]] = field(default_factory=dict)  # by full name; none is empty
+    problems: list[str] = field(default_factory=list)  # why hardware that is there is not offered
+
+    def add(self, resource: str, device: Device) -> None:
+        self.resources.setdefault(resource, []).append(device)
+
+
+class Options(BaseModel):
+    """A family's flags, under the names that Intel's plugin gives them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    unsupported: ClassVar[Mapping[str, Ignored | Refused]] = {}
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+@dataclass(frozen=True)
+class Family(Generic[OptionsT]):
+    name: str
+    options: type[OptionsT]
+    scan: Callable[[Host, OptionsT], Inventory]
+    # Where a change means that it is time to scan again: directories, and the kernel's uevent subsystems.
+    directories: tuple[str, ...] = ()
+    subsystems: tuple[str, ...] = ()
+    # Choose a number of IDs among those available, given those that are chosen already.
+    prefer: Callable[[OptionsT, Sequence[str], Sequence[str], int], list[str]] | None = None
+    # The variables for a container that gets these devices of one resource.
+    variables: Callable[[str, Sequence[Device]], dict[str, str]] | None = None
+    # Options under which a scan reads other files than by default, so that a snapshot holds those too.
+    snapshot_options: tuple[Mapping[str, Any], ...] = ()

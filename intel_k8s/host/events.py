@@ -1,0 +1,144 @@
+"""Waiting for the machine to change: file events and the kernel's uevents, with polling behind them."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import re
+import socket
+from collections.abc import Callable, Collection, Iterable
+from typing import Self
+
+from asyncinotify import Inotify, Mask, Watch
+
+from intel_k8s.logs import Standing
+
+log = logging.getLogger(__name__)
+
+BLIND_POLL_SECONDS = 1.0  # when inotify cannot be had
+SETTLE_SECONDS = 0.01  # a driver makes its nodes one after another
+
+_ENTRIES = Mask.CREATE | Mask.DELETE | Mask.MOVE | Mask.ATTRIB | Mask.DELETE_SELF | Mask.MOVE_SELF
+_NETLINK_KOBJECT_UEVENT = 15
+_SUBSYSTEM = re.compile(rb"\0SUBSYSTEM=([^\0]*)")
+
+
+class Changes:
+    """Use as `with Changes(...) as changes:` and call `await changes.wait(seconds)` between passes.
+
+    `directories` is asked before each wait and may name some that do not exist yet.
+    `subsystems` are the kernel's, such as `pci`.
+    """
+
+    def __init__(self, directories: Callable[[], Iterable[str]], subsystems: Collection[str] = ()) -> None:
+        self._directories = directories
+        self._subsystems = {name.encode() for name in subsystems}
+        self._changed = asyncio.Event()
+        self._problems = Standing(log)
+        self._resources = contextlib.ExitStack()
+        self._inotify: Inotify | None = None
+        self._watches: dict[Watch, set[str]] = {}  # the names that matter in each directory; "" for all
+
+    def __enter__(self) -> Self:
+        if self._subsystems:
+            self._listen_to_uevents()
+        with contextlib.suppress(OSError):  # the first wait tries again and says why
+            self._watch()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    def poke(self) -> None:
+        """End the current wait, or the next one, for a reason of the caller's."""
+        self._changed.set()
+
+    def refresh(self) -> bool:
+        """Ask for the directories again. False if they cannot be watched."""
+        try:
+            if self._watch():
+                self.poke()  # whatever happened there before the watch began went unseen
+        except OSError as error:
+            problem = (
+                f"cannot watch for file changes ({error.strerror}), so polling instead; "
+                "raise the sysctls fs.inotify.max_user_instances and fs.inotify.max_user_watches"
+            )
+            self._problems.report([problem])
+            return False
+        self._problems.report([])
+        return True
+
+    async def wait(self, timeout: float | None) -> bool:
+        """Return when something may have changed since the last wait (True), or the time is up (False)."""
+        if not self.refresh():
+            timeout = BLIND_POLL_SECONDS if timeout is None else min(timeout, BLIND_POLL_SECONDS)
+        try:
+            async with asyncio.timeout(timeout):
+                await self._changed.wait()
+        except TimeoutError:
+            return False
+        await asyncio.sleep(SETTLE_SECONDS)
+        self._changed.clear()
+        return True
+
+    def _watch(self) -> bool:
+        """Bring the watches up to date. True if there is a new one."""
+        if self._inotify is None:
+            self._inotify = self._resources.enter_context(Inotify(sync_timeout=0))
+            self._read_when_ready(self._inotify.fd, self._read_file_events)
+        watches: dict[Watch, set[str]] = {}
+        for wanted in self._directories():
+            directory, name = os.path.abspath(wanted), ""
+            while not os.path.isdir(directory):
+                directory, name = os.path.split(directory)
+            # In /dev, every program that closes /dev/null would wake us.
+            writes = Mask(0) if os.path.exists(f"{directory}/null") else Mask.CLOSE_WRITE
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                watches.setdefault(self._inotify.add_watch(directory, _ENTRIES | writes), set()).add(name)
+        for watch in self._watches.keys() - watches.keys():
+            with contextlib.suppress(OSError):  # it went with its directory
+                self._inotify.rm_watch(watch)
+        grown = not watches.keys() <= self._watches.keys()
+        self._watches = watches
+        return grown
+
+    def _read_file_events(self) -> None:
+        while self._inotify and (event := self._inotify.sync_get()):
+            names = self._watches.get(event.watch, ()) if event.watch else ()
+            about_the_directory = names and event.name is None
+            if (
+                Mask.Q_OVERFLOW in event.mask
+                or about_the_directory
+                or "" in names
+                or str(event.name) in names
+            ):
+                self.poke()
+
+    def _listen_to_uevents(self) -> None:
+        try:
+            kind = socket.SOCK_DGRAM | socket.SOCK_NONBLOCK
+            kernel = self._resources.enter_context(
+                socket.socket(socket.AF_NETLINK, kind, _NETLINK_KOBJECT_UEVENT)
+            )
+            kernel.bind((0, 1))
+        except OSError as error:
+            log.info(
+                "cannot listen to the kernel's uevents (%s); polling will find new hardware", error.strerror
+            )
+            return
+
+        def read() -> None:
+            try:
+                subsystem = _SUBSYSTEM.search(kernel.recv(8192))
+            except OSError:  # the queue overflowed, so anything may have happened
+                self.poke()
+            else:
+                if subsystem and subsystem[1] in self._subsystems:
+                    self.poke()
+
+        self._read_when_ready(kernel.fileno(), read)
+
+    def _read_when_ready(self, descriptor: int, read: Callable[[], None]) -> None:
+        loop = asyncio.get_running_loop()
+        loop.add_reader(descriptor, read)
+        self._resources.callback(loop.remove_reader, descriptor)

@@ -1,0 +1,210 @@
+"""Snapshots: what discovery read from a machine, as a tar.gz that is laid out like `/`.
+
+An archive is only ever read into memory, so no name in it can reach the disk.
+"""
+
+import errno
+import gzip
+import io
+import json
+import os
+import posixpath
+import re
+import tarfile
+import zlib
+from typing import IO, cast
+
+from intel_k8s import __version__
+from intel_k8s.errors import SetupError
+from intel_k8s.host.cpuid import Cpuid
+from intel_k8s.host.machine import CPUID_FILE, Host
+from intel_k8s.host.tree import DIRECTORY, Entry, Tree, with_parents
+
+FORMAT = 1
+MAX_UNPACKED_BYTES = 128 << 20
+MAX_ENTRIES = 100_000
+MAX_PATH_LENGTH = 1024
+PLACEHOLDER = b"REDACTED\n"
+
+_MANIFEST = "/snapshot.json"
+# Device nodes are stored as empty files, so that anyone can unpack a snapshot. This header holds the number.
+_DEVICE_HEADER = "comment"
+_DEVICE = re.compile(r"device(?: (\d{1,10}):(\d{1,10}))?")
+_IDENTIFYING = re.compile(r"/sys/.*/(serial|\w+_serial|serial_number|\w+_asset_tag|\w*uuid|address|wwid)")
+
+
+class Recorder(Host):
+    """Reads another machine and remembers all that it was asked, so a new reader needs no list of paths."""
+
+    def __init__(self, machine: Host, tree: Tree | None = None) -> None:
+        self.description = machine.description
+        self._machine = machine
+        self.tree: Tree = {} if tree is None else tree
+        if tree is None and (cpu := machine.cpuid()):
+            self.tree[CPUID_FILE] = Entry("file", data=cpu.dump().encode())
+
+    @property
+    def unprefixed(self) -> Host:
+        return Recorder(self._machine.unprefixed, self.tree)
+
+    def cpuid(self) -> Cpuid | None:
+        return self._machine.cpuid()
+
+    def raw_entry(self, path: str) -> Entry | None:
+        entry = self._machine.raw_entry(path)
+        if entry and path not in self.tree:
+            if entry.kind != "file":
+                self.tree[path] = entry
+            elif path.startswith("/dev/"):
+                self.tree[path] = Entry("device", entry.mode, entry.group)
+            else:
+                self.tree[path] = Entry("file", mode=0)  # until someone reads it
+        return entry
+
+    def raw_list(self, path: str) -> list[str]:
+        return [name for name in self._machine.raw_list(path) if self.raw_entry(posixpath.join(path, name))]
+
+    def raw_read(self, path: str, limit: int) -> bytes:
+        try:
+            data = self._machine.raw_read(path, limit)
+        except OSError as error:
+            if error.errno == errno.EFBIG:  # it has to be too long in the replay as well
+                self.tree[path] = Entry("file", data=bytes(limit + 1))
+            raise
+        self.tree[path] = Entry(
+            "file", data=PLACEHOLDER if data.strip() and _IDENTIFYING.fullmatch(path) else data
+        )
+        return data
+
+
+def write_snapshot(tree: Tree, path: str) -> None:
+    manifest = json.dumps({"format": FORMAT, "createdBy": f"intel-k8s {__version__}"}) + "\n"
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, entry in with_parents(tree | {_MANIFEST: Entry("file", data=manifest.encode())}).items():
+            if name != "/":
+                archive.addfile(_member(name, entry), io.BytesIO(entry.data))
+    unfinished = f"{path}.{os.getpid()}.part"
+    try:
+        with open(unfinished, "xb") as file:
+            file.write(packed.getbuffer())
+        os.replace(unfinished, path)
+    except OSError as error:
+        if os.path.exists(unfinished):
+            os.unlink(unfinished)
+        raise SetupError(
+            f"cannot write {path}: {error.strerror}", fix="name a file in a writable folder"
+        ) from error
+
+
+def _member(name: str, entry: Entry) -> tarfile.TarInfo:
+    member = tarfile.TarInfo(name[1:])
+    member.mode, member.gid, member.size = entry.mode, entry.group, len(entry.data)
+    if entry.kind == "directory":
+        member.type, member.mode = tarfile.DIRTYPE, DIRECTORY.mode
+    elif entry.kind == "link":
+        member.type, member.linkname = tarfile.SYMTYPE, entry.target
+    elif entry.kind == "device":
+        member.pax_headers = {
+            _DEVICE_HEADER: "device {}:{}".format(*entry.number) if entry.number else "device"
+        }
+    return member
+
+
+class _LimitedStream:
+    """Counts what is unpacked, headers included."""
+
+    def __init__(self, stream: gzip.GzipFile) -> None:
+        self._stream = stream
+
+    def read(self, size: int) -> bytes:
+        data = self._stream.read(size)
+        _check_size(self._stream.tell())
+        return data
+
+
+def _check_size(unpacked: int) -> None:
+    if unpacked > MAX_UNPACKED_BYTES:
+        raise ValueError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
+
+
+def read_snapshot(path: str) -> Tree:
+    """Also reads a plain tar.gz of a machine's files, which has no format version."""
+    try:
+        with gzip.open(path) as unpacked:
+            stream = _LimitedStream(unpacked)
+            with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|") as archive:
+                tree = _read_members(archive)
+            while stream.read(1 << 16):  # gzip's checksum comes last
+                pass
+        manifest = json.loads(tree.pop(_MANIFEST).data) if _MANIFEST in tree else {"format": FORMAT}
+        version = manifest.get("format") if isinstance(manifest, dict) else None
+        if not isinstance(version, int):
+            raise ValueError("its snapshot.json states no format version")
+    except (
+        OSError,
+        EOFError,
+        ValueError,
+        OverflowError,
+        RecursionError,
+        zlib.error,
+        tarfile.TarError,
+    ) as error:
+        raise SetupError(
+            f"cannot use {path} as a snapshot: {error}",
+            fix="copy the file again, or take a new one with `intel-k8s snapshot FILE.tar.gz`",
+        ) from error
+    if version != FORMAT:
+        raise SetupError(
+            f"the snapshot {path} has format version {version}, and this release reads version {FORMAT}",
+            fix="upgrade intel-k8s to the release that took the snapshot, or a later one",
+        )
+    return with_parents(tree)
+
+
+def _read_members(archive: tarfile.TarFile) -> Tree:
+    tree: Tree = {}
+    directories: set[str] = set()
+    unpacked = 0
+    for count, member in enumerate(archive, start=1):
+        path = _inside(member.name)
+        parent = path
+        while (parent := posixpath.dirname(parent)) not in directories:
+            directories.add(parent)
+        if max(count, len(directories)) > MAX_ENTRIES:
+            raise ValueError(f"it has more than the limit of {MAX_ENTRIES:,} entries")
+        _check_size(unpacked := unpacked + max(member.size, 0))  # a sparse file is larger than its stream
+        if path != "/":
+            tree[path] = _entry(archive, member, tree)
+    if not tree:
+        raise ValueError("it is empty")
+    return tree
+
+
+def _inside(name: str) -> str:
+    if name.startswith("/") or ".." in name.split("/"):
+        raise ValueError(
+            f"its entry {name[:80]!r} has an absolute path or `..`, which leads outside the archive"
+        )
+    if len(name) > MAX_PATH_LENGTH:
+        raise ValueError(f"it has a path longer than the limit of {MAX_PATH_LENGTH} characters")
+    return posixpath.normpath(f"/{name}")
+
+
+def _entry(archive: tarfile.TarFile, member: tarfile.TarInfo, earlier: Tree) -> Entry:
+    mode = member.mode & 0o7777
+    if member.isdir():
+        return DIRECTORY
+    if member.issym():
+        return Entry("link", 0o777, target=member.linkname[:MAX_PATH_LENGTH])
+    if member.islnk():
+        if (original := earlier.get(_inside(member.linkname))) is None:
+            raise ValueError(f"its entry {member.name!r} is a hard link to nothing")
+        return original
+    if device := _DEVICE.fullmatch(member.pax_headers.get(_DEVICE_HEADER, "")):
+        return Entry(
+            "device", mode, member.gid, number=(int(device[1]), int(device[2])) if device[1] else None
+        )
+    if member.isfile() and (content := archive.extractfile(member)):
+        return Entry("file", mode, member.gid, content.read())
+    return Entry("device", mode, member.gid, number=(member.devmajor, member.devminor))

@@ -1,0 +1,227 @@
+"""The one door to the API server. Bodies stay JSON."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+import aiohttp
+import msgspec
+from prometheus_client import Counter
+
+from intel_k8s import __version__
+from intel_k8s.backoff import delays
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import Kind, Object
+from intel_k8s.kube.credentials import Credentials, load_credentials
+from intel_k8s.kube.errors import ApiError, NotFound, Unavailable, refusal
+from intel_k8s.logs import Standing
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+JSON = "application/json"
+MERGE_PATCH = "application/merge-patch+json"
+JSON_PATCH = "application/json-patch+json"
+APPLY_PATCH = "application/apply-patch+yaml"
+FIELD_MANAGER = "intel-k8s"
+
+CONNECT_SECONDS = 10
+SILENCE_SECONDS = 30  # a dead connection looks like a slow answer
+CREDENTIALS_SECONDS = 60  # tokens and certificates are rotated while we run
+_THROTTLED_TRIES = 4
+
+REQUESTS = Counter("intel_k8s_api_requests_total", "Requests to the API server.", ["method", "code"])
+
+
+class _PageMetadata(msgspec.Struct):
+    version: str = msgspec.field(default="", name="resourceVersion")
+    following: str = msgspec.field(default="", name="continue")
+
+
+class Page(msgspec.Struct):
+    """Part of a list. Items are left undecoded, so that a caller pays only for the fields that it reads."""
+
+    metadata: _PageMetadata
+    items: list[msgspec.Raw] | None = None
+
+
+class Cluster:
+    def __init__(
+        self, session: aiohttp.ClientSession, kubeconfig: str, credentials: Credentials, namespace: str
+    ):
+        self.namespace = namespace or credentials.namespace
+        self._session = session
+        self._kubeconfig = kubeconfig
+        self._credentials = credentials
+        self._loaded_at = time.monotonic()
+
+    async def get(self, kind: Kind, name: str, namespace: str = "") -> Object | None:
+        try:
+            return _decode(await self.request("GET", kind.path(namespace, name)))
+        except NotFound:
+            return None
+
+    async def list(
+        self, kind: Kind, namespace: str = "", *, labels: str = "", fields: str = ""
+    ) -> list[Object]:
+        """With no namespace, from all. Objects get the `apiVersion` and `kind` that lists leave out."""
+        identity = {"apiVersion": kind.api_version, "kind": kind.name}
+        pages = self.pages(kind.path(namespace), {"labelSelector": labels, "fieldSelector": fields})
+        return [identity | _decode(item) async for page in pages for item in page.items or ()]
+
+    async def pages(
+        self, path: str, params: Mapping[str, str], *, size: int = 200, accept: str = JSON
+    ) -> AsyncIterator[Page]:
+        following = ""
+        while True:
+            query = {**params, "limit": str(size), "continue": following}
+            page = msgspec.json.decode(
+                await self.request("GET", path, params=query, accept=accept), type=Page
+            )
+            yield page
+            if not (following := page.metadata.following):
+                return
+
+    async def create(self, manifest: Object) -> Object:
+        path = Kind.of(manifest).path(manifest["metadata"].get("namespace", ""))
+        return _decode(await self.request("POST", path, manifest))
+
+    async def replace(self, manifest: Object) -> Object:
+        """Raises Conflict if the object has changed since the manifest's `resourceVersion`."""
+        return _decode(await self.request("PUT", _path_of(manifest), manifest))
+
+    async def apply(self, manifest: Object, *, dry_run: bool = False) -> Object:
+        """Server-side apply. We take over the fields that we state."""
+        params = {"fieldManager": FIELD_MANAGER, "force": "true", "dryRun": "All" if dry_run else ""}
+        path = _path_of(manifest)
+        return _decode(await self.request("PATCH", path, manifest, params=params, content_type=APPLY_PATCH))
+
+    async def patch(
+        self, kind: Kind, name: str, patch: Any, namespace: str = "", subresource: str = ""
+    ) -> Object:
+        """A dict is a merge patch and a list is a JSON patch."""
+        path = kind.path(namespace, name, subresource)
+        content_type = JSON_PATCH if isinstance(patch, list) else MERGE_PATCH
+        return _decode(await self.request("PATCH", path, patch, content_type=content_type))
+
+    async def delete(self, kind: Kind, name: str, namespace: str = "", options: Object | None = None) -> bool:
+        """False if it was already gone. `options` are DeleteOptions, such as `preconditions`."""
+        try:
+            await self.request("DELETE", kind.path(namespace, name), options)
+        except NotFound:
+            return False
+        return True
+
+    async def request(self, method: str, path: str, body: Any = None, **options: Any) -> bytes:
+        """The answer's body. Takes the options of `stream`, and raises ApiError."""
+        async with self.stream(method, path, body, **options) as response:
+            return await response.read()
+
+    @contextlib.asynccontextmanager
+    async def stream(
+        self,
+        method: str,
+        path: str,
+        body: Any = None,
+        *,
+        params: Mapping[str, str] | None = None,
+        content_type: str = JSON,
+        accept: str = JSON,
+        silence: float = SILENCE_SECONDS,
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """A successful response, to be read. Empty parameters are left out."""
+        options = {
+            "params": {name: value for name, value in (params or {}).items() if value},
+            "data": None if body is None else msgspec.json.encode(body),
+            "timeout": aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=silence),
+        }
+        headers = {"Accept": accept, "Content-Type": content_type}
+        try:
+            async with await self._send(method, path, headers, options) as response:
+                yield response
+        except aiohttp.ClientConnectorCertificateError as error:
+            raise ApiError(
+                f"cannot trust the API server at {self._credentials.server}: {error.certificate_error}",
+                fix="check that the kubeconfig's certificate authority and server belong to the same cluster",
+            ) from error
+        except (aiohttp.ClientError, OSError) as error:
+            REQUESTS.labels(method, "none").inc()
+            raise Unavailable(
+                f"no answer from the API server at {self._credentials.server}: {str(error) or 'timed out'}",
+                fix="check that the cluster is up and that this machine can reach it",
+            ) from error
+
+    async def _send(
+        self, method: str, path: str, headers: dict[str, str], options: dict[str, Any]
+    ) -> aiohttp.ClientResponse:
+        if time.monotonic() - self._loaded_at > CREDENTIALS_SECONDS:
+            await self._reload_credentials()
+        tries = 0
+        while True:
+            tries += 1
+            used = self._credentials
+            # The read timeout starts only when the body is sent, which a dead connection can hold up.
+            async with asyncio.timeout(CONNECT_SECONDS + options["timeout"].sock_read):
+                response = await self._session.request(
+                    method,
+                    used.server + path,
+                    headers=headers | ({"Authorization": used.authorization} if used.authorization else {}),
+                    ssl=used.tls,
+                    server_hostname=used.server_name,
+                    proxy=used.proxy,
+                    allow_redirects=False,
+                    **options,
+                )
+            REQUESTS.labels(method, response.status).inc()
+            if response.status < 300:
+                return response
+            async with response:
+                error = refusal(response.status, await response.read(), f"{method} {path}")
+            if response.status == 429 and tries < _THROTTLED_TRIES:
+                pause = response.headers.get("Retry-After", "")
+                await asyncio.sleep(min(int(pause), 10) if pause.isdecimal() else 0.1 * tries)
+            elif response.status == 401 and tries == 1:
+                await self._reload_credentials()
+            else:
+                raise error
+
+    async def _reload_credentials(self) -> None:
+        self._loaded_at = time.monotonic()
+        try:
+            self._credentials = await load_credentials(self._kubeconfig)
+        except SetupError as error:  # a file may be half written; what we have may still work
+            log.debug("keeping the current credentials: %s", error.cause)
+
+
+@contextlib.asynccontextmanager
+async def connect(kubeconfig: str = "", namespace: str = "") -> AsyncIterator[Cluster]:
+    """This makes no request, so it succeeds while the API server is away."""
+    credentials = await load_credentials(kubeconfig)
+    # The API server is near and our CPU is dearer than its bandwidth, so ask for no compression.
+    headers = {"User-Agent": f"intel-k8s/{__version__}", "Accept-Encoding": "identity"}
+    async with aiohttp.ClientSession(headers=headers, cookie_jar=aiohttp.DummyCookieJar()) as session:
+        yield Cluster(session, kubeconfig, credentials, namespace)
+
+
+async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Try until the API server gives an answer, whether a yes or a no."""
+    problems = Standing(log)
+    pauses = delays(0.2, 5)
+    while True:
+        try:
+            return await attempt()
+        except Unavailable as error:
+            problems.report([f"{error.cause}; retrying"])
+            await asyncio.sleep(next(pauses))
+
+
+def _path_of(manifest: Object) -> str:
+    return Kind.of(manifest).path(manifest["metadata"].get("namespace", ""), manifest["metadata"]["name"])
+
+
+def _decode(body: bytes | msgspec.Raw) -> Object:
+    return msgspec.json.decode(body, type=Object)

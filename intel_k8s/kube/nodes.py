@@ -1,0 +1,84 @@
+"""Reading the parts of a Node that we care about, and patching only what differs."""
+
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import msgspec
+
+from intel_k8s.formats.kinds import NODE, Object
+from intel_k8s.formats.quantity import same_quantity
+from intel_k8s.kube.client import MERGE_PATCH, Cluster
+
+Wanted = Mapping[str, str | None]  # None asks for a key's removal; keys that are not named are left alone
+
+
+class NodeMetadata(msgspec.Struct, rename="camel"):
+    name: str
+    uid: str = ""
+    resource_version: str = ""
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+
+
+class NodeSpec(msgspec.Struct):
+    taints: list[dict[str, Any]] = []
+
+
+class NodeStatus(msgspec.Struct):
+    capacity: dict[str, str] = {}
+    allocatable: dict[str, str] = {}
+
+
+class Node(msgspec.Struct):
+    metadata: NodeMetadata
+    spec: NodeSpec = msgspec.field(default_factory=NodeSpec)
+    status: NodeStatus = msgspec.field(default_factory=NodeStatus)
+
+
+decode_node = msgspec.json.Decoder(Node).decode
+
+
+def differences(
+    current: Mapping[str, str], wanted: Wanted, same: Callable[[str, str], bool] = operator.eq
+) -> dict[str, str | None]:
+    """The merge patch that makes `current` agree with `wanted`."""
+    return {
+        key: value
+        for key, value in wanted.items()
+        if (key in current if value is None else key not in current or not same(current[key], value))
+    }
+
+
+def resources_patch(node: Node, wanted: Wanted) -> Object:
+    """A patch for the status subresource; empty if the node is right already.
+
+    The kubelet copies a new resource to `allocatable` by itself, but never takes one out.
+    """
+    capacity = differences(node.status.capacity, wanted, same_quantity)
+    allocatable = {name: value for name, value in capacity.items() if name in node.status.allocatable}
+    if not capacity:
+        return {}
+    return {"status": {"capacity": capacity} | ({"allocatable": allocatable} if allocatable else {})}
+
+
+def metadata_patch(node: Node, labels: Wanted, annotations: Wanted | None = None) -> Object:
+    changes = {
+        "labels": differences(node.metadata.labels, labels),
+        "annotations": differences(node.metadata.annotations, annotations or {}),
+    }
+    metadata = {name: change for name, change in changes.items() if change}
+    return {"metadata": metadata} if metadata else {}
+
+
+async def get_node(cluster: Cluster, name: str) -> Node:
+    """Raises NotFound."""
+    return decode_node(await cluster.request("GET", NODE.path(name=name)))
+
+
+async def patch_node(cluster: Cluster, node: Node, patch: Object, subresource: str = "") -> Node:
+    """Send a merge patch, unless it is empty, and return the node as it then is."""
+    if not patch:
+        return node
+    path = NODE.path(name=node.metadata.name, subresource=subresource)
+    return decode_node(await cluster.request("PATCH", path, patch, content_type=MERGE_PATCH))

@@ -1,0 +1,205 @@
+"""The one watch loop: a local copy of some objects that outlasts expired versions, restarts and silence."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import AsyncIterator, Callable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import aiohttp
+import msgspec
+from prometheus_client import Counter, Gauge
+
+from intel_k8s.backoff import delays
+from intel_k8s.formats.kinds import Kind, Object
+from intel_k8s.kube.client import JSON, Cluster
+from intel_k8s.kube.errors import ApiError, Forbidden, Gone, NotFound, refusal
+from intel_k8s.logs import Standing
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+LISTS = Counter("intel_k8s_watch_lists_total", "Complete lists made for a watch.", ["kind"])
+FAILING = Gauge("intel_k8s_watch_failing", "Whether our copy of a kind of object is going stale.", ["kind"])
+
+_METADATA_ONLY = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
+
+
+class Key(NamedTuple):
+    namespace: str
+    name: str
+
+
+class _Metadata(msgspec.Struct, rename="camel"):
+    name: str = ""
+    namespace: str = ""
+    resource_version: str = ""
+
+
+class _Identified(msgspec.Struct):
+    metadata: _Metadata
+
+
+class _Event(msgspec.Struct):
+    type: str
+    object: msgspec.Raw
+
+
+_identify = msgspec.json.Decoder(_Identified).decode
+_decode_event = msgspec.json.Decoder(_Event).decode
+
+
+def whole_object(raw: msgspec.Raw) -> Object:
+    """A `decode` for kinds whose objects are few."""
+    found: Object = msgspec.json.decode(raw)
+    found["metadata"].pop("managedFields", None)
+    return found
+
+
+@dataclass(eq=False)
+class Mirror(Generic[T]):
+    """Keeps `items` in step with the cluster for as long as `run` runs.
+
+    Nothing leaves `items` on partial knowledge: only on a deletion event or after a complete list.
+    """
+
+    cluster: Cluster
+    kind: Kind
+    decode: Callable[[msgspec.Raw], T]  # keep only what is needed: equal values are no change
+    on_change: Callable[[Key, T | None, T | None], None] = lambda key, old, new: None
+    _: KW_ONLY
+    namespace: str = ""
+    labels: str = ""
+    fields: str = ""
+    metadata_only: bool = False
+    page_size: int = 200
+    poll_seconds: float = 10  # between lists, when we may not watch
+    silence_seconds: float = 75  # the API server sends a bookmark every minute
+
+    items: dict[Key, T] = field(default_factory=dict, init=False)
+    synced: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # a list has been complete
+    answered: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # synced, or refused
+    refused: Forbidden | NotFound | None = field(default=None, init=False)  # we may not list, or no such CRD
+
+    def __post_init__(self) -> None:
+        self._problems = Standing(log)
+        self._version = ""
+
+    async def run(self) -> None:
+        pauses = delays(0.1, 5)
+        while True:
+            began = time.monotonic()
+            try:
+                if not self._version:
+                    await self._list()
+                await self._watch()
+            except Gone:
+                self._version = ""
+            except (Forbidden, NotFound) as error:
+                await self._do_without(error)
+            except (ApiError, msgspec.DecodeError) as error:
+                if isinstance(error, msgspec.DecodeError) or "Too large resource version" in error.message:
+                    self._version = ""  # we may have lost an event, or etcd was restored
+                FAILING.labels(self.kind.name).set(1)
+                self._problems.report([f"cannot follow {self.kind.plural}, retrying: {error}"], "connection")
+            if time.monotonic() - began > 5:
+                pauses = delays(0.1, 5)
+            await asyncio.sleep(next(pauses))
+
+    async def _do_without(self, error: Forbidden | NotFound) -> None:
+        """Rights and CRDs may come later, and a starting API server refuses for a moment, so keep asking."""
+        listed, self._version = bool(self._version), ""
+        if not listed:
+            self.refused = error
+            self.answered.set()
+            self._problems.report([f"cannot list {self.kind.plural}: {error.message}; {error.fix}"], "list")
+        elif isinstance(error, Forbidden):
+            problem = (
+                f"may not watch {self.kind.plural}, so listing them every {self.poll_seconds:g} s instead"
+            )
+            self._problems.report([problem], "watch")
+            await asyncio.sleep(self.poll_seconds)
+
+    def _selectors(self) -> dict[str, str]:
+        return {"labelSelector": self.labels, "fieldSelector": self.fields}
+
+    async def _list(self) -> None:
+        seen: set[Key] = set()
+        accept = _METADATA_ONLY.format("List") if self.metadata_only else JSON
+        path = self.kind.path(self.namespace)
+        async for page in self.cluster.pages(path, self._selectors(), size=self.page_size, accept=accept):
+            for raw in page.items or ():
+                metadata = _identify(raw).metadata
+                seen.add(key := Key(metadata.namespace, metadata.name))
+                self._store(key, raw)
+            version = page.metadata.version
+        for key in self.items.keys() - seen:
+            self._forget(key)
+        self._version, self.refused = version, None
+        self.synced.set()
+        self.answered.set()
+        self._problems.report([], "list")
+        self._note_contact()
+        LISTS.labels(self.kind.name).inc()
+
+    async def _watch(self) -> None:
+        params = self._selectors() | {
+            "watch": "true",
+            "resourceVersion": self._version,
+            "allowWatchBookmarks": "true",
+            "timeoutSeconds": str(random.randint(300, 600)),
+        }
+        options: dict[str, Any] = {
+            "accept": _METADATA_ONLY.format("") if self.metadata_only else JSON,
+            "silence": self.silence_seconds,
+        }
+        async with self.cluster.stream(
+            "GET", self.kind.path(self.namespace), params=params, **options
+        ) as reply:
+            self._note_contact()
+            async for line in _lines(reply.content):
+                event = _decode_event(line)
+                if event.type == "ERROR":
+                    status = msgspec.json.decode(event.object).get("code", 500)
+                    raise refusal(status, bytes(event.object), f"a watch of {self.kind.plural}")
+                metadata = _identify(event.object).metadata
+                if event.type == "DELETED":
+                    self._forget(Key(metadata.namespace, metadata.name))
+                elif event.type != "BOOKMARK":
+                    self._store(Key(metadata.namespace, metadata.name), event.object)
+                self._version = metadata.resource_version
+
+    def _note_contact(self) -> None:
+        FAILING.labels(self.kind.name).set(0)
+        self._problems.report([], "connection")
+
+    def _store(self, key: Key, raw: msgspec.Raw) -> None:
+        try:
+            new = self.decode(raw)
+        except (ValueError, msgspec.DecodeError) as error:  # one odd object must not stop the rest
+            self._problems.report([f"cannot read the {self.kind.name} {key.name}: {error}"], key)
+            return
+        self._problems.report([], key)
+        old = self.items.get(key)
+        if new != old:
+            self.items[key] = new
+            self.on_change(key, old, new)
+
+    def _forget(self, key: Key) -> None:
+        self._problems.report([], key)
+        if key in self.items:
+            self.on_change(key, self.items.pop(key), None)
+
+
+async def _lines(stream: aiohttp.StreamReader) -> AsyncIterator[bytes]:
+    """aiohttp's own line reader refuses the long lines that large objects make."""
+    unfinished: list[bytes] = []
+    async for chunk in stream.iter_any():
+        *ends, rest = chunk.split(b"\n")
+        for end in ends:
+            yield b"".join([*unfinished, end])
+            unfinished.clear()
+        unfinished.append(rest)

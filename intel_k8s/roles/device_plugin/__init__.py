@@ -1,0 +1,1 @@
+"""The device plugin: offers the devices of every family to the kubelet."""

@@ -1,0 +1,120 @@
+"""Scans each family whenever the machine changes, and keeps an endpoint for each resource found."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from prometheus_client import Counter, Gauge
+from pydantic import Field, field_validator
+
+from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.devices.model import Family, Inventory, Options
+from intel_k8s.host.events import Changes
+from intel_k8s.host.machine import Host
+from intel_k8s.logs import Standing
+from intel_k8s.roles.device_plugin.endpoint import KUBELET_SOCKET, MAX_SOCKET_PATH, Endpoint
+from intel_k8s.roles.device_plugin.service import Resource
+from intel_k8s.roles.readiness import Readiness
+from intel_k8s.settings import HostSettings, RoleSettings
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 5  # for what no event announces, such as a device's health
+
+SCAN_FAILURES = Counter("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ["family"])
+PROBLEMS = Gauge("intel_k8s_device_problems", "Reasons why hardware is not offered; see the log.", ["family"])
+
+
+class Settings(DeviceSettings, HostSettings, RoleSettings):
+    plugin_dir: str = Field(
+        "/var/lib/kubelet/device-plugins", description="the kubelet's directory for plugins"
+    )
+    cdi_dir: str = Field("/var/run/cdi", description="where the container runtime reads CDI files")
+
+    @field_validator("plugin_dir")
+    @classmethod
+    def _fits_a_socket(cls, directory: str) -> str:
+        directory = os.path.abspath(directory)
+        if len(os.fsencode(os.path.join(directory, KUBELET_SOCKET))) > MAX_SOCKET_PATH:
+            raise ValueError(f"it is too long: a socket's path may have {MAX_SOCKET_PATH} bytes")
+        return directory
+
+
+class _Scanner:
+    """One family. Each has its own task and scans in a thread, so a slow or broken one holds no other up."""
+
+    def __init__(self, host: Host, family: Family[Any], options: Options, settings: Settings) -> None:
+        self.look_again = asyncio.Event()
+        self.scanned = asyncio.Event()
+        self.endpoints: dict[str, Endpoint] = {}
+        self._host = host
+        self._family = family
+        self._options = options
+        self._settings = settings
+        self._problems = Standing(log)
+        self._notes = Standing(log, logging.INFO)
+
+    async def run(self, group: asyncio.TaskGroup, after_scan: Callable[[], object]) -> None:
+        name = self._family.name
+        while True:
+            self.look_again.clear()
+            try:
+                found = await asyncio.to_thread(self._family.scan, self._host, self._options)
+            except Exception as error:  # it tells nothing about the devices, so the last list stands
+                SCAN_FAILURES.labels(name).inc()
+                self._problems.report(
+                    [f"{name}: the scan failed, so its devices stay as they were: {error!r}"]
+                )
+            else:
+                PROBLEMS.labels(name).set(len(found.problems))
+                self._problems.report(f"{name}: {problem}" for problem in found.problems)
+                self._notes.report([] if found.resources else [f"{name}: no devices; watching for them"])
+                self._offer(found, group)
+            self.scanned.set()
+            after_scan()
+            await self.look_again.wait()
+
+    def _offer(self, found: Inventory, group: asyncio.TaskGroup) -> None:
+        for name in found.resources.keys() - self.endpoints.keys():
+            resource = Resource(name, self._family, self._options, self._settings.cdi_dir)
+            self.endpoints[name] = Endpoint(resource, self._settings.plugin_dir)
+            group.create_task(self.endpoints[name].run())
+        # A resource that is gone gets an empty list. Were its stream just closed, the kubelet would go on
+        # counting its devices for five minutes.
+        for name, endpoint in self.endpoints.items():
+            returned = name in found.resources and not endpoint.resource.devices
+            endpoint.resource.update(found.resources.get(name, ()))
+            if returned:
+                endpoint.look_again.set()
+
+
+async def run(settings: Settings, readiness: Readiness) -> None:
+    host = settings.open_host()
+    families = settings.families()
+    scanners = [_Scanner(host, family, options, settings) for family, options in families]
+    directories = {directory for family, _ in families for directory in family.directories}
+    subsystems = () if host.recorded else {name for family, _ in families for name in family.subsystems}
+    with (
+        Changes(lambda: host.watched_directories(directories), subsystems) as hardware,
+        Changes(lambda: [settings.plugin_dir]) as sockets,
+    ):
+        async with asyncio.TaskGroup() as group:
+            for scanner in scanners:
+                # A recorded folder is watched wherever a scan has looked, which is known only afterwards.
+                group.create_task(scanner.run(group, hardware.refresh if host.recorded else lambda: None))
+            group.create_task(_relay(hardware, lambda: scanners))
+            group.create_task(
+                _relay(sockets, lambda: [e for each in scanners for e in each.endpoints.values()])
+            )
+            for scanner in scanners:
+                await scanner.scanned.wait()
+            readiness.ready()  # with or without a kubelet, which may start after us
+
+
+async def _relay(changes: Changes, listeners: Callable[[], Iterable[_Scanner | Endpoint]]) -> None:
+    while True:
+        await changes.wait(POLL_SECONDS)
+        for listener in listeners():
+            listener.look_again.set()

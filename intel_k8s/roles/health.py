@@ -1,0 +1,65 @@
+"""/healthz, /readyz and /metrics, for all the roles of a process."""
+
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Mapping
+
+import prometheus_client
+from aiohttp import web
+
+from intel_k8s import __version__
+from intel_k8s.errors import SetupError
+from intel_k8s.roles.readiness import Readiness
+from intel_k8s.settings import split_address
+
+log = logging.getLogger(__name__)
+
+BUILD_INFO = prometheus_client.Gauge(
+    "intel_k8s_build_info", "The roles of this process.", ["role", "version"]
+)
+READY = prometheus_client.Gauge("intel_k8s_role_ready", "Whether a role is doing its job.", ["role"])
+
+
+@contextlib.asynccontextmanager
+async def serve_health(addresses: Mapping[str, bool], roles: Mapping[str, Readiness]) -> AsyncIterator[None]:
+    async def healthz(_: web.Request) -> web.Response:
+        return web.Response(text="ok\n")
+
+    async def readyz(_: web.Request) -> web.Response:
+        waiting = [
+            f"{name}: waiting for {role.waiting_for}\n" for name, role in roles.items() if role.waiting_for
+        ]
+        return web.Response(text="".join(waiting) or "ok\n", status=503 if waiting else 200)
+
+    async def metrics(_: web.Request) -> web.Response:
+        for name, role in roles.items():
+            BUILD_INFO.labels(name, __version__).set(1)
+            READY.labels(name).set(role.waiting_for is None)
+        headers = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
+        return web.Response(body=prometheus_client.generate_latest(), headers=headers)
+
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/readyz", readyz), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        for address, asked_for in addresses.items():
+            await _listen(runner, address, asked_for)
+        yield
+    finally:
+        await runner.cleanup()
+
+
+async def _listen(runner: web.AppRunner, address: str, asked_for: bool) -> None:
+    try:
+        await web.TCPSite(runner, *split_address(address)).start()
+    except OSError as error:
+        problem = SetupError(
+            f"cannot serve health and metrics on {address}: {error.strerror}",
+            fix="choose a free address with --metrics-bind-address, or 0 for none",
+        )
+        if asked_for:
+            raise problem from error
+        log.warning("%s; %s", problem.cause, problem.fix)
+    else:
+        log.info("serving /healthz, /readyz and /metrics on %s", address)

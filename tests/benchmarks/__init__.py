@@ -1,0 +1,1 @@
+"""`make bench`. Each `bench_NAME.py` has a `measure()` that yields results."""

@@ -1,0 +1,37 @@
+import contextlib
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support import Process  # noqa: E402
+
+pytest_plugins = ["tests.cluster.fixtures"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def start():
+    """Start the real command in the background. It ends with the test, whose report shows its log."""
+    with contextlib.ExitStack() as stack:
+
+        def start(*words, **options):
+            process = stack.enter_context(Process(*words, **options))
+            stack.callback(lambda: print(f"--- log of {' '.join(map(str, words))}\n{process.log}"))
+            return process
+
+        yield start
+
+
+@pytest.fixture
+def short_dir():
+    """A folder whose path leaves room for a socket's name."""
+    with tempfile.TemporaryDirectory(prefix="ik", dir="/tmp") as folder:
+        yield Path(folder)
