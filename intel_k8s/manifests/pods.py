@@ -1,0 +1,110 @@
+"""The pieces that all our pods share: labels, hardening and mounts."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+Manifest = dict[str, Any]
+
+# `status`, `uninstall` and `doctor` know what is ours by these two labels.
+PART_OF = "app.kubernetes.io/part-of"
+COMPONENT = "app.kubernetes.io/component"
+PRODUCT = "intel-k8s"
+OURS = f"{PART_OF}={PRODUCT}"
+
+HOST_PREFIX = "/host-"
+NOBODY = 65534
+
+# Requests for CPU and memory, and the memory limit. There is no CPU limit: it would only slow a start down.
+_RESOURCES = {
+    "controller": ("50m", "128Mi", "512Mi"),
+    "node": ("10m", "96Mi", "192Mi"),
+    "plugin": ("10m", "64Mi", "128Mi"),
+}
+
+
+def labels(component: str) -> dict[str, str]:
+    return {PART_OF: PRODUCT, COMPONENT: component}
+
+
+def resources(size: str) -> Manifest:
+    """`size` is `controller`, `node` (a process with an API client) or `plugin` (one without)."""
+    cpu, memory, limit = _RESOURCES[size]
+    return {"requests": {"cpu": cpu, "memory": memory}, "limits": {"memory": limit}}
+
+
+def field_variable(name: str, path: str) -> Manifest:
+    return {"name": name, "valueFrom": {"fieldRef": {"fieldPath": path}}}
+
+
+def node_name() -> Manifest:
+    return field_variable("NODE_NAME", "spec.nodeName")
+
+
+def hardened(*, root: bool = False) -> Manifest:
+    """A container's security context. Only device plugins are `root`: the kubelet's folder is root's."""
+    context: Manifest = {
+        "readOnlyRootFilesystem": True,
+        "allowPrivilegeEscalation": False,
+        "capabilities": {"drop": ["ALL"]},
+        "seccompProfile": {"type": "RuntimeDefault"},
+    }
+    if root:
+        return context | {"runAsUser": 0, "seLinuxOptions": {"type": "container_device_plugin_t"}}
+    return context | {"runAsNonRoot": True, "runAsUser": NOBODY, "runAsGroup": NOBODY}
+
+
+class Mount(NamedTuple):
+    """A volume and its place in a container."""
+
+    name: str
+    source: Manifest
+    path: str
+    writable: bool = False
+
+    def volume(self) -> Manifest:
+        return {"name": self.name, **self.source}
+
+    def volume_mount(self) -> Manifest:
+        return {"name": self.name, "mountPath": self.path} | ({} if self.writable else {"readOnly": True})
+
+
+def host_mount(name: str, path: str, *, at: str = "", writable: bool = False, kind: str = "") -> Mount:
+    """The host's `path`, at the same place unless `at` is given. `kind` is the hostPath's type."""
+    return Mount(name, {"hostPath": {"path": path} | ({"type": kind} if kind else {})}, at or path, writable)
+
+
+def machine_mount(path: str) -> Mount:
+    """The host's `path`, read-only, where `--host-prefix /host-` looks for it."""
+    below = path.lstrip("/")
+    return host_mount(f"host-{below.replace('/', '-')}", path, at=HOST_PREFIX + below)
+
+
+def volume_mounts(mounts: Iterable[Mount]) -> list[Manifest]:
+    return [mount.volume_mount() for mount in mounts]
+
+
+def pod_spec(
+    containers: Sequence[Manifest],
+    *,
+    mounts: Iterable[Mount] = (),
+    account: str = "",
+    pull_secret: str = "",
+    tolerations: Sequence[Manifest] = (),
+) -> Manifest:
+    """A pod without an `account` gets no token. `mounts` are those of all its containers."""
+    optional = {
+        "serviceAccountName": account,
+        "imagePullSecrets": [{"name": pull_secret}] if pull_secret else [],
+        "tolerations": list(tolerations),
+        "volumes": list({mount.name: mount.volume() for mount in mounts}.values()),
+    }
+    return {
+        "automountServiceAccountToken": bool(account),
+        "enableServiceLinks": False,
+        "containers": list(containers),
+    } | {key: value for key, value in optional.items() if value}
+
+
+def one_at_a_time() -> Manifest:
+    """A DaemonSet's update strategy. With a surge, the old plugin's exit would zero the new one's resource."""
+    return {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
