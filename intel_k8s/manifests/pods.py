@@ -106,5 +106,5 @@ def pod_spec(
 
 
 def one_at_a_time() -> Manifest:
-    """A DaemonSet's update strategy. With a surge, the old plugin's exit would zero the new one's resource."""
+    """A DaemonSet's update strategy. With a surge, an old plugin's exit would zero the new one's count."""
     return {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
