@@ -157,6 +157,10 @@ class RoleSettings(Settings):
         "", description="where to serve /healthz, /readyz and /metrics, such as :8080; 0 turns it off"
     )
 
+    def grpc_health_port(self) -> int:
+        """Where to answer gRPC health probes; 0 for nowhere."""
+        return 0
+
     def http_addresses(self) -> dict[str, bool]:
         """Where to serve health and metrics, and whether the user asked for it: a default may be taken."""
         return {self.metrics_bind_address or self.default_http_address: bool(self.metrics_bind_address)}

@@ -62,6 +62,10 @@ async def _host(roles: Sequence[Role]) -> None:
             from intel_k8s.roles.health import serve_health  # aiohttp is large, and some roles need none
 
             await stack.enter_async_context(serve_health(addresses, readiness))
+        for port in {role.settings.grpc_health_port() for role in roles} - {0}:
+            from intel_k8s.roles.grpc_server import serve_grpc
+
+            await stack.enter_async_context(serve_grpc(port))
         stack.callback(asyncio.create_task(systemd.feed_watchdog()).cancel)
         async with asyncio.TaskGroup() as group:
             running = [group.create_task(run(role)) for role in roles]
