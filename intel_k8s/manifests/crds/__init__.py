@@ -1,0 +1,7 @@
+"""Our CustomResourceDefinitions. Each accepts, whole, whatever was stored under the original's."""
+
+from intel_k8s.manifests.crds.fpga import fpga_crds
+from intel_k8s.manifests.crds.nfd import nfd_crds
+from intel_k8s.manifests.crds.plugins import plugin_crds
+
+__all__ = ["fpga_crds", "nfd_crds", "plugin_crds"]

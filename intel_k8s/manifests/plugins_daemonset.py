@@ -1,0 +1,149 @@
+"""A device plugin resource's DaemonSet. It starts the original program, so Intel's images and ours both run."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from intel_k8s.formats.kinds import DAEMON_SET, Object
+from intel_k8s.manifests import pods
+from intel_k8s.manifests.plugins import PluginKind, host_mounts
+
+INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two resources of one kind apart
+
+_ANY_NODE = {"kubernetes.io/arch": "amd64"}
+_APPARMOR = "container.apparmor.security.beta.kubernetes.io/"
+
+
+class Site(NamedTuple):
+    """What the operator, and not the resource, decides."""
+
+    namespace: str
+    image: str  # ours
+    pull_secret: str = ""
+    node_reader: str = ""  # a service account in `namespace` that may get Nodes
+    pinned: Mapping[str, str] = MappingProxyType({})  # images to use instead, by `image_name`
+
+    def image_for(self, written: str | None) -> str:
+        return self.pinned.get(image_name(written), written) if written else self.image
+
+    def is_ours(self, image: str) -> bool:
+        return image_name(image) == image_name(self.image)
+
+
+def image_name(image: str) -> str:
+    """Without registry, path, tag and digest."""
+    return re.split("[:@]", image.rpartition("/")[2])[0]
+
+
+def daemon_set_name(plugin: PluginKind, resource_name: str) -> str:
+    return _shortened(f"{plugin.app}-{resource_name}", 200)
+
+
+def daemon_set(plugin: PluginKind, resource: Object, site: Site) -> Object:
+    metadata = resource["metadata"]
+    selector = {"app": plugin.app, INSTANCE: _shortened(metadata["name"], 63)}
+    labels = pods.labels(f"{plugin.family}-plugin") | selector
+    # Intel's QAT image cannot rebind functions under AppArmor's default profile; this is how users lift it.
+    profile = {
+        key: value for key, value in metadata.get("annotations", {}).items() if key == _APPARMOR + plugin.app
+    }
+    owner = {
+        "apiVersion": plugin.kind.api_version,
+        "kind": plugin.kind.name,
+        "name": metadata["name"],
+        "uid": metadata["uid"],
+        "controller": True,
+    }
+    return {
+        "apiVersion": DAEMON_SET.api_version,
+        "kind": DAEMON_SET.name,
+        "metadata": {
+            "name": daemon_set_name(plugin, metadata["name"]),
+            "namespace": site.namespace,
+            "labels": labels,
+            "ownerReferences": [owner],
+        },
+        "spec": {
+            "selector": {"matchLabels": selector},
+            "updateStrategy": pods.one_at_a_time(),
+            "template": {
+                "metadata": {"labels": dict(labels)} | ({"annotations": profile} if profile else {}),
+                "spec": _pod(plugin, resource.get("spec") or {}, site),
+            },
+        },
+    }
+
+
+def arguments(plugin: PluginKind, spec: Object) -> list[str]:
+    found = ["-v", str(spec.get("logLevel") or 0)]
+    for option in plugin.options:
+        value = spec.get(option.field) or option.unset
+        if not option.flag or not value or (option.needs and not spec.get(option.needs)):
+            continue
+        text = ",".join(value) if isinstance(value, list) else str(value)
+        if option.type is bool:
+            found.append(option.flag)
+        else:
+            found += [option.flag + text] if option.flag.endswith("=") else [option.flag, text]
+    return found
+
+
+def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
+    image = site.image_for(spec.get("image"))
+    resources = spec.get("resources") or pods.resources("node" if plugin.reads_node else "plugin")
+    mounts = host_mounts([plugin.family])
+    if not site.is_ours(image):  # it may be Intel's, or ours under another name, so it gets both views
+        mounts += _unprefixed_mounts(plugin)
+    variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
+    variables |= {each.variable: "true" for each in plugin.options if each.variable and spec.get(each.field)}
+    env = [pods.node_name(), *({"name": name, "value": value} for name, value in variables.items())]
+    if spec.get("resourceManager"):  # it asks the node's kubelet for the pods
+        env.append(pods.field_variable("HOST_IP", "status.hostIP"))
+    container = {
+        "name": plugin.app,
+        "image": image,
+        "imagePullPolicy": "IfNotPresent",
+        "command": [f"/usr/local/bin/{plugin.program}"],
+        "args": arguments(plugin, spec),
+        "env": env,
+        "resources": resources,
+        "securityContext": pods.hardened(root=True),
+        # The usual place is in /dev, where no file can be made once the host's is mounted read-only.
+        "terminationMessagePath": "/tmp/termination-log",
+        "terminationMessagePolicy": "FallbackToLogsOnError",
+        "volumeMounts": pods.volume_mounts(mounts),
+    }
+    extras: Object = {"nodeSelector": spec.get("nodeSelector") or dict(_ANY_NODE)}
+    init = plugin.init and plugin.init(spec)
+    if init and (init.always or spec.get("initImage")):
+        init_image = site.image_for(spec.get("initImage"))
+        ours = site.is_ours(init_image) or init_image == image  # Intel has no image that does both jobs
+        extras["initContainers"] = [init.container(init_image, ours=ours, resources=resources)]
+        mounts += init.mounts
+    pod = pods.pod_spec(
+        [container],
+        mounts=mounts,
+        account=(site.node_reader or "default") if plugin.reads_node else "",
+        pull_secret=site.pull_secret,
+        tolerations=spec.get("tolerations") or (),
+    )
+    return pod | extras
+
+
+def _unprefixed_mounts(plugin: PluginKind) -> list[pods.Mount]:
+    """Intel's programs look at /dev and /sys themselves."""
+    mounts = [pods.host_mount("devfs", "/dev")]
+    if (
+        plugin.writes_sysfs
+    ):  # a container's own /sys shows the host's devices, but is read-only and has no debugfs
+        mounts.append(pods.host_mount("debugfsdir", "/sys/kernel/debug"))
+        mounts.append(pods.host_mount("pcidir", "/sys/bus/pci", writable=True))
+    return mounts
+
+
+def _shortened(name: str, limit: int) -> str:
+    if len(name) <= limit:
+        return name
+    return f"{name[: limit - 11].rstrip('.-')}-{hashlib.sha256(name.encode()).hexdigest()[:10]}"
