@@ -3,17 +3,20 @@
     build.py runtime RUNTIME                 freeze Python and the pinned libraries (a minute)
     build.py append RUNTIME PACKAGE BINARY   add our package, whole (a second)
 
-The first step never sees our code, so it takes every module of the standard library and of each library.
+The first step never sees our code, so it takes the standard library and each library whole, less UNWANTED.
 """
 
 import compileall
 import importlib.metadata
+import importlib.util
+import inspect
 import py_compile
 import re
 import shutil
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -21,7 +24,7 @@ UNWANTED = [
     *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "curses", "_curses", "_curses_panel"),
     *("readline", "sqlite3", "_sqlite3", "dbm", "_dbm", "_gdbm", "nis", "ossaudiodev", "antigravity", "this"),
     *("test", "lib2to3", "pydoc_data", "ensurepip", "venv", "distutils", "setuptools", "pkg_resources"),
-    *("intel_k8s", "pydantic.v1", "pydantic.mypy"),
+    *("multiprocessing", "intel_k8s", "pydantic.v1", "pydantic.mypy"),
 ]
 
 
@@ -30,25 +33,35 @@ def is_wanted(module: str) -> bool:
     return not is_test and not any(f"{module}.".startswith(f"{name}.") for name in UNWANTED)
 
 
-def library_packages() -> list[str]:
+def library_packages() -> set[str]:
     pinned = re.findall(r"^([\w.-]+)==", (HERE.parent / "requirements.txt").read_text(), re.MULTILINE)
-    return [
+    return {
         package
         for package, distributions in importlib.metadata.packages_distributions().items()
         if package.isidentifier() and any(name.lower().replace("_", "-") in pinned for name in distributions)
-    ]
+    }
+
+
+def with_submodules(package: str) -> Iterator[str]:
+    """Found by their files: PyInstaller's own search imports each package, which takes far longer."""
+    if not is_wanted(package) or not (spec := importlib.util.find_spec(package)):
+        return
+    yield package
+    for folder in spec.submodule_search_locations or ():
+        for path in Path(folder).rglob("*"):
+            if name := inspect.getmodulename(path):
+                parts = (package, *path.parent.relative_to(folder).parts, name)
+                if "__pycache__" not in parts and name != "__init__":
+                    yield ".".join(parts)
 
 
 def freeze_runtime(runtime: Path) -> None:
     from PyInstaller.__main__ import run
-    from PyInstaller.utils.hooks import collect_submodules
 
-    standard = sorted(filter(is_wanted, sys.stdlib_module_names))
-    modules = [
-        module
-        for package in [*standard, *library_packages()]
-        for module in collect_submodules(package, is_wanted, on_error="ignore")
-    ]
+    packages = sys.stdlib_module_names | library_packages()
+    modules = sorted(
+        module for package in packages for module in with_submodules(package) if is_wanted(module)
+    )
     with tempfile.TemporaryDirectory() as scratch:
         run(
             [

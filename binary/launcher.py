@@ -6,15 +6,13 @@ import zipfile
 
 
 def restore_environment() -> None:
-    """Undo what PyInstaller's parent process did, so that hooks and systemd see an ordinary program."""
+    """Undo what PyInstaller's parent process did, so that the hooks that we run load their own libraries."""
     if (libraries := os.environ.pop("LD_LIBRARY_PATH_ORIG", None)) is not None:
         os.environ["LD_LIBRARY_PATH"] = libraries
     else:
         os.environ.pop("LD_LIBRARY_PATH", None)
     for name in [name for name in os.environ if name.startswith("_PYI_")]:
         del os.environ[name]
-    if os.environ.get("WATCHDOG_PID") == str(os.getppid()):
-        os.environ["WATCHDOG_PID"] = str(os.getpid())
 
 
 def unpack_package() -> None:

@@ -1,18 +1,22 @@
 """Builds the project's image from the Containerfile with buildah, on a base that needs no image registry."""
 
 import hashlib
+import json
 import os
 import shutil
 import ssl
+import tarfile
 import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.cluster import layers
 from tests.cluster.debian import debian_root
 from tests.cluster.tools import CACHE, cached, locked, output, require_root
 from tests.support import REPOSITORY
 
+BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
 _BASE = "localhost/base:bookworm"
 _SLOW_INPUTS = ("Containerfile", "requirements.txt", "binary")
 _KEEP_UNUSED = 3600  # seconds; another test process may still need an older build
@@ -37,8 +41,19 @@ def build_image():
         key = _digest(context)
         name = f"localhost/intel-k8s:{key}"
         folder = cached(f"image-{key}", lambda folder: _build(context, name, folder))
+        layers.keep_unpacked(_digest(context, _SLOW_INPUTS), folder / "image.tar")
     _forget_unused("image-*")
     return Image(name, folder / "image.tar")
+
+
+def copy_binary(image, target):
+    """Take the self-contained binary out of the image's top layer."""
+    with tarfile.open(image.archive) as archive:
+        top = json.load(archive.extractfile("manifest.json"))[0]["Layers"][-1]
+        with tarfile.open(fileobj=archive.extractfile(top)) as layer:
+            target.write_bytes(layer.extractfile(BINARY_IN_IMAGE.lstrip("/")).read())
+    target.chmod(0o755)
+    return target
 
 
 def _copy_context(context):

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from tests.cluster import hardware
+from tests.cluster import hardware, layers
 from tests.cluster.busybox import BUSYBOX
 from tests.cluster.debian import containerd_programs
 from tests.cluster.processes import Daemon, child_of, kill_child_of, run_to_end, spawn, wait_for
@@ -134,6 +134,7 @@ class Node:
         self._connect()
         self.add(tree)
         self._configure()
+        layers.seed(self.path("/var/lib/containerd"))
         path = f"PATH={containerd_programs()}:/usr/sbin:/usr/bin"
         self._daemon("containerd", ["env", path, f"NODE_PYTHON={sys.executable}", "containerd"])
         self._wait_for(self.path("/run/containerd/containerd.sock").exists, "containerd")
