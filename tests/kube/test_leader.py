@@ -1,0 +1,46 @@
+import asyncio
+
+from intel_k8s.kube.client import connect
+from intel_k8s.kube.leader import Timing, lead
+from tests.cluster.proxy import TcpProxy
+from tests.kube.support import running
+from tests.support import soon
+
+
+def candidate(cluster, name, history, timing):
+    async def work():
+        history.append(f"{name} leads")
+        try:
+            await asyncio.Event().wait()
+        finally:
+            history.append(f"{name} stops")
+
+    return running(lead(cluster, "lease", work, timing))
+
+
+async def test_a_leader_that_is_cut_off_stops_before_the_next_begins_and_may_return(api, tmp_path):
+    namespace, history, timing = api.namespace(), [], Timing(4, 3, 0.1)
+    with TcpProxy(api.port) as proxy:
+        through_proxy = api.write_kubeconfig(tmp_path / "config", api.admin, proxy.url)
+        async with (
+            connect(str(through_proxy), namespace) as far,
+            connect(str(api.kubeconfig), namespace) as near,
+            candidate(far, "a", history, timing),
+        ):
+            await soon(lambda: history)
+            async with candidate(near, "b", history, timing):
+                proxy.accepting = False
+                proxy.silence()
+                await soon(lambda: "b leads" in history)
+                proxy.accepting = True
+            await soon(lambda: len(history) == 5)
+            assert history == ["a leads", "a stops", "b leads", "b stops", "a leads"]
+
+
+async def test_leaving_hands_the_lease_over_at_once(api):
+    history, timing = [], Timing(3600, 1800, 0.05)
+    async with connect(str(api.kubeconfig), api.namespace()) as cluster:
+        for name in "ab":
+            async with candidate(cluster, name, history, timing):
+                await soon(lambda name=name: f"{name} leads" in history)
+    assert history == ["a leads", "a stops", "b leads", "b stops"]

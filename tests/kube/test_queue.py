@@ -1,0 +1,43 @@
+import asyncio
+
+from intel_k8s.kube.errors import Unavailable
+from intel_k8s.kube.queue import WorkQueue
+from tests.kube.support import running
+from tests.support import soon
+
+
+async def test_a_burst_is_one_pass_and_a_name_is_never_handled_twice_at_a_time():
+    steps, gate = [], asyncio.Event()
+
+    async def handle(name):
+        steps.append("begin")
+        await gate.wait()
+        steps.append("end")
+
+    queue = WorkQueue("thing", handle)
+    async with running(queue.run(workers=4)):
+        for _ in range(2):
+            for _ in range(100):
+                queue.add("a")
+            await soon(lambda: steps)
+        gate.set()
+        await soon(lambda: len(queue) == 0)
+    assert steps == ["begin", "end", "begin", "end"]
+
+
+async def test_failures_are_retried_and_logged_once_and_hold_nobody_up(caplog):
+    failures = {"away": [Unavailable("no answer", fix="wait")] * 3, "bug": [KeyError("oops")] * 3, "fine": []}
+    done = []
+
+    async def handle(name):
+        if failures[name]:
+            raise failures[name].pop()
+        done.append(name)
+
+    queue = WorkQueue("thing", handle)
+    for name in ("fine", "away", "bug"):
+        queue.add(name)
+    async with running(queue.run()):
+        await soon(lambda: len(queue) == 0)
+    assert sorted(done) == ["away", "bug", "fine"]
+    assert caplog.text.count("no answer") == caplog.text.count("this is a bug") == 1
