@@ -200,8 +200,9 @@ _QAT = PluginKind(
     checks=[
         _NEEDS_INIT_IMAGE,
         Check(
-            f"!{_stated('provisioningConfig')} || (has(self.kernelVfDrivers) && ('4xxxvf' in"
-            " self.kernelVfDrivers || '420xxvf' in self.kernelVfDrivers || '6xxxvf' in self.kernelVfDrivers))",
+            f"!{_stated('provisioningConfig')} || (has(self.kernelVfDrivers) && ("
+            + " || ".join(f"'{name}' in self.kernelVfDrivers" for name in ("4xxxvf", "420xxvf", "6xxxvf"))
+            + "))",
             "provisioningConfig needs 4xxxvf, 420xxvf or 6xxxvf in kernelVfDrivers",
         ),
     ],
@@ -258,7 +259,7 @@ def sample(family: str, **spec: Any) -> Object:
 def host_mounts(families: Iterable[str]) -> list[pods.Mount]:
     """What our `device-plugin` needs of the host to serve these families under `--host-prefix /host-`.
 
-    /dev and /sys come whole: a pod then starts whichever drivers a node has, and sees devices that come later.
+    /dev and /sys come whole: a pod starts whichever drivers a node has, and sees devices that come later.
     """
     plugins = [PLUGINS[family] for family in families]
     mounts = [

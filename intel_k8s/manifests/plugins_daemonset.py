@@ -1,4 +1,4 @@
-"""A device plugin resource's DaemonSet. It starts the original program, so Intel's images and ours both run."""
+"""A plugin resource's DaemonSet. It starts the original program, so Intel's images and ours both run."""
 
 import hashlib
 import re
