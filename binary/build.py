@@ -24,7 +24,7 @@ UNWANTED = [
     *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "curses", "_curses", "_curses_panel"),
     *("readline", "sqlite3", "_sqlite3", "dbm", "_dbm", "_gdbm", "nis", "ossaudiodev", "antigravity", "this"),
     *("test", "lib2to3", "pydoc_data", "ensurepip", "venv", "distutils", "setuptools", "pkg_resources"),
-    *("multiprocessing", "intel_k8s", "pydantic.v1", "pydantic.mypy"),
+    *("intel_k8s", "pydantic.v1", "pydantic.mypy"),
 ]
 
 

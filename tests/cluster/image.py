@@ -19,7 +19,7 @@ from tests.support import REPOSITORY
 BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
 _BASE = "localhost/base:bookworm"
 _SLOW_INPUTS = ("Containerfile", "requirements.txt", "binary")
-_KEEP_UNUSED = 3600  # seconds; another test process may still need an older build
+_KEEP_UNUSED = 1800  # seconds; another test process may still need an older build
 
 # buildah gets a /run, /var/lib and /etc of its own, as it leaves files in each.
 _ISOLATE = """
