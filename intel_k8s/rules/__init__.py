@@ -5,5 +5,6 @@ engine.evaluate, any_matches                     RuleSet + Features -> what matc
 outputs.node_outputs                             the same, filtered by a Policy: what a Node gets
 reads.reads_of                                   which features a RuleSet looks at
 explain.explain                                  why each rule did not match
+files.read_rule_files, preview                   rules from files, as the tools run them
 intel.rule_objects                               our own rules for Intel devices
 """

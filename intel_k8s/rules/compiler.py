@@ -28,20 +28,20 @@ def compile_objects(objects: Iterable[Mapping[str, Any]]) -> RuleSet:
     return sum((compile_object(found) for found in sorted(objects, key=object_name)), RuleSet())
 
 
-def compile_object(found: Mapping[str, Any]) -> RuleSet:
+def compile_object(found: Mapping[str, Any], file: str = "") -> RuleSet:
     """One NodeFeatureRule."""
-    return _compile_spec(found, "rules", _RULE_FIELDS)
+    return _compile_spec(found, file, "rules", _RULE_FIELDS)
 
 
-def compile_group(found: Mapping[str, Any]) -> RuleSet:
+def compile_group(found: Mapping[str, Any], file: str = "") -> RuleSet:
     """One NodeFeatureGroup."""
-    return _compile_spec(found, "featureGroupRules", _GROUP_FIELDS)
+    return _compile_spec(found, file, "featureGroupRules", _GROUP_FIELDS)
 
 
 def compile_worker_rules(rules: Any, source: str, *, strict: bool = False) -> RuleSet:
     """A worker's list of custom rules, read with `keep_spelling`. In `custom.d`, which is `strict`, an
     unknown field is an error."""
-    return _compile_list(rules, source, "", _WORKER_FIELDS, stored=False, strict=strict)
+    return _compile_list(rules, Origin(source, file=source), "", _WORKER_FIELDS, stored=False, strict=strict)
 
 
 def object_name(found: Mapping[str, Any]) -> str:
@@ -49,29 +49,30 @@ def object_name(found: Mapping[str, Any]) -> str:
     return (as_text(metadata.get("name")) if isinstance(metadata, dict) else None) or ""
 
 
-def _compile_spec(found: Mapping[str, Any], key: str, known: tuple[str, ...]) -> RuleSet:
-    source = object_name(found)
+def _compile_spec(found: Mapping[str, Any], file: str, key: str, known: tuple[str, ...]) -> RuleSet:
+    holder = Origin(object_name(found), line=line_of(found), file=file)
     try:
         spec = Shapes(stored=True, strict=True).fields(found.get("spec"), "spec", [key])
         if key not in spec:
             raise ShapeError("spec", f"{key!r} is missing")
     except ShapeError as exc:
-        return RuleSet(errors=(Problem(Origin(source, line=line_of(found)), str(exc)),))
-    return _compile_list(spec[key], source, f"spec.{key}", known, stored=True, strict=True)
+        return RuleSet(errors=(Problem(holder, str(exc)),))
+    return _compile_list(spec[key], holder, f"spec.{key}", known, stored=True, strict=True)
 
 
 def _compile_list(
-    raw_rules: Any, source: str, path: str, known: tuple[str, ...], *, stored: bool, strict: bool
+    raw_rules: Any, holder: Origin, path: str, known: tuple[str, ...], *, stored: bool, strict: bool
 ) -> RuleSet:
     if raw_rules is not None and not isinstance(raw_rules, list):
         message = str(ShapeError(path, "expected a list of rules, each starting with '- name:'"))
-        return RuleSet(errors=(Problem(Origin(source, line=line_of(raw_rules)), message),))
+        return RuleSet(errors=(Problem(holder, message),))
     rules: list[Rule] = []
     errors: list[Problem] = []
     warnings: list[Problem] = []
+    unstorable: list[Problem] = []
     for number, raw in enumerate(raw_rules or [], start=1):
         fields = {key.lower(): value for key, value in raw.items()} if isinstance(raw, dict) else {}
-        origin = Origin(source, as_text(fields.get("name")) or f"#{number}", line_of(raw))
+        origin = Origin(holder.source, as_text(fields.get("name")) or f"#{number}", line_of(raw), holder.file)
         reader = _RuleReader(Shapes(stored, strict))
         try:
             legacy = "matchon" in fields and not stored
@@ -81,7 +82,8 @@ def _compile_list(
             rules.append(Rule(origin, fault=str(exc)))
         errors += [Problem(origin, fault) for fault in reader.faults]
         warnings += [Problem(origin, warning) for warning in reader.shapes.warnings]
-    return RuleSet(tuple(rules), tuple(errors), tuple(warnings))
+        unstorable += [Problem(origin, reason) for reason in reader.shapes.unstorable]
+    return RuleSet(tuple(rules), tuple(errors), tuple(warnings), tuple(unstorable))
 
 
 class _RuleReader:
@@ -107,6 +109,9 @@ class _RuleReader:
             taints=tuple(self._taint(*item) for item in shapes.items(fields.get("taints"), "taints")),
             labels_template=self._template(fields, "labelsTemplate"),
             vars_template=self._template(fields, "varsTemplate"),
+            template_text="\n".join(
+                as_text(fields.get(key)) or "" for key in ("labelsTemplate", "varsTemplate")
+            ),
             template_references=self._references(as_text(fields.get("labelsTemplate")) or ""),
         )
 
@@ -182,7 +187,7 @@ class _RuleReader:
             shapes.refused_when_stored(path, "this short form", f"write it with `op: {op}`")
             raw = {"op": op, "value": raw if raw is None or isinstance(raw, list) else [raw]}
         fields = shapes.fields(raw, path, ("op", "value", "type"))
-        op = shapes.required(fields, "op", path) if shapes.stored else shapes.text(fields.get("op"), path)
+        op = shapes.required(fields, "op", path) if shapes.stored or fields else ""
         if op not in OPERATORS and (op or shapes.stored):
             hint = suggestion(op, OPERATORS) or f"; the operators are {', '.join(OPERATORS)}"
             raise ShapeError(path, f"unknown op {op[:80]!r}{hint}")

@@ -85,7 +85,7 @@ def _term_misses(term: Term, features: Features) -> Iterator[Miss]:
         yield miss(None, "Exists", (), f"the node has no {feature} at all")
     elif term.name and match_term(Term(term.path, feature, feature, term.expressions), features) is not None:
         few = sorted(names) if len(names) <= _SHOWN else []
-        saw = _listed(few) or f"{len(names)} names"
+        saw = _listed(few) or (f"{len(names)} others" if names else "none")
         yield miss(None, term.name, few, f"{feature}: wanted a name {term.name}, saw {saw}")
     elif instances and flags is None and attributes is None:
         # People think of a device as a vendor's, then of a class, then of a model.

@@ -1,14 +1,13 @@
 """Our own rules for Intel devices. They give the labels that Intel's device plugin resources select on."""
 
 from collections.abc import Sequence
-from typing import Any
+
+from intel_k8s.formats.kinds import NODE_FEATURE_RULE, Object
+from intel_k8s.host.sgx import EPC_RESOURCE
 
 LABEL_NAMESPACE = "intel.feature.node.kubernetes.io"
-EPC_RESOURCE = "sgx.intel.com/epc"
 DEVICES_OBJECT = "intel-k8s-devices"
 GPU_OBJECT = "intel-k8s-gpu-models"
-
-Json = dict[str, Any]
 
 _DISPLAY = ("0300", "0380")
 _FPGA_DRIVERS = ("dfl_pci", "intel_fpga_pci")
@@ -35,13 +34,13 @@ _GPU_FAMILIES = {
 _GPU_PRODUCTS = {"Max_1100": "0bda", "Max_1550": "0bd5", "Flex_170": "56c0", "Flex_140": "56c1"}
 
 
-def rule_objects(*, epc_resource: bool = True) -> list[Json]:
+def rule_objects(*, epc_resource: bool = True) -> list[Object]:
     """NodeFeatureRules. Leave the EPC resource out where `epc-hook` publishes it."""
     devices = [_sgx_rule(epc_resource), *(_pci_rule(key, *family) for key, family in _PCI_FAMILIES.items())]
     return [
         {
-            "apiVersion": "nfd.k8s-sigs.io/v1alpha1",
-            "kind": "NodeFeatureRule",
+            "apiVersion": NODE_FEATURE_RULE.api_version,
+            "kind": NODE_FEATURE_RULE.name,
             "metadata": {"name": name},
             "spec": {"rules": rules},
         }
@@ -49,9 +48,9 @@ def rule_objects(*, epc_resource: bool = True) -> list[Json]:
     ]
 
 
-def _sgx_rule(epc_resource: bool) -> Json:
+def _sgx_rule(epc_resource: bool) -> Object:
     has_epc = {"feature": "cpu.security", "matchExpressions": {"sgx.epc": {"op": "Gt", "value": ["0"]}}}
-    rule: Json = {
+    rule: Object = {
         "name": "intel.sgx",
         "labels": {f"{LABEL_NAMESPACE}/sgx": "true"},
         "matchFeatures": [has_epc],
@@ -61,7 +60,7 @@ def _sgx_rule(epc_resource: bool) -> Json:
     return rule
 
 
-def _pci(classes: Sequence[str], devices: str = "") -> Json:
+def _pci(classes: Sequence[str], devices: str = "") -> Object:
     ids = {"vendor": ["8086"], "class": list(classes), "device": devices.split()}
     return {
         "feature": "pci.device",
@@ -69,13 +68,13 @@ def _pci(classes: Sequence[str], devices: str = "") -> Json:
     }
 
 
-def _any_module(feature: str, modules: Sequence[str]) -> Json:
+def _any_module(feature: str, modules: Sequence[str]) -> Object:
     # A built-in module is known by its file's name, which may have dashes where a loaded one has underscores.
     names = {*modules, *(module.replace("_", "-") for module in modules if feature == "kernel.enabledmodule")}
     return {"feature": feature, "matchName": {"op": "In", "value": sorted(names)}}
 
 
-def _pci_rule(key: str, classes: Sequence[str], devices: str, drivers: Sequence[str]) -> Json:
+def _pci_rule(key: str, classes: Sequence[str], devices: str, drivers: Sequence[str]) -> Object:
     needed = [drivers, ["vfio_pci"]] if key == "qat" else [drivers]
     return {
         "name": f"intel.{key}",
@@ -89,7 +88,7 @@ def _pci_rule(key: str, classes: Sequence[str], devices: str, drivers: Sequence[
     }
 
 
-def _gpu_rules() -> list[Json]:
+def _gpu_rules() -> list[Object]:
     present = (
         "{{ range .pci.device }}gpu.intel.com/device-id.{{ .class }}-{{ .device }}.present=true\n{{ end }}"
     )

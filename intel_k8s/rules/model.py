@@ -15,6 +15,7 @@ class Origin:
     """The name of the object that holds the rule or, for a worker rule, of its file."""
     rule: str = ""
     line: int | None = None
+    file: str = ""
 
     def __str__(self) -> str:
         return f"rule {self.rule!r} of {self.source}" if self.rule else self.source
@@ -66,6 +67,8 @@ class Rule:
     taints: tuple[Taint, ...] = ()
     labels_template: Render | None = None
     vars_template: Render | None = None
+    template_text: str = ""
+    """Both templates as written, for checks."""
     template_references: frozenset[str] = frozenset()
     """The features that `labelsTemplate` names in `@` values."""
     fault: str | None = None
@@ -85,7 +88,14 @@ class RuleSet:
     errors: tuple[Problem, ...] = ()
     """What is broken whatever the node."""
     warnings: tuple[Problem, ...] = ()
-    """What runs here, but is ignored in part or would be refused by the API server."""
+    """What is ignored, or has no effect."""
+    unstorable: tuple[Problem, ...] = ()
+    """What runs from a file, but is outside the CRD's schema."""
 
     def __add__(self, later: "RuleSet") -> "RuleSet":
-        return RuleSet(self.rules + later.rules, self.errors + later.errors, self.warnings + later.warnings)
+        return RuleSet(
+            self.rules + later.rules,
+            self.errors + later.errors,
+            self.warnings + later.warnings,
+            self.unstorable + later.unstorable,
+        )

@@ -35,13 +35,14 @@ class Shapes:
     strict: bool
     """An unknown key is an error and not only a warning."""
     warnings: list[str] = field(default_factory=list)
+    unstorable: list[str] = field(default_factory=list)
 
     def warn(self, path: str, message: str) -> None:
         self.warnings.append(str(ShapeError(path, message)))
 
     def refused_when_stored(self, path: str, what: str, fix: str) -> None:
         if self.stored:
-            self.warn(path, f"the API server refuses {what}; {fix}")
+            self.unstorable.append(f"{path}: the API server refuses {what}; {fix}")
 
     def mapping(self, value: Any, path: str) -> dict[str, Any]:
         if value is None:

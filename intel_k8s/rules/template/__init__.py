@@ -2,6 +2,7 @@
 random source, so equal data always gives equal text."""
 
 from collections import deque
+from copy import deepcopy
 from typing import Any
 
 from intel_k8s.rules.model import Render
@@ -22,9 +23,9 @@ def compile_template(text: str) -> Render:
         entry = next((entry for entry in tuple(recent) if entry[0] == data), None)
         if entry is None:
             try:
-                entry = data, execute(main, named, data), True
+                entry = deepcopy(data), execute(main, named, data), True
             except TemplateError as exc:
-                entry = data, str(exc), False
+                entry = deepcopy(data), str(exc), False
             recent.appendleft(entry)
         _, result, succeeded = entry
         if not succeeded:

@@ -1,12 +1,11 @@
 """Sprig's functions for lists, dicts, defaults and JSON."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import Any
 
 from intel_k8s.rules.template.limits import MAX_NESTING, TemplateError, size_of
-from intel_k8s.rules.template.values import Dict, Function, convert, shortest_float, show
+from intel_k8s.rules.template.values import Dict, Function, convert, shortest_float, show, substitute
 
 
 def _identity(value: Any) -> object:
@@ -95,7 +94,7 @@ def _to_json(value: Any, indent: int | None = None, escape_html: bool = True) ->
     separators = (",", ": " if indent else ":")
     text = json.dumps(plain(value), ensure_ascii=False, allow_nan=False, indent=indent, separators=separators)
     unsafe = "[<>&\u2028\u2029]" if escape_html else "[\u2028\u2029]"
-    return re.sub(unsafe, lambda found: f"\\u{ord(found[0]):04x}", text)
+    return substitute(unsafe, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _must_from_json(text: str) -> Any:

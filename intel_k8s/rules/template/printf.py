@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from intel_k8s.rules.template.limits import BUDGET, ITEM_SIZE, check_size
+from intel_k8s.rules.template.limits import BUDGET, ITEM_SIZE, TemplateError, check_size
 from intel_k8s.rules.template.values import encode, quote, shortest_float, show, type_name
 
 _DIRECTIVE = re.compile(
@@ -34,8 +34,7 @@ class _Format:
         return text.rjust(self.width, "0" if zeros and self.zeros else " ")
 
     def sign(self, negative: bool) -> str:
-        plus = "+" in self.flags and self.verb != "v"
-        return "-" if negative else "+" if plus else " " if " " in self.flags else ""
+        return "-" if negative else "+" if "+" in self.flags else " " if " " in self.flags else ""
 
 
 def sprintf(template: str, *arguments: Any) -> str:
@@ -74,6 +73,7 @@ def sprintf(template: str, *arguments: Any) -> str:
             return notes + (verb or "%!(NOVERB)")
         if not valid or position >= len(arguments):
             return f"{notes}%!{verb}({'MISSING' if valid else 'BADINDEX'})"
+        flags = flags.replace("+", "") if verb == "v" else flags  # there it asks for field names
         check_size(abs(width) + (precision or 0))
         text = _value(arguments[position], _Format(verb, flags + "-" * (width < 0), abs(width), precision))
         position += 1
@@ -130,7 +130,7 @@ def _collection(value: list[Any] | dict[str, Any], form: _Format, as_source: boo
 
 def _string(text: str, form: _Format, as_source: bool) -> str | None:
     if form.verb in "xX":
-        prefix = f"0{form.verb}" if "#" in form.flags and text else ""
+        prefix = f"0{form.verb}" if "#" in form.flags and text[: form.precision] else ""
         digits = encode(text)[: form.precision].hex(" ")
         digits = digits.upper() if form.verb == "X" else digits
         return form.pad(prefix + digits.replace(" ", f" {prefix}" if " " in form.flags else ""))
@@ -166,6 +166,8 @@ def _integer(number: int, form: _Format) -> str | None:
 
 def _float(number: float, form: _Format) -> str | None:
     verb = form.verb
+    if verb in "bxX":
+        raise TemplateError(f"%{verb} is not available for a float; convert it with `int`")
     if verb not in "veEfFgG":
         return None
     if not math.isfinite(number):

@@ -6,7 +6,16 @@ from urllib.parse import quote_plus
 
 from intel_k8s.rules.template.limits import BUDGET, TemplateError
 from intel_k8s.rules.template.printf import sprintf
-from intel_k8s.rules.template.values import Dict, Function, convert, decode, encode, show, type_name
+from intel_k8s.rules.template.values import (
+    Dict,
+    Function,
+    convert,
+    decode,
+    encode,
+    show,
+    substitute,
+    type_name,
+)
 
 _HTML = str.maketrans({"\0": "\ufffd", '"': "&#34;", "'": "&#39;", "&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
@@ -93,7 +102,7 @@ def _javascript(*values: Any) -> str:
             return "\\" + char
         return char if char > "~" and (char.isprintable() or char == "\x7f") else f"\\u{ord(char):04X}"
 
-    return re.sub(r"""[\\'"<>&=]|[^ -~]""", escape, _text(values))
+    return substitute(r"""[\\'"<>&=]|[^ -~]""", escape, _text(values))
 
 
 def _call(value: Any, *_arguments: Any) -> None:

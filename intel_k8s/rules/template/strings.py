@@ -8,11 +8,16 @@ from typing import Any
 
 from intel_k8s.rules.regexps import compile_regexp
 from intel_k8s.rules.template.limits import BUDGET, MAX_REGEXPS, TemplateError, check_size
-from intel_k8s.rules.template.values import Dict, Function, decode, encode, quote, show
+from intel_k8s.rules.template.values import Dict, Function, decode, encode, quote, show, substitute
 
 
 def to_strings(value: Any) -> list[str]:
     return [show(item) for item in (value if isinstance(value, list) else [value]) if item is not None]
+
+
+def _trim_all(chars: str, text: str) -> str:
+    BUDGET.get().spend(len(chars) * len(text) // 64)
+    return text.strip(chars)
 
 
 def _repeat(count: int, text: str) -> str:
@@ -104,17 +109,12 @@ def _each_letter(change: Callable[[str], str]) -> Callable[[str], str]:
 _upper, _lower = _each_letter(str.upper), _each_letter(str.lower)
 
 
-def _substitute(pattern: str, change: Callable[[re.Match[str]], str], text: str) -> str:
-    BUDGET.get().step(len(text) // 16)
-    return re.sub(pattern, change, text)
-
-
 def _joined_words(joint: str, text: str) -> str:
     """`HTTPServer` is `http_server`, and `http2xx` is `http_2xx`."""
     starts = (
         r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?<![0-9][a-z])(?=[0-9]+[a-z])|[-_\s]"
     )
-    return _lower(_substitute(starts, lambda _: joint, text))
+    return _lower(substitute(starts, lambda _: joint, text))
 
 
 def _camel_case(text: str) -> str:
@@ -123,7 +123,7 @@ def _camel_case(text: str) -> str:
         rest = _lower(letters[1:]) if letters.isupper() else letters[1:]
         return (joints[:-1] if found.start() else joints) + _upper(letters[0]) + rest if letters else joints
 
-    return _substitute(r"([-_\s]*)([^-_\s]*)", word, text)
+    return substitute(r"([-_\s]*)([^-_\s]*)", word, text)
 
 
 def _regexp(pattern: str) -> Any:
@@ -195,13 +195,13 @@ def _regexp_split(pattern: str, text: str, most: int) -> list[str]:
 
 FUNCTIONS = {
     "trim": Function("s", str.strip),
-    "trimAll": Function("ss", lambda chars, text: text.strip("".join(set(chars)))),
+    "trimAll": Function("ss", _trim_all),
     "trimPrefix": Function("ss", lambda prefix, text: text.removeprefix(prefix)),
     "trimSuffix": Function("ss", lambda suffix, text: text.removesuffix(suffix)),
     "upper": Function("s", _upper),
     "lower": Function("s", _lower),
-    "title": Function("s", lambda text: _substitute(r"\b\w", lambda found: _upper(found[0]), text)),
-    "untitle": Function("s", lambda text: _substitute(r"(?<!\S)\S", lambda found: _lower(found[0]), text)),
+    "title": Function("s", lambda text: substitute(r"\b\w", lambda found: _upper(found[0]), text)),
+    "untitle": Function("s", lambda text: substitute(r"(?<!\S)\S", lambda found: _lower(found[0]), text)),
     "swapcase": Function("s", _each_letter(str.swapcase)),
     "snakecase": Function("s", lambda text: _joined_words("_", text)),
     "kebabcase": Function("s", lambda text: _joined_words("-", text)),

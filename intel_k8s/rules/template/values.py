@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from intel_k8s.rules.template.limits import TemplateError
+from intel_k8s.rules.template.limits import BUDGET, TemplateError
 
 
 class Dict(dict[str, Any]):
@@ -60,13 +60,19 @@ def show(value: Any) -> str:
     return "<nil>" if value is None else str(value)
 
 
-def shortest_float(number: float, exponent_from: int, exponent_below: int = -4) -> str:
+def shortest_float(number: float, exponent_from: int) -> str:
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "+Inf" if number > 0 else "-Inf"
     exact = Decimal(repr(number)).normalize()
-    if exponent_below <= exact.adjusted() < exponent_from:
+    if -4 <= exact.adjusted() < exponent_from:
         return f"{exact:f}"
     return f"{exact.scaleb(-exact.adjusted()):f}e{exact.adjusted():+03d}"
+
+
+def substitute(pattern: str, change: Callable[[re.Match[str]], str], text: str) -> str:
+    """`re.sub`, paid for in steps, because `change` may run for every character."""
+    BUDGET.get().step(len(text) // 4)
+    return re.sub(pattern, change, text)
 
 
 _ESCAPES = dict(zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True))
@@ -85,7 +91,7 @@ def quote(text: str, mark: str = '"', ascii_only: bool = False) -> str:
             return f"\\x{code & 0xFF:02x}"
         return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
 
-    return mark + re.sub(r"[^ !#-&(-\[\]-~]", escape, text) + mark
+    return mark + substitute(r"[^ !#-&(-\[\]-~]", escape, text) + mark
 
 
 def parse_int(text: str) -> int | None:
@@ -103,7 +109,9 @@ def to_int(value: Any) -> int:
     """Sprig's conversion, which gives 0 for whatever is not a number."""
     if isinstance(value, str):
         return parse_int(re.sub(r"\.0+\Z", "", value)) or 0
-    return wrap(int(value)) if isinstance(value, int | float) and math.isfinite(value) else 0
+    if isinstance(value, int | float):
+        return int(value) if abs(value) < 2**63 else -(2**63)
+    return 0
 
 
 def to_float(value: Any) -> float:
