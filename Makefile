@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+IMAGE ?= localhost/intel-k8s:dev
+BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
 
-.PHONY: run test lint bench stubs
+.PHONY: run test lint bench stubs image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -23,6 +25,17 @@ bench: $(INSTALLED)
 
 stubs: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. intel_k8s/protocols/*.proto
+
+image:
+	$(BUILDER) build --file Containerfile --tag $(IMAGE) $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) .
+
+binary: build/runtime
+	build/tools/bin/python binary/build.py append build/runtime intel_k8s dist/intel-k8s
+
+build/runtime: requirements.txt $(wildcard binary/*.*)
+	$(PYTHON) -m venv --clear build/tools
+	build/tools/bin/pip install --quiet --disable-pip-version-check -r requirements.txt -r binary/requirements.txt
+	build/tools/bin/python binary/build.py runtime $@
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
