@@ -8,7 +8,6 @@ from pydantic import Field, field_validator, model_validator
 from intel_k8s.errors import SetupError
 from intel_k8s.settings import CommaList, NamespaceSettings, Port, RoleSettings
 
-CONFIG_DIR = "/etc/kubernetes/node-feature-discovery"
 ANNOTATION_DOMAIN = "nfd.node.kubernetes.io"
 WORKER_VERSION_ANNOTATION = f"{ANNOTATION_DOMAIN}/worker.version"
 

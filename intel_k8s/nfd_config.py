@@ -13,6 +13,8 @@ from intel_k8s.formats.duration import parse_duration
 from intel_k8s.rules.regexps import compile_regexp
 from intel_k8s.rules.shapes import join, suggestion
 
+CONFIG_DIR = "/etc/kubernetes/node-feature-discovery"
+
 
 def _seconds(value: Any) -> Any:
     if isinstance(number := as_read(value), int | float) and not isinstance(number, bool):
@@ -48,13 +50,18 @@ def load_config(model: type[S], path: str, options: str) -> tuple[S, list[str]]:
 
     Lay flags over the result with `model_copy(update=...)`. Raises SetupError.
     """
-    layers = [(path, read_documents(path, keep_spelling=True))] if os.path.exists(path) else []
-    layers.append(("--options", parse_documents(options, "--options", keep_spelling=True)))
+    documents = read_documents(path, keep_spelling=True) if os.path.exists(path) else []
+    return build_config(model, path, documents, options)
+
+
+def build_config(model: type[S], path: str, documents: list[Any], options: str) -> tuple[S, list[str]]:
+    """`load_config` for a file that has been read already, with `keep_spelling`."""
+    layers = [(path, documents), ("--options", parse_documents(options, "--options", keep_spelling=True))]
     values: dict[str, Any] = {}
     warnings: list[str] = []
     config = model()
-    for source, documents in layers:
-        for document in documents:
+    for source, layer in layers:
+        for document in layer:
             values = _merge(values, _by_field(model, document, source, "", warnings))
             try:
                 config = model.model_validate(values)
