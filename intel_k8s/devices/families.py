@@ -1,15 +1,25 @@
 """The table of device families, and the flags that it gives to `device-plugin` and `scan`."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field, ValidationError, create_model, field_validator, model_validator
 
-from intel_k8s.devices import sgx
+from intel_k8s.devices import dsa, fpga, gpu, iaa, npu, qat, sgx
 from intel_k8s.devices.model import Family, Options
-from intel_k8s.settings import CommaList, Settings
+from intel_k8s.settings import CommaList, Ignored, Refused, Settings
 
-FAMILIES: dict[str, Family[Any]] = {family.name: family for family in (sgx.FAMILY,)}
+FAMILIES: dict[str, Family[Any]] = {
+    module.FAMILY.name: module.FAMILY for module in (sgx, fpga, gpu, qat, dsa, iaa, npu)
+}
+
+_UNSUPPORTED: dict[str, Ignored | Refused] = {
+    "debug": Ignored(takes_value=False),
+    "prefix": Refused(
+        "use --host-root for a simulated machine, or --host-prefix for one that is mounted elsewhere", ""
+    ),
+}
 
 _USES = Counter(option for family in FAMILIES.values() for option in family.options.model_fields)
 _SHARED = [option for option, uses in _USES.items() if uses > 1]
@@ -22,6 +32,12 @@ def _field(family: Family[Any], option: str) -> str:
 
 def _flag(field: str) -> str:
     return "--" + field.replace("_", "-")
+
+
+def _takers(option: str, names: Iterable[str]) -> list[str]:
+    """The families that a bare flag may be meant for. One that lists it in --help comes first."""
+    fields = {name: info for name in names if (info := FAMILIES[name].options.model_fields.get(option))}
+    return [name for name, info in fields.items() if info.description] or list(fields)
 
 
 def _family_flags() -> type[Settings]:
@@ -38,7 +54,7 @@ def _family_flags() -> type[Settings]:
                 aliases[f"{family.name}-{option.replace('_', '-')}"] = option
     flags = create_model("FamilyFlags", __base__=Settings, **fields)
     flags.aliases = aliases
-    flags.unsupported = {
+    flags.unsupported = _UNSUPPORTED | {
         name: flag for each in FAMILIES.values() for name, flag in each.options.unsupported.items()
     }
     return flags
@@ -67,10 +83,8 @@ class DeviceSettings(FamilyFlags):
     @model_validator(mode="after")
     def _every_flag_has_its_family(self) -> Self:
         for option in self.model_fields_set.intersection(_SHARED):
-            takers = [name for name in self.devices if option in FAMILIES[name].options.model_fields]
-            if len(takers) != 1:
-                owners = [family for family in FAMILIES.values() if option in family.options.model_fields]
-                forms = " or ".join(_flag(_field(family, option)) for family in owners)
+            if len(_takers(option, self.devices)) != 1:
+                forms = " or ".join(_flag(f"{name}_{option}") for name in _takers(option, FAMILIES))
                 raise ValueError(
                     f"{_flag(option)} needs --devices to select one family that has it; or use {forms}"
                 )
@@ -93,6 +107,7 @@ class DeviceSettings(FamilyFlags):
             for option in family.options.model_fields
             for field in (option, _field(family, option))
             if field in self.model_fields_set
+            and (field not in _SHARED or family.name in _takers(option, self.devices))
         }
         try:
             options: Options = family.options(**given)

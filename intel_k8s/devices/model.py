@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from intel_k8s.host.machine import Host
 from intel_k8s.settings import Ignored, Refused
 
 # The kubelet lists every ID in one message and keeps it in its checkpoint, so a count has to be sane.
 MAX_DEVICES = 65536
+
+Count = Annotated[int, Field(ge=1, le=MAX_DEVICES)]
 
 
 class DeviceNode(NamedTuple):
@@ -53,9 +55,47 @@ class Inventory:
 
     resources: dict[str, list[Device]] = field(default_factory=dict)  # by full name; none is empty
     problems: list[str] = field(default_factory=list)  # why hardware that is there is not offered
+    unsure: set[str] = field(default_factory=set)  # IDs of devices that could not be read in full just now
 
     def add(self, resource: str, device: Device) -> None:
         self.resources.setdefault(resource, []).append(device)
+
+    def after(self, earlier: "Inventory") -> "Inventory":
+        """This scan, but a device that it is unsure of stays in the resource that it was in.
+
+        Otherwise a pod that is starting would be refused, or the device could go to a second pod under
+        another name.
+        """
+        if not self.unsure:
+            return self
+        kept = {
+            device.id: (resource, device)
+            for resource, devices in earlier.resources.items()
+            for device in devices
+            if device.id in self.unsure
+        }
+        steady = Inventory(problems=self.problems)
+        for resource, devices in self.resources.items():
+            for device in devices:
+                steady.add(kept.pop(device.id)[0] if device.id in kept else resource, device)
+        for resource, device in kept.values():
+            steady.add(resource, device)
+        return steady
+
+
+class Hardware(NamedTuple):
+    """Which of Intel's PCI functions are a family's, and what has to drive them."""
+
+    drivers: tuple[str, ...]  # as sysfs names them; one is enough. The module has `_` for `-`
+    devices: tuple[str, ...] = ()  # device IDs, such as 0b25
+    classes: tuple[str, ...] = ()  # or any device of these classes, such as 0300
+
+
+class NodeOverride(NamedTuple):
+    """An annotation by which a Node overrides one option."""
+
+    annotation: str
+    option: str
 
 
 class Options(BaseModel):
@@ -83,3 +123,7 @@ class Family(Generic[OptionsT]):
     variables: Callable[[str, Sequence[Device]], dict[str, str]] | None = None
     # Options under which a scan reads other files than by default, so that a snapshot holds those too.
     snapshot_options: tuple[Mapping[str, Any], ...] = ()
+    hardware: tuple[Hardware, ...] = ()
+    # Changes the machine and returns what went wrong. Only the plugin calls it, before it scans a live one.
+    prepare: Callable[[Host, OptionsT], list[str]] | None = None
+    override: NodeOverride | None = None

@@ -2,9 +2,11 @@
 
 import posixpath
 
+from intel_k8s.devices.sysfs import remembered
 from intel_k8s.host.machine import Host
 
 
+@remembered
 def numa_nodes(host: Host, sysfs_path: str) -> tuple[int, ...]:
     """The node of the nearest directory, at or above a device's own, that states one.
 

@@ -1,0 +1,116 @@
+"""Intel's PCI functions: finding a family's, and saying why one is of no use."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from intel_k8s.devices.model import DeviceNode, Hardware
+from intel_k8s.devices.sysfs import remembered
+from intel_k8s.host.machine import Host
+
+DEVICES = "/sys/bus/pci/devices"
+DRIVERS = "/sys/bus/pci/drivers"
+INTEL = "0x8086"
+ADDRESS = r"[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]"
+VFIO = "vfio-pci"
+
+_SHOWN = 4
+
+
+class Function(NamedTuple):
+    address: str
+    device: str  # such as 0b25
+    pci_class: str  # such as 0880
+
+
+class UnusableError(Exception):
+    """Why a device cannot be offered, and the fix. It reads on from the device's name."""
+
+
+def functions(host: Host, hardware: Hardware) -> list[str]:
+    """The addresses of the functions that are this hardware, whatever drives them."""
+    try:
+        addresses = tuple(host.list_directory(DEVICES))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [
+        function.address
+        for function in _intel_functions(host, addresses)
+        if function.device in hardware.devices or function.pci_class in hardware.classes
+    ]
+
+
+@remembered
+def _intel_functions(host: Host, addresses: tuple[str, ...]) -> list[Function]:
+    def read(address: str, name: str) -> str:
+        return (host.read(f"{DEVICES}/{address}/{name}") or "").removeprefix("0x")[:4]
+
+    return [
+        Function(address, read(address, "device"), read(address, "class"))
+        for address in addresses
+        if host.read(f"{DEVICES}/{address}/vendor") == INTEL
+    ]
+
+
+def driver(host: Host, address: str) -> str | None:
+    return host.link_name(f"{DEVICES}/{address}/driver")
+
+
+@remembered
+def address_of(host: Host, class_entry: str) -> str | None:
+    """The function behind an entry such as /sys/class/drm/card0."""
+    path = host.link(f"{class_entry}/device") or ""
+    addresses = re.findall(ADDRESS, host.link(class_entry) or "") or re.findall(ADDRESS, path)
+    return addresses[-1] if addresses else None
+
+
+def listed(names: Sequence[str]) -> str:
+    """A server has dozens of like devices, which mostly share one fault."""
+    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")
+
+
+def grouped(reasons: Iterable[tuple[str, str]]) -> list[str]:
+    """One line for each reason, from pairs of a device's name and its reason."""
+    names: dict[str, list[str]] = {}
+    for name, reason in reasons:
+        names.setdefault(reason, []).append(name)
+    return [f"{listed(affected)}: {reason}" for reason, affected in names.items()]
+
+
+def wrong_driver(bound: str | None, wanted: Sequence[str]) -> str:
+    if bound:
+        return f"bound to {bound}; bind it to {' or '.join(wanted)}"
+    modules = " or ".join(f"`modprobe {name.replace('-', '_')}`" for name in wanted)
+    return f"no driver is bound; run {modules}, and see dmesg if that does not bind it"
+
+
+def unseen(host: Host, hardware: Hardware, seen: Collection[str | None], if_bound: str) -> list[str]:
+    """Why a scan did not come across some of the family's functions."""
+    drivers = {address: driver(host, address) for address in functions(host, hardware) if address not in seen}
+    return grouped(
+        (address, if_bound if bound in hardware.drivers else wrong_driver(bound, hardware.drivers))
+        for address, bound in drivers.items()
+    )
+
+
+def iommu_group(host: Host, address: str) -> str:
+    """Raises UnusableError."""
+    if group := host.link_name(f"{DEVICES}/{address}/iommu_group"):
+        return group
+    raise UnusableError("in no IOMMU group; enable VT-d in the firmware and boot with intel_iommu=on")
+
+
+def vfio_nodes(host: Host, address: str) -> tuple[DeviceNode, ...]:
+    """For a function that is bound to vfio-pci. Raises UnusableError."""
+    node = f"/dev/vfio/{_vfio_name(host, (address, iommu_group(host, address)))}"
+    # Intel's DaemonSet for DSA does not mount /dev/vfio, so its absence says nothing.
+    if not host.exists(node) and host.exists("/dev/vfio"):
+        raise UnusableError("its group has no node in /dev/vfio; bind it to vfio-pci again")
+    return DeviceNode.at(node), DeviceNode.at("/dev/vfio/vfio")
+
+
+@remembered
+def _vfio_name(host: Host, member: tuple[str, str]) -> str:
+    address, group = member
+    is_pretended = host.read(f"{DEVICES}/{address}/iommu_group/name") == "vfio-noiommu"
+    return f"noiommu-{group}" if is_pretended else group

@@ -1,0 +1,48 @@
+"""Reading sysfs every few seconds, at little cost and without mistaking a bad moment for a missing device."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from intel_k8s.host.machine import Host
+
+T = TypeVar("T")
+K = TypeVar("K")
+
+_MAX_FACTS = 4096
+_facts: WeakKeyDictionary[Host, dict[object, Any]] = WeakKeyDictionary()
+
+
+def entries(host: Host, directory: str, pattern: str) -> list[str]:
+    """The sorted names that match a regular expression; none if there is no such directory.
+
+    One that is there but cannot be listed raises OSError. That fails the scan, and the last one stands.
+    """
+    try:
+        return list(filter(re.compile(pattern).fullmatch, host.list_directory(directory)))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def remembered(read: Callable[[Host, K], T]) -> Callable[[Host, K], T]:
+    """For what stays the same while a device is plugged in. It is read once, until `forget`."""
+
+    @functools.wraps(read)
+    def recall(host: Host, key: K) -> T:
+        facts = _facts.setdefault(host, {})
+        try:
+            fact: T = facts[read, key]
+        except KeyError:
+            if len(facts) > _MAX_FACTS:
+                forget(host)
+            fact = facts[read, key] = read(host, key)
+        return fact
+
+    return recall
+
+
+def forget(host: Host) -> None:
+    """Call this when the machine announces a change."""
+    _facts.pop(host, None)

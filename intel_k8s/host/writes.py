@@ -1,0 +1,64 @@
+"""All that we ever change on a machine. A recorded one is never changed."""
+
+import contextlib
+import errno
+import fcntl
+import os
+import struct
+
+from intel_k8s.host.machine import Host
+
+# From the kernel's linux/fpga-dfl.h, and its forerunner in the OPAE driver, whose request ends in a status.
+DFL_PORT_PR = 0xB680
+DFL_PORT_PR_LAYOUT = struct.Struct("=IIIIQ")  # argsz, flags, port_id, buffer_size, buffer_address
+OPAE_PORT_PR = 0xB580
+OPAE_PORT_PR_LAYOUT = struct.Struct("=IIIIQ8x")
+
+
+def _open(host: Host, path: str, flags: int) -> int:
+    if host.recorded:
+        raise OSError(errno.EROFS, f"{host.description} is recorded, so it is never changed", path)
+    resolved = host.resolve(path)
+    if resolved is None or (local := host.local_path(resolved)) is None:
+        raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    return os.open(local, flags)
+
+
+def _write(host: Host, path: str, text: str) -> None:
+    try:
+        with open(_open(host, path, os.O_WRONLY | os.O_TRUNC), "wb", buffering=0) as file:
+            file.write(text.encode())
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+
+
+def rebind(host: Host, address: str, driver: str) -> None:
+    """Move a PCI function to another driver. Raises OSError, which names the file."""
+    device, drivers = f"/sys/bus/pci/devices/{address}", "/sys/bus/pci/drivers"
+    if current := host.link_name(f"{device}/driver"):
+        _write(host, f"{drivers}/{current}/unbind", address)
+    try:
+        _write(host, f"{device}/driver_override", driver)
+    except OSError:
+        # With only /sys/bus/pci writable, as in Intel's DaemonSet, the driver has to learn the ID instead.
+        ids = " ".join(
+            value.removeprefix("0x") for value in host.attrs(device, ("vendor", "device")).values()
+        )
+        with contextlib.suppress(OSError):  # it knows the ID already, or else binding fails below
+            _write(host, f"{drivers}/{driver}/new_id", ids)
+    if host.link_name(f"{device}/driver") != driver:  # a new ID binds by itself
+        _write(host, f"{drivers}/{driver}/bind", address)
+
+
+def program_port(host: Host, fme_node: str, port_number: int, bitstream: bytes, *, opae: bool) -> None:
+    """Load a raw bitstream into an FPGA's port, through its management device. Raises OSError."""
+    import ctypes  # the device plugin has no use for it
+
+    request, layout = (OPAE_PORT_PR, OPAE_PORT_PR_LAYOUT) if opae else (DFL_PORT_PR, DFL_PORT_PR_LAYOUT)
+    address = ctypes.cast(ctypes.c_char_p(bitstream), ctypes.c_void_p).value
+    argument = bytearray(layout.pack(layout.size, 0, port_number, len(bitstream), address))
+    descriptor = _open(host, fme_node, os.O_RDWR)
+    try:
+        fcntl.ioctl(descriptor, request, argument)
+    finally:
+        os.close(descriptor)
