@@ -37,6 +37,12 @@ _ENCODINGS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_SYNTAX_HINTS = (
+    ("^```", "remove the Markdown fence (```) around the text"),
+    ("\xa0", "replace the no-break space (U+00A0), which pasting can leave, with a plain one"),
+    ("^ *//", "remove the comment, or start it with '#'"),
+    ("\t", "indent with spaces; YAML does not allow tabs there"),
+)
 
 
 class Unquoted(str):
@@ -276,8 +282,8 @@ def _syntax_error(error: yaml.YAMLError, text: str, source: str) -> SetupError:
         line, cause = error.problem_mark.line + 1, str(error.problem)
         if error.context_mark and error.context_mark.line + 1 != line:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
-        if "\t" in "".join(text.split("\n")[line - 1 : line]):
-            fix = "indent with spaces; YAML does not allow tabs there"
+        nearby = "\n".join(text.split("\n", line)[max(line - 2, 0) : line])
+        fix = next((hint for sign, hint in _SYNTAX_HINTS if re.search(sign, nearby, re.MULTILINE)), fix)
     else:
         line = text.encode().count(b"\n", 0, getattr(error, "position", 0)) + 1
         cause, fix = "control characters are not allowed", "save the file as UTF-8 text"

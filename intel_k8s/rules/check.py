@@ -162,5 +162,5 @@ def _check_templates(rule: Rule) -> Iterator[_Finding]:
             yield (
                 False,
                 f"a template reads .{feature}, and will fail where it runs without a term on that feature; "
-                "it runs for matchFeatures and for each matching entry of matchAny, and sees only their terms",
+                "each run, for matchFeatures or for one entry of matchAny, sees only its own terms",
             )

@@ -120,7 +120,7 @@ def read_features(path: str) -> Features:
         if not isinstance(document, dict) or document.get("kind", _FEATURE) == _FEATURE
     ]
     if not documents:
-        raise SetupError(f"{path} holds no features", fix=fix)
+        raise SetupError(f"{path} holds no features: it is empty, or its `kind` is not {_FEATURE}", fix=fix)
     shapes, features, nodes = Shapes(stored=True, strict=True), Features(), set()
     try:
         for document in documents:

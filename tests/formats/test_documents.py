@@ -115,6 +115,9 @@ ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\
 BAD = {
     "indentation": ("a: 1\n b: 2\n", "line 2"),
     "tab": ("a:\n\tb: 1\n", "line 2.*tabs"),
+    "fence": ("```yaml\na: 1\n```\n", "line 1.*Markdown"),
+    "no-break space": ("a:\xa01\nb: 2\n", "no-break space"),
+    "comment in JSON": ('// note\n{"a": 1}\n', "remove the comment"),
     "open quote": ("a: 1\nb: 'x\n", "from line 2"),
     "latin-1": (b"a: 1\nb: \xe9\n", "line 2.*UTF-8"),
     "control character": ("a: 1\nb: \0\n", "line 2.*control"),

@@ -127,11 +127,13 @@ def _camel_case(text: str) -> str:
 
 
 def _regexp(pattern: str) -> Any:
-    seen = BUDGET.get().regexps
-    seen.add(pattern)
-    if len(seen) > MAX_REGEXPS:
+    budget, regexp = BUDGET.get(), compile_regexp(pattern)
+    if pattern not in budget.regexps:
+        budget.regexps.add(pattern)
+        budget.step(regexp.programsize // 4)  # compiling can cost far more than searching
+    if len(budget.regexps) > MAX_REGEXPS:
         raise TemplateError(f"the template uses more than {MAX_REGEXPS} different regexps")
-    return compile_regexp(pattern)
+    return regexp
 
 
 def _matches(pattern: str, text: str) -> Iterator[Any]:
