@@ -28,11 +28,15 @@ ROLES = {
     "epc-hook": Command(
         "roles.epc_hook.role", "print or publish the size of SGX's memory (EPC)", hosted=True
     ),
+    "webhook": Command("roles.webhook.role", "give SGX and FPGA pods their real resources", hosted=True),
+    "operator": Command("roles.operator.role", "run a device plugin for each plugin resource", hosted=True),
 }
 
 TOOLS = {
     "scan": Command("cli.scan", "show what this machine would offer to a cluster"),
     "snapshot": Command("cli.snapshot", "record this machine in a file, for replay with --host-root"),
+    "rules check": Command("cli.rules_check", "find mistakes in rule files"),
+    "rules eval": Command("cli.rules_eval", "run rules on a node's features, without a cluster"),
 }
 
 COMMANDS = ROLES | TOOLS
@@ -47,6 +51,10 @@ class Original(NamedTuple):
 
 # NFD's image always reads the machine under /host-. The same name on a bare machine has no such mounts.
 _NFD_MOUNTS = {"host_prefix": "/host-"} if os.path.isdir("/host-sys") else {}
+_SERVING_CERTS = {
+    "tls_cert_file": "/tmp/k8s-webhook-server/serving-certs/tls.crt",
+    "tls_private_key_file": "/tmp/k8s-webhook-server/serving-certs/tls.key",
+}
 
 ORIGINAL_NAMES = {
     "intel_sgx_device_plugin": Original("device-plugin", {"devices": "sgx"}),
@@ -60,7 +68,7 @@ ORIGINAL_NAMES = {
     "intel-fpga-crihook": Original("fpga-hook"),
     "nfd-worker": Original("nfd-worker", _NFD_MOUNTS),
     "nfd-master": Original("nfd-master"),
-    "intel_sgx_admissionwebhook": Original("webhook"),
-    "intel_fpga_admissionwebhook": Original("webhook"),
-    "intel_deviceplugin_operator": Original("operator"),
+    "intel_sgx_admissionwebhook": Original("webhook", _SERVING_CERTS),
+    "intel_fpga_admissionwebhook": Original("webhook", _SERVING_CERTS | {"mode": "crd"}),
+    "intel_deviceplugin_operator": Original("operator", {"health_probe_bind_address": ":8081"}),
 }

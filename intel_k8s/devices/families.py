@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Field, ValidationError, create_model, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 
 from intel_k8s.devices import dsa, fpga, gpu, iaa, npu, qat, sgx
 from intel_k8s.devices.model import Family, Options
@@ -66,19 +66,21 @@ else:
     FamilyFlags = _family_flags()
 
 
-class DeviceSettings(FamilyFlags):
-    devices: CommaList = Field(tuple(FAMILIES), description="the device families to look for")
+def _known_families(names: tuple[str, ...]) -> tuple[str, ...]:
+    if names == ("all",):
+        return tuple(FAMILIES)
+    if "dlb" in names:
+        raise ValueError("DLB is not supported; keep Intel's DLB plugin for it")
+    if not names or not FAMILIES.keys() >= set(names):
+        raise ValueError(f"choose from {', '.join(FAMILIES)}")
+    return tuple(dict.fromkeys(names))
 
-    @field_validator("devices")
-    @classmethod
-    def _known_families(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if names == ("all",):
-            return tuple(FAMILIES)
-        if "dlb" in names:
-            raise ValueError("DLB is not supported; keep Intel's DLB plugin for it")
-        if not names or not FAMILIES.keys() >= set(names):
-            raise ValueError(f"choose from {', '.join(FAMILIES)}")
-        return tuple(dict.fromkeys(names))
+
+FamilyNames = Annotated[CommaList, AfterValidator(_known_families)]
+
+
+class DeviceSettings(FamilyFlags):
+    devices: FamilyNames = Field(tuple(FAMILIES), description="the device families to look for")
 
     @model_validator(mode="after")
     def _every_flag_has_its_family(self) -> Self:

@@ -4,6 +4,7 @@ A change to the pod template rolls the installer, whose clean-up can crash runni
 follows our version or our shared pod defaults, and a test pins the result.
 """
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import Literal, get_args
@@ -15,9 +16,16 @@ from intel_k8s.manifests import pods
 DEFAULT_IMAGE = "quay.io/kata-containers/kata-deploy:3.20.0"
 INSTALLED_LABEL = "katacontainers.io/kata-runtime"  # the installer sets it when a node is done
 
-Shape = Literal["dbus", "script", "binary"]  # the installer's generations, oldest first
+Shape = Literal["dbus", "script", "binary", "confined"]  # the installer's generations, oldest first
 Distribution = Literal["k8s", "k3s", "rke2", "k0s", "microk8s"]
 
+_SINCE: dict[Shape, tuple[int, int]] = {
+    "dbus": (0, 0),
+    "script": (3, 2),
+    "binary": (3, 26),
+    "confined": (4, 1),
+}
+_PRIVILEGED = ("script", "binary")
 _NAME = "kata-deploy"
 _SCRIPT = "/opt/kata-artifacts/scripts/kata-deploy.sh"
 _HEALTH_PORT = 8090
@@ -43,11 +51,12 @@ def kata(
 ) -> list[Object]:
     """In the order to apply them, without the Namespace. `shape` overrides what the image's tag implies."""
     shape = shape or shape_of(image)
-    container, mounts = _installer(shape, distribution)
+    mounts = _mounts(shape, distribution)
+    container = _installer(shape, distribution) | {"volumeMounts": pods.volume_mounts(mounts)}
     container |= {"image": image} | ({"resources": resources} if resources else {})
     optional = {
-        "hostPID": shape == "script",
-        "terminationGracePeriodSeconds": 600 if shape == "binary" else None,  # it cleans up on SIGTERM
+        "hostPID": shape in _PRIVILEGED,
+        "terminationGracePeriodSeconds": 600 if shape in ("binary", "confined") else None,
         "imagePullSecrets": [{"name": pull_secret}] if pull_secret else None,
         "tolerations": list(tolerations),
     }
@@ -77,7 +86,7 @@ def shape_of(image: str) -> Shape:
             fix=f"use a tag such as :3.20.0, or state the pod's shape ({', '.join(get_args(Shape))})",
         )
     version = int(match[1]), int(match[2])
-    return "dbus" if version < (3, 2) else "script" if version < (3, 26) else "binary"
+    return next(shape for shape, since in reversed(_SINCE.items()) if version >= since)
 
 
 def _object(api_version: str, kind: str, name: str, namespace: str = "") -> Object:
@@ -115,81 +124,75 @@ def _rights(shape: Shape, namespace: str) -> list[Object]:
     ]
 
 
-def _installer(shape: Shape, distribution: Distribution) -> tuple[Object, list[pods.Mount]]:
-    def writable(name: str, path: str, *, at: str = "", kind: str = "") -> pods.Mount:
-        return pods.host_mount(name, path, at=at, writable=True, kind=kind)
+def _installer(shape: Shape, distribution: Distribution) -> Object:
+    def command(action: str) -> list[str]:
+        is_script = shape in ("dbus", "script")
+        return ["bash", "-c", f"{_SCRIPT} {action}"] if is_script else ["/usr/bin/kata-deploy", action]
 
-    mounts = [
-        writable("crio-conf", "/etc/crio/"),
-        writable("containerd-conf", _CONTAINERD_FOLDERS[distribution], at="/etc/containerd/"),
-    ]
-    artifacts = writable("kata-artifacts", "/opt/kata/", kind="DirectoryOrCreate")
     shims = " ".join(_MEMORY_OVERHEAD)
-    variables: dict[str, str] = {}
-    container: Object = {
-        "command": ["bash", "-c", f"{_SCRIPT} install"],
-        "lifecycle": {"preStop": {"exec": {"command": ["bash", "-c", f"{_SCRIPT} cleanup"]}}},
-        "securityContext": {"privileged": shape == "script"},
-    }
-    if shape == "dbus":
-        mounts += [
-            artifacts,
-            writable("dbus", "/var/run/dbus"),
-            writable("systemd", "/run/systemd"),
-            writable("local-bin", "/usr/local/bin/"),
-        ]
-    elif shape == "script":
-        mounts.append(writable("host", "/", at="/host/"))
-        variables = {
+    by_architecture = {"DEBUG": "false", "SHIMS_X86_64": shims, "DEFAULT_SHIM_X86_64": "qemu"}
+    variables = {
+        "dbus": {},
+        "script": {
             "DEBUG": "false",
             "SHIMS": shims,
             "DEFAULT_SHIM": "qemu",
             "CREATE_RUNTIMECLASSES": "false",
             "CREATE_DEFAULT_RUNTIMECLASS": "false",
-        }
-    else:
-        mounts += [
-            artifacts,
-            writable("systemd-units", "/etc/systemd/system", kind="DirectoryOrCreate"),
-            writable("systemd", "/run/systemd/private", kind="Socket"),
-            writable("run-lock", "/run/lock", at="/host-run-lock"),
-            pods.Mount("tmp", {"emptyDir": {}}, "/tmp", writable=True),
-            pods.host_mount("boot", "/boot"),
-            pods.host_mount("machine-id", "/etc/machine-id", at="/host-machine-id"),
-            *(
-                pods.host_mount(f"{parent}{name}".replace("/", "-")[1:], parent + name, at=inside + name)
-                for parent, inside in (
-                    ("/", "/host-"),
-                    ("/usr/", "/host-usr/"),
-                    ("/usr/local/", "/host-usr-local/"),
-                )
-                for name in ("bin", "sbin")
-            ),
-        ]
-        variables = {
-            "DAEMONSET_NAME": _NAME,
-            "DEBUG": "false",
-            "SHIMS_X86_64": shims,
-            "DEFAULT_SHIM_X86_64": "qemu",
-            "K8S_DISTRIBUTION": distribution,
-            "HEALTH_PORT": str(_HEALTH_PORT),
-        }
-        container = {
-            "command": ["/usr/bin/kata-deploy", "install"],
-            "readinessProbe": {"httpGet": {"path": "/readyz", "port": _HEALTH_PORT}},
-            "securityContext": {"privileged": False, "readOnlyRootFilesystem": True},
-        }
-    return {
+        },
+        "binary": by_architecture,
+        "confined": by_architecture
+        | {"DAEMONSET_NAME": _NAME, "K8S_DISTRIBUTION": distribution, "HEALTH_PORT": str(_HEALTH_PORT)},
+    }[shape]
+    container = {
         "name": "kube-kata",
         "imagePullPolicy": "IfNotPresent",
-        **container,
+        "command": command("install"),
         "env": [pods.node_name(), *({"name": name, "value": value} for name, value in variables.items())],
-        "volumeMounts": pods.volume_mounts(mounts),
-    }, mounts
+    }
+    if shape == "confined":  # it cleans up when it is told to stop
+        return container | {
+            "securityContext": {"privileged": False, "readOnlyRootFilesystem": True},
+            "readinessProbe": {"httpGet": {"path": "/readyz", "port": _HEALTH_PORT}},
+        }
+    return container | {
+        "securityContext": {"privileged": shape in _PRIVILEGED},
+        "lifecycle": {"preStop": {"exec": {"command": command("cleanup")}}},
+    }
+
+
+def _mounts(shape: Shape, distribution: Distribution) -> list[pods.Mount]:
+    writable = functools.partial(pods.host_mount, writable=True)
+    mounts = [
+        writable("crio-conf", "/etc/crio/"),
+        writable("containerd-conf", _CONTAINERD_FOLDERS[distribution], at="/etc/containerd/"),
+    ]
+    if shape in _PRIVILEGED:
+        return [*mounts, writable("host", "/", at="/host/")]
+    mounts.append(writable("kata-artifacts", "/opt/kata/", kind="DirectoryOrCreate"))
+    if shape == "dbus":
+        return [
+            *mounts,
+            writable("dbus", "/var/run/dbus"),
+            writable("systemd", "/run/systemd"),
+            writable("local-bin", "/usr/local/bin/"),
+        ]
+    return [
+        *mounts,
+        writable("systemd-units", "/etc/systemd/system", kind="DirectoryOrCreate"),
+        writable("systemd", "/run/systemd/private", kind="Socket"),
+        writable("run-lock", "/run/lock", at="/host-run-lock"),
+        pods.Mount("tmp", {"emptyDir": {}}, "/tmp", writable=True),
+        pods.host_mount("boot", "/boot"),
+        pods.host_mount("machine-id", "/etc/machine-id", at="/host-machine-id"),
+        *(pods.machine_mount(path) for path in ("/bin", "/sbin", "/usr/bin", "/usr/sbin")),
+        pods.host_mount("usr-local-bin", "/usr/local/bin", at="/host-usr-local/bin"),
+        pods.host_mount("usr-local-sbin", "/usr/local/sbin", at="/host-usr-local/sbin"),
+    ]
 
 
 def _runtime_class(shim: str, shape: Shape) -> Object:
-    memory = "320Mi" if (shim, shape) == ("qemu", "binary") else _MEMORY_OVERHEAD[shim]
+    memory = "320Mi" if (shim, shape) == ("qemu", "confined") else _MEMORY_OVERHEAD[shim]
     return _object("node.k8s.io/v1", "RuntimeClass", f"kata-{shim}") | {
         "handler": f"kata-{shim}",
         "overhead": {"podFixed": {"cpu": "250m", "memory": memory}},

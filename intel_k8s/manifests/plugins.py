@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from intel_k8s.devices.qat import GENERATIONS
 from intel_k8s.formats.kinds import Kind, Object
 from intel_k8s.manifests import plugins_init, pods
 from intel_k8s.manifests.plugins_init import InitContainer
@@ -184,7 +185,7 @@ _QAT = PluginKind(
             list,
             "The generations of QAT to offer, by their virtual functions' drivers.",
             ["c6xxvf", "4xxxvf"],
-            choices=list(plugins_init.QAT_PHYSICAL_IDS),
+            choices=list(GENERATIONS),
         ),
         Option("maxNumDevices", "-max-num-devices", int, "The most virtual functions to take on a node.", 32),
         Option(

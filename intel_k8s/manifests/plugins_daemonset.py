@@ -2,13 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import DAEMON_SET, Object
 from intel_k8s.manifests import pods
-from intel_k8s.manifests.plugins import PluginKind, host_mounts
+from intel_k8s.manifests.plugins import Option, PluginKind, host_mounts
+from intel_k8s.settings import Refused
 
 INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two resources of one kind apart
 
@@ -78,11 +83,7 @@ def daemon_set(plugin: PluginKind, resource: Object, site: Site) -> Object:
 
 def arguments(plugin: PluginKind, spec: Object) -> list[str]:
     found = ["-v", str(spec.get("logLevel") or 0)]
-    for option in plugin.options:
-        value = spec.get(option.field) or option.unset
-        if not option.flag or not value or (option.needs and not spec.get(option.needs)):
-            continue
-        text = ",".join(value) if isinstance(value, list) else str(value)
+    for option, text in _flags(plugin, spec):
         if option.type is bool:
             found.append(option.flag)
         else:
@@ -90,11 +91,34 @@ def arguments(plugin: PluginKind, spec: Object) -> list[str]:
     return found
 
 
+def _flags(plugin: PluginKind, spec: Object) -> Iterator[tuple[Option, str]]:
+    for option in plugin.options:
+        value = spec.get(option.field) or option.unset
+        if option.flag and value and (not option.needs or spec.get(option.needs)):
+            yield option, ",".join(value) if isinstance(value, list) else str(value)
+
+
+def _check_flags(plugin: PluginKind, spec: Object) -> None:
+    """The CRDs admit all that Intel's do. What our program would stop at must not replace running pods."""
+    options = FAMILIES[plugin.family].options
+    fix = "correct the resource, or name Intel's image in it"
+    for option, text in _flags(plugin, spec):
+        name = option.flag.strip("-=")
+        if isinstance(refused := options.unsupported.get(name), Refused):
+            raise SetupError(f"spec.{option.field} is not supported: {refused.reason}", fix=fix)
+        try:
+            options.model_validate({name.replace("-", "_"): text})
+        except ValidationError as error:
+            raise SetupError(f"spec.{option.field}: {error.errors()[0]['msg']}", fix=fix) from error
+
+
 def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
     image = site.image_for(spec.get("image"))
     resources = spec.get("resources") or pods.resources("node" if plugin.reads_node else "plugin")
     mounts = host_mounts([plugin.family])
-    if not site.is_ours(image):  # it may be Intel's, or ours under another name, so it gets both views
+    if site.is_ours(image):
+        _check_flags(plugin, spec)
+    else:  # it may be Intel's, or ours under another name, so it gets both views of the machine
         mounts += _unprefixed_mounts(plugin)
     variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
     variables |= {each.variable: "true" for each in plugin.options if each.variable and spec.get(each.field)}
@@ -135,9 +159,8 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
 def _unprefixed_mounts(plugin: PluginKind) -> list[pods.Mount]:
     """Intel's programs look at /dev and /sys themselves."""
     mounts = [pods.host_mount("devfs", "/dev")]
-    if (
-        plugin.writes_sysfs
-    ):  # a container's own /sys shows the host's devices, but is read-only and has no debugfs
+    # A container's own /sys shows the host's devices, but is read-only and has no debugfs.
+    if plugin.writes_sysfs:
         mounts.append(pods.host_mount("debugfsdir", "/sys/kernel/debug"))
         mounts.append(pods.host_mount("pcidir", "/sys/bus/pci", writable=True))
     return mounts

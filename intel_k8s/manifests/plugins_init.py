@@ -4,24 +4,13 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from intel_k8s.devices.fpga_ports import HOOK_PATH
+from intel_k8s.devices.qat import GENERATIONS
 from intel_k8s.formats.kinds import Object
 from intel_k8s.manifests import pods
 
 _BINARY = "/usr/local/lib/intel-k8s/intel-k8s"  # in our image; it needs no Python on the host
-_FPGA_FOLDER = "/opt/intel/fpga-sw"
 _NFD_HOOKS = "/etc/kubernetes/node-feature-discovery/source.d/"
-
-# By the driver of their virtual functions.
-QAT_PHYSICAL_IDS = {
-    "dh895xccvf": "0434 0435",
-    "c3xxxvf": "19e2",
-    "c6xxvf": "37c8",
-    "d15xxvf": "6f54",
-    "c4xxxvf": "18a0",
-    "4xxxvf": "4940 4942 4944",
-    "420xxvf": "4946",
-    "6xxxvf": "4948",
-}
 
 
 class InitContainer(NamedTuple):
@@ -78,15 +67,15 @@ def fpga(spec: Object) -> InitContainer:
     # A node's annotation can choose region mode whatever the resource says, so every node gets the hook.
     return InitContainer(
         "intel-fpga-initcontainer",
-        [_folder("intel-fpga-sw", _FPGA_FOLDER)],
-        installs=f"{_FPGA_FOLDER}/intel-fpga-crihook",
+        [_folder("intel-fpga-sw", posixpath.dirname(HOOK_PATH))],
+        installs=HOOK_PATH,
         always=True,
     )
 
 
 def qat(spec: Object) -> InitContainer:
     drivers = spec.get("kernelVfDrivers") or ()
-    ids = " ".join(QAT_PHYSICAL_IDS[driver] for driver in drivers if driver in QAT_PHYSICAL_IDS)
+    ids = " ".join(each for name in drivers if name in GENERATIONS for each in GENERATIONS[name].physical_ids)
     return InitContainer(
         "intel-qat-initcontainer",
         [

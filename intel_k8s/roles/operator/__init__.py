@@ -1,0 +1,1 @@
+"""Keeps a DaemonSet for each device plugin resource."""

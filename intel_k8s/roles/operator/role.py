@@ -1,0 +1,103 @@
+"""The operator's settings, under Intel's flags and variables, and its start."""
+
+import logging
+import os
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from pydantic import Field
+
+from intel_k8s import __version__
+from intel_k8s.devices.families import FamilyNames
+from intel_k8s.formats.kinds import POD
+from intel_k8s.kube.client import Cluster, connect, patiently
+from intel_k8s.kube.errors import Forbidden
+from intel_k8s.kube.leader import lead
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.plugins_daemonset import Site
+from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
+from intel_k8s.roles.operator.reconciler import Reconciler
+from intel_k8s.roles.readiness import Readiness
+from intel_k8s.settings import Address, Ignored, NamespaceSettings, Refused, RoleSettings
+
+log = logging.getLogger(__name__)
+
+LOCAL_IMAGE = f"intel-k8s:{__version__}"
+
+
+class Settings(NamespaceSettings, RoleSettings):
+    default_http_address: ClassVar[str] = ":8080"
+    aliases: ClassVar[Mapping[str, str]] = {
+        "enable-leader-election": "leader_elect",
+        "metrics-addr": "metrics_bind_address",
+    }
+    unsupported: ClassVar[Mapping[str, Ignored | Refused]] = {
+        "enable-http2": Ignored(takes_value=False),
+        "metrics-secure": Refused("metrics are served over plain HTTP; put a proxy in front of them"),
+    }
+
+    devices: FamilyNames = Field(tuple(PLUGINS), description="the device families whose resources to serve")
+    image: str = Field("", description="the image for resources that name none (default: this pod's)")
+    deviceplugin_namespace: str = Field(
+        "",
+        description="where new DaemonSets go; DEVICEPLUGIN_NAMESPACE wins (default: --namespace, "
+        "else kube-system)",
+    )
+    pull_secret: str = Field("", description="the plugins' image pull secret (default: DEVICEPLUGIN_SECRET)")
+    fpga_service_account: str = Field(
+        "", description="an account in that namespace that may get Nodes, for the FPGA plugin's annotation"
+    )
+    leader_elect: bool = Field(
+        False, description="work only while holding a lease, so that replicas can wait"
+    )
+    health_probe_bind_address: Address = Field("", description="a second address for /healthz and /readyz")
+
+    def http_addresses(self) -> dict[str, bool]:
+        second = {self.health_probe_bind_address: True} if self.health_probe_bind_address else {}
+        return super().http_addresses() | second
+
+    def site(self, image: str, environment: Mapping[str, str]) -> Site:
+        namespace = environment.get("DEVICEPLUGIN_NAMESPACE") or self.deviceplugin_namespace
+        # INTEL_SGX_PLUGIN_SHA stands for the image intel-sgx-plugin. Disconnected installs pin images so.
+        pinned = {
+            name.removesuffix("_SHA").lower().replace("_", "-"): value
+            for name, value in environment.items()
+            if re.fullmatch("INTEL_[A-Z0-9_]+_SHA", name) and value
+        }
+        return Site(
+            namespace=namespace or self.namespace or "kube-system",
+            image=image,
+            pull_secret=self.pull_secret or environment.get("DEVICEPLUGIN_SECRET", ""),
+            node_reader=self.fpga_service_account,
+            pinned=pinned,
+        )
+
+
+async def run(settings: Settings, readiness: Readiness) -> None:
+    plugins = [PLUGINS[family] for family in settings.devices]
+    async with connect(settings.kubeconfig, settings.namespace) as cluster:
+
+        async def work() -> None:
+            site = settings.site(settings.image or await _own_image(cluster), os.environ)
+            await Reconciler(cluster, plugins, site).run(on_start=readiness.ready)
+
+        if settings.leader_elect:
+            readiness.ready()  # or a rolling update would wait for ever on the replica that stands by
+            await lead(cluster, OPERATOR_LEASE, work)
+        else:
+            readiness.waiting("a list of the cluster's DaemonSets")
+            await work()
+
+
+async def _own_image(cluster: Cluster) -> str:
+    """Intel's Deployment has no flag for it, but lets the operator read pods."""
+    try:
+        pod = await patiently(lambda: cluster.get(POD, os.uname().nodename, cluster.namespace))
+    except Forbidden:
+        pod = None
+    if pod is None:
+        log.warning("resources that name no image get %s; choose another with --image", LOCAL_IMAGE)
+        return LOCAL_IMAGE
+    images: dict[str, str] = {each["name"]: each["image"] for each in pod["spec"]["containers"]}
+    return images.get("manager") or next(iter(images.values()))
