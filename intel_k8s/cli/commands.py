@@ -28,8 +28,12 @@ ROLES = {
     "epc-hook": Command(
         "roles.epc_hook.role", "print or publish the size of SGX's memory (EPC)", hosted=True
     ),
+    "nfd-master": Command(
+        "roles.nfd_master.role", "turn features and rules into node labels and resources", hosted=True
+    ),
     "webhook": Command("roles.webhook.role", "give SGX and FPGA pods their real resources", hosted=True),
     "operator": Command("roles.operator.role", "run a device plugin for each plugin resource", hosted=True),
+    "fpga-hook": Command("roles.fpga_hook.role", "program an FPGA for a container; the runtime calls it"),
 }
 
 TOOLS = {

@@ -1,0 +1,159 @@
+"""The few fields of a pod that mutations read. The rest is never decoded, and a patch cannot disturb it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import msgspec
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import Object
+from intel_k8s.formats.quantity import parse_quantity
+
+Quantity = str | int | float
+Amount = TypeVar("Amount", int, int | Fraction)
+
+MAX_AMOUNT = 2**63 - 1
+
+
+class Refusal(SetupError):
+    """The pod must not be created. Where an original refuses it too, `cause` has the original's words."""
+
+
+class Part(msgspec.Struct, rename="camel", gc=False):
+    """As in Kubernetes, a null stands for an absent list or mapping."""
+
+
+class Resources(Part):
+    limits: dict[str, Quantity] | None = None
+    requests: dict[str, Quantity] | None = None
+
+
+class Mount(Part):
+    mount_path: str = ""
+
+
+class Volume(Part):
+    name: str = ""
+
+
+class Container(Part):
+    name: str = ""
+    resources: Resources | None = None
+    env: list[dict[str, Any]] | None = None
+    volume_mounts: list[Mount] | None = None
+    restart_policy: str | None = None
+
+    @property
+    def is_sidecar(self) -> bool:
+        """For an init container: whether it goes on running beside those after it."""
+        return self.restart_policy == "Always"
+
+    def variable_names(self) -> list[str]:
+        return [str(variable.get("name")) for variable in self.env or ()]
+
+
+class Spec(Part):
+    containers: list[Container] | None = None
+    init_containers: list[Container] | None = None
+    volumes: list[Volume] | None = None
+    overhead: dict[str, Quantity] | None = None
+    resources: Resources | None = None
+
+
+class Metadata(Part):
+    namespace: str | None = None
+    annotations: dict[str, str | None] | None = None
+
+
+class Pod(Part):
+    kind: str = "Pod"
+    metadata: Metadata | None = None
+    spec: Spec | None = None
+
+    def containers(self) -> list[tuple[str, Container, Resources]]:
+        """Those that state resources, in the order in which they start, each with its path for a patch."""
+        if self.spec is None:
+            return []
+        groups = (("initContainers", self.spec.init_containers), ("containers", self.spec.containers))
+        return [
+            (f"/spec/{field}/{index}", container, container.resources)
+            for field, group in groups
+            if group
+            for index, container in enumerate(group)
+            if container.resources is not None
+        ]
+
+
+def read_pod(pod: Object) -> Pod:
+    try:
+        return msgspec.convert(pod, Pod)
+    except msgspec.ValidationError as error:
+        raise malformed(error) from error
+
+
+def malformed(error: Exception) -> Refusal:
+    return Refusal(f"the pod is malformed: {error}", fix="correct that field")
+
+
+def ends_before_the_app(path: str, container: Container) -> bool:
+    return path.startswith("/spec/initContainers/") and not container.is_sidecar
+
+
+def peak(amounts: Iterable[tuple[Amount, bool]]) -> Amount:
+    """The most that a pod holds at once, which is what the scheduler reserves.
+
+    Takes each container's amount in starting order, and whether it ends before the next one starts.
+    """
+    held: Amount = 0
+    most: Amount = 0
+    for amount, ends in amounts:
+        most = max(most, held + amount)
+        if not ends:
+            held += amount
+    return most
+
+
+def extended_amounts(resources: Resources, prefix: str) -> dict[str, int]:
+    """A container's resources under a prefix, once they have passed Kubernetes' rules for such resources."""
+    limits, requests = resources.limits or {}, resources.requests or {}
+    amounts = {}
+    for name in limits | requests:
+        if name.startswith(prefix):
+            limit, request = limits.get(name), requests.get(name)
+            if limit is None or request is None:
+                raise _unequal(name)
+            if limit != request and _value(name, limit) != _value(name, request):
+                raise _unequal(name)
+            amounts[name] = whole_amount(name, limit)
+    return amounts
+
+
+def whole_amount(name: str, quantity: Quantity) -> int:
+    value = _value(name, quantity)
+    if not isinstance(value, int) or value > MAX_AMOUNT:
+        raise _not_whole(name)
+    if value < 0:
+        raise Refusal(f'resource quantity is negative for "{name}"', fix="ask for 0 or more")
+    return value
+
+
+def _value(name: str, quantity: Quantity) -> int | Fraction:
+    try:
+        return parse_quantity(quantity)
+    except ValueError as error:
+        raise _not_whole(name) from error
+
+
+def _unequal(name: str) -> Refusal:
+    return Refusal(
+        f"'limits' and 'requests' for \"{name}\" must be equal as extended resources cannot be overcommitted",
+        fix="state the limit alone, or the same amount in both",
+    )
+
+
+def _not_whole(name: str) -> Refusal:
+    return Refusal(
+        f'resource quantity isn\'t of integral type for "{name}"',
+        fix="ask for a whole number below 8Ei, such as 1 or 512Ki",
+    )

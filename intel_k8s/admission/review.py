@@ -1,0 +1,113 @@
+"""An AdmissionReview in, an AdmissionReview out."""
+
+from collections.abc import Callable
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+import msgspec
+
+from intel_k8s.admission.patch import Patch
+from intel_k8s.admission.pod import Part, Pod, Refusal, malformed
+
+T = TypeVar("T")
+
+Mutation = Callable[[Pod, str], Patch]  # also takes the pod's namespace, and raises Refusal
+Outcome = Literal["mutated", "unchanged", "refused", "malformed"]
+
+VERSIONS = ("admission.k8s.io/v1", "admission.k8s.io/v1beta1")
+MAX_MESSAGE = 1000  # messages quote the pod
+
+
+class _Resource(Part):
+    group: str = ""
+    version: str = ""
+    resource: str = ""
+
+
+class _Request(Part):
+    uid: str = ""
+    resource: _Resource | None = None
+    sub_resource: str | None = None
+    namespace: str | None = None
+    operation: str | None = None
+
+
+class _PodRequest(_Request):
+    object: Pod | None = None
+
+
+class _Review(Part, Generic[T]):
+    api_version: str = VERSIONS[0]
+    request: T | None = None
+
+
+class _Response(Part, omit_defaults=True):
+    uid: str
+    allowed: bool
+    patch: bytes | None = None
+    patch_type: str | None = None
+    status: dict[str, str] | None = None
+    warnings: list[str] | None = None
+
+
+class Answer(NamedTuple):
+    body: bytes
+    outcome: Outcome
+    reason: str = ""
+
+
+_PODS = _Resource("", "v1", "pods")
+_decode_pod_review = msgspec.json.Decoder(_Review[_PodRequest]).decode
+_decode_any_review = msgspec.json.Decoder(_Review[_Request]).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def answer(body: bytes, mutate: Mutation) -> Answer:
+    try:
+        version, request, problem = _decode(body)
+    except (ValueError, msgspec.DecodeError) as error:
+        return _deny(VERSIONS[0], "", "malformed", f"the body is not an AdmissionReview: {error}")
+    except RecursionError:
+        return _deny(VERSIONS[0], "", "malformed", "the body is nested too deeply")
+    if version not in VERSIONS:
+        reason = f"expected a review of {' or '.join(VERSIONS)}, not {version}"
+        return _deny(VERSIONS[0], request.uid if request else "", "malformed", reason)
+    if request is None:
+        return _deny(version, "", "malformed", "Request is empty")
+    if (given := request.resource or _PODS) != _PODS:
+        api_version = f"{given.group}/{given.version}".removeprefix("/")
+        reason = f'unexpected resource type "{api_version}, {given.resource}"'
+        return _deny(version, request.uid, "malformed", reason)
+    # A registration of an older release sends updates too, but a pod's devices are fixed by then.
+    if request.sub_resource or request.operation not in (None, "CREATE"):
+        return Answer(_reply(version, _Response(request.uid, True)), "unchanged")
+    pod = request.object if isinstance(request, _PodRequest) else None
+    if pod is None or pod.kind != "Pod":
+        return _deny(version, request.uid, "malformed", problem or "the review holds no pod")
+    try:
+        patch = mutate(pod, (pod.metadata and pod.metadata.namespace) or request.namespace or "")
+    except Refusal as refusal:
+        return _deny(version, request.uid, "refused", refusal.cause, refusal.fix)
+    if not patch:
+        return Answer(_reply(version, _Response(request.uid, True)), "unchanged")
+    return Answer(_reply(version, _Response(request.uid, True, _encode(patch), "JSONPatch")), "mutated")
+
+
+def _decode(body: bytes) -> tuple[str, _Request | None, str]:
+    """The version, the request, and what is wrong with its pod."""
+    try:
+        review = _decode_pod_review(body)
+    except msgspec.ValidationError as error:  # read the envelope alone, since an answer needs the UID
+        envelope = _decode_any_review(body)
+        return envelope.api_version, envelope.request, malformed(error).cause
+    return review.api_version, review.request, ""
+
+
+def _deny(version: str, uid: str, outcome: Outcome, reason: str, fix: str = "") -> Answer:
+    """kubectl shows a warning above the error, which leaves the error in the original's words."""
+    reason, warnings = reason[:MAX_MESSAGE], [fix[:MAX_MESSAGE]] if fix else None
+    response = _Response(uid, False, status={"message": reason}, warnings=warnings)
+    return Answer(_reply(version, response), outcome, reason)
+
+
+def _reply(version: str, response: _Response) -> bytes:
+    return _encode({"apiVersion": version, "kind": "AdmissionReview", "response": response})

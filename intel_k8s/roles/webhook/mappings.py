@@ -1,0 +1,116 @@
+"""Where the FPGA mappings of `--mode crd` come from: a file, or the cluster."""
+
+import asyncio
+import logging
+import os
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from intel_k8s.admission import fpga
+from intel_k8s.admission.mappings import KINDS, Catalog, FpgaMapping, read_mapping
+from intel_k8s.admission.patch import Patch
+from intel_k8s.admission.pod import Pod, extended_amounts
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.documents import line_of, read_documents
+from intel_k8s.formats.fpga import PREFIX
+from intel_k8s.logs import Standing
+from intel_k8s.roles.webhook.server import NotReady
+
+if TYPE_CHECKING:
+    from intel_k8s.kube.client import Cluster
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 1
+
+
+class FileMappings:
+    def __init__(self, path: str, shared_namespace: str) -> None:
+        self._path = path
+        self._shared_namespace = shared_namespace
+        self._problems = Standing(log)
+        self._stamp = _stamp(path)
+        self._catalog = self._read()
+
+    def mutate(self, pod: Pod, namespace: str) -> Patch:
+        return fpga.mutate(pod, self._catalog.names(namespace))
+
+    async def follow(self) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if (stamp := _stamp(self._path)) == self._stamp:
+                continue
+            self._stamp = stamp
+            try:
+                self._catalog = self._read()
+            except SetupError as error:
+                self._problems.report([f"{error.cause}; keeping the previous mappings"])
+
+    def _read(self) -> Catalog:
+        mappings, problems = [], []
+        for number, document in enumerate(read_documents(self._path, keep_spelling=True), start=1):
+            try:
+                mappings.append(read_mapping(document))
+            except ValueError as error:
+                place = f"line {line}" if (line := line_of(document)) else f"document {number}"
+                problems.append(f"{self._path}, {place}: {error}")
+        if problems and not mappings:
+            raise SetupError(problems[0], fix="give a file of AcceleratorFunction and FpgaRegion objects")
+        self._problems.report(f"{problem}; skipping it" for problem in problems)
+        log.info("read %d FPGA mappings from %s", len(mappings), self._path)
+        return Catalog(mappings, self._shared_namespace)
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
+
+
+class ClusterMappings:
+    def __init__(self, cluster: "Cluster", shared_namespace: str) -> None:
+        from intel_k8s.kube.watch import Mirror  # a webhook that has files needs no API client
+
+        self._shared_namespace = shared_namespace
+        self._mirrors = [Mirror(cluster, kind, _decode, self._forget_catalog) for kind in KINDS]
+        self._catalog: Catalog | None = None
+
+    def mutate(self, pod: Pod, namespace: str) -> Patch:
+        if self._catalog is None:
+            if not all(mirror.synced.is_set() for mirror in self._mirrors):
+                if _asks_for_fpga(pod):
+                    raise NotReady("the FPGA mappings have not been listed yet")
+                return []
+            found = [each for mirror in self._mirrors for each in mirror.items.values() if each]
+            self._catalog = Catalog(found, self._shared_namespace)
+        return fpga.mutate(pod, self._catalog.names(namespace))
+
+    async def follow(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            for mirror in self._mirrors:
+                group.create_task(mirror.run())
+
+    async def listed(self) -> None:
+        for mirror in self._mirrors:
+            await mirror.synced.wait()
+
+    def _forget_catalog(self, *_: object) -> None:
+        self._catalog = None
+
+
+def _decode(raw: msgspec.Raw) -> FpgaMapping | None:
+    """None rather than an error, which would leave an edited object's former meaning in force."""
+    found = msgspec.json.decode(raw)
+    try:
+        return read_mapping(found)
+    except ValueError as error:
+        metadata = found["metadata"]
+        log.warning("skipping the FPGA mapping %s/%s: %s", metadata["namespace"], metadata["name"], error)
+        return None
+
+
+def _asks_for_fpga(pod: Pod) -> bool:
+    return any(extended_amounts(resources, PREFIX) for _, _, resources in pod.containers())

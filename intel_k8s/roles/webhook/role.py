@@ -1,0 +1,70 @@
+"""Get a certificate, serve, and keep the certificate and the FPGA mappings current."""
+
+import asyncio
+import contextlib
+
+from intel_k8s.admission import fpga_table, sgx
+from intel_k8s.admission.patch import Patch
+from intel_k8s.admission.pod import Pod
+from intel_k8s.admission.review import Mutation
+from intel_k8s.manifests.webhook import FPGA_PATH, SGX_PATH
+from intel_k8s.roles.readiness import Readiness
+from intel_k8s.roles.webhook.mappings import ClusterMappings, FileMappings
+from intel_k8s.roles.webhook.server import serve
+from intel_k8s.roles.webhook.settings import Settings
+from intel_k8s.roles.webhook.tls import CertificateFiles, Identity
+
+OLD_SGX_PATH = "/pods-sgx"
+
+
+async def run(settings: Settings, readiness: Readiness) -> None:
+    settings.check()
+    identity = Identity()
+    watch_mappings = settings.fpga_mode == "crd" and not settings.mappings
+
+    def by_table(pod: Pod, _namespace: str) -> Patch:
+        return fpga_table.MODES[settings.fpga_mode](pod)
+
+    async with contextlib.AsyncExitStack() as stack:
+        if settings.self_signed or watch_mappings:
+            from intel_k8s.kube.client import connect  # a webhook that has files needs no API client
+
+            cluster = await stack.enter_async_context(connect(settings.kubeconfig, settings.namespace))
+        group = await stack.enter_async_context(asyncio.TaskGroup())
+
+        mutate_fpga: Mutation = by_table
+        if watch_mappings:
+            watched = ClusterMappings(cluster, settings.shared_mappings_namespace)
+            mutate_fpga = watched.mutate
+            group.create_task(watched.follow())
+        elif settings.mappings:
+            from_file = FileMappings(settings.mappings, settings.shared_mappings_namespace)
+            mutate_fpga = from_file.mutate
+            group.create_task(from_file.follow())
+
+        if settings.self_signed:
+            from intel_k8s.roles.webhook.keeper import Keeper  # only this needs cryptography
+
+            keeper = Keeper(cluster, identity, settings)
+            group.create_task(keeper.run())
+            readiness.waiting(f"a certificate that the API server trusts (Secret {settings.secret_name})")
+            await keeper.trusted.wait()
+        else:
+            files = CertificateFiles(identity, settings.tls_cert_file, settings.tls_private_key_file)
+            files.load()
+            group.create_task(files.follow())
+
+        routes = {FPGA_PATH: mutate_fpga, SGX_PATH: _mutate_sgx, OLD_SGX_PATH: _mutate_sgx}
+        async with serve(routes, settings.bind_address, settings.port, identity.listening_context):
+            if watch_mappings:
+                readiness.waiting("the list of AcceleratorFunctions and FpgaRegions")
+                await watched.listed()
+            readiness.ready()
+            try:
+                await asyncio.Event().wait()
+            finally:
+                readiness.waiting("the last requests before stopping")
+
+
+def _mutate_sgx(pod: Pod, _namespace: str) -> Patch:
+    return sgx.mutate(pod)
