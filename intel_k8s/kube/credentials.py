@@ -32,6 +32,16 @@ async def load_credentials(kubeconfig: str) -> Credentials:
     return await _from_kubeconfig("~/.kube/config")
 
 
+def have_credentials(kubeconfig: str) -> bool:
+    """Whether `load_credentials` has anything to try, for a role that can do without the API."""
+    if kubeconfig or os.environ.get("KUBECONFIG"):
+        paths = os.environ.get("KUBECONFIG", "").split(os.pathsep)
+        return bool(kubeconfig) or any(os.path.exists(os.path.expanduser(path)) for path in paths)
+    if os.environ.get("KUBERNETES_SERVICE_HOST"):
+        return os.path.exists(SERVICE_ACCOUNT / "token")
+    return os.path.exists(os.path.expanduser("~/.kube/config"))
+
+
 def _own_namespace() -> str:
     try:
         return (SERVICE_ACCOUNT / "namespace").read_text().strip()

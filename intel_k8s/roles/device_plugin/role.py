@@ -11,13 +11,15 @@ from pydantic import Field, field_validator
 
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import Family, Inventory, Options
+from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.events import Changes
 from intel_k8s.host.machine import Host
 from intel_k8s.logs import Standing
 from intel_k8s.roles.device_plugin.endpoint import KUBELET_SOCKET, MAX_SOCKET_PATH, Endpoint
+from intel_k8s.roles.device_plugin.override import LookUpSettings, overridden
 from intel_k8s.roles.device_plugin.service import Resource
 from intel_k8s.roles.readiness import Readiness
-from intel_k8s.settings import HostSettings, RoleSettings
+from intel_k8s.settings import RoleSettings
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ SCAN_FAILURES = Counter("intel_k8s_device_scan_failures_total", "Scans that fail
 PROBLEMS = Gauge("intel_k8s_device_problems", "Reasons why hardware is not offered; see the log.", ["family"])
 
 
-class Settings(DeviceSettings, HostSettings, RoleSettings):
+class Settings(DeviceSettings, LookUpSettings, RoleSettings):
     plugin_dir: str = Field(
         "/var/lib/kubelet/device-plugins", description="the kubelet's directory for plugins"
     )
@@ -53,6 +55,8 @@ class _Scanner:
         self._family = family
         self._options = options
         self._settings = settings
+        self._override = family.override  # until it has been looked up
+        self._found = Inventory()
         self._problems = Standing(log)
         self._notes = Standing(log, logging.INFO)
 
@@ -61,7 +65,7 @@ class _Scanner:
         while True:
             self.look_again.clear()
             try:
-                found = await asyncio.to_thread(self._family.scan, self._host, self._options)
+                found = await self._scan()
             except Exception as error:  # it tells nothing about the devices, so the last list stands
                 SCAN_FAILURES.labels(name).inc()
                 self._problems.report(
@@ -75,6 +79,24 @@ class _Scanner:
             self.scanned.set()
             after_scan()
             await self.look_again.wait()
+
+    async def _scan(self) -> Inventory:
+        found = await asyncio.to_thread(self._prepare_and_scan)
+        if self._override and (found.resources or found.problems):  # most nodes never load the API client
+            override, self._override = self._override, None
+            self._options = await overridden(
+                self._options, override, self._settings, self._settings.plugin_dir
+            )
+            found = await asyncio.to_thread(self._prepare_and_scan)
+        self._found = found.after(self._found)
+        return self._found
+
+    def _prepare_and_scan(self) -> Inventory:
+        prepare = None if self._host.recorded else self._family.prepare
+        failures = prepare(self._host, self._options) if prepare else []
+        found = self._family.scan(self._host, self._options)
+        found.problems += failures
+        return found
 
     def _offer(self, found: Inventory, group: asyncio.TaskGroup) -> None:
         for name in found.resources.keys() - self.endpoints.keys():
@@ -104,7 +126,7 @@ async def run(settings: Settings, readiness: Readiness) -> None:
             for scanner in scanners:
                 # A recorded folder is watched wherever a scan has looked, which is known only afterwards.
                 group.create_task(scanner.run(group, hardware.refresh if host.recorded else lambda: None))
-            group.create_task(_relay(hardware, lambda: scanners))
+            group.create_task(_relay(hardware, lambda: scanners, lambda: forget(host)))
             group.create_task(
                 _relay(sockets, lambda: [e for each in scanners for e in each.endpoints.values()])
             )
@@ -113,8 +135,13 @@ async def run(settings: Settings, readiness: Readiness) -> None:
             readiness.ready()  # with or without a kubelet, which may start after us
 
 
-async def _relay(changes: Changes, listeners: Callable[[], Iterable[_Scanner | Endpoint]]) -> None:
+async def _relay(
+    changes: Changes,
+    listeners: Callable[[], Iterable[_Scanner | Endpoint]],
+    on_event: Callable[[], None] = lambda: None,
+) -> None:
     while True:
-        await changes.wait(POLL_SECONDS)
+        if await changes.wait(POLL_SECONDS):
+            on_event()
         for listener in listeners():
             listener.look_again.set()

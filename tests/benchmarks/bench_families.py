@@ -1,0 +1,46 @@
+"""One plugin process with all seven families selected, on a machine that has every one but FPGA."""
+
+import tempfile
+import time
+from pathlib import Path
+
+from intel_k8s.host.samples import load_sample
+from intel_k8s.roles.device_plugin.role import POLL_SECONDS
+from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
+from tests.device_plugin.kubelet import Kubelet
+from tests.support import lay_out
+
+POLLS = 6
+OTHER_PCI_FUNCTIONS = 200  # a server's bridges and memory controllers
+FPGA_PATHS = ("fpga", "dfl", "0000:3b", "0000:5e")
+RESOURCES = (
+    *(f"sgx.intel.com/{name}" for name in ("enclave", "provision")),
+    *(f"qat.intel.com/{name}" for name in ("cy", "dc")),
+    *(f"{family}.intel.com/wq-user-{mode}" for family in ("dsa", "iaa") for mode in ("dedicated", "shared")),
+    "gpu.intel.com/i915",
+    "npu.intel.com/accel",
+)
+
+
+def measure():
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder, Kubelet(Path(folder, "plugins")) as kubelet:
+        # As a live machine, which is how a node runs: a recorded folder needs a watch on each directory.
+        flags = [f"--host-prefix={machine(Path(folder, 'root'))}", f"--plugin-dir={kubelet.directory}"]
+        with start("device-plugin", *flags, f"--cdi-dir={folder}/cdi") as process:
+            for plugin in map(kubelet.plugin, RESOURCES):
+                plugin.allocate(list(plugin.devices)[:1])
+            time.sleep(POLL_SECONDS / 2)
+            before = cpu_seconds(process.pid)
+            time.sleep(POLLS * POLL_SECONDS)
+            share = (cpu_seconds(process.pid) - before) / (POLLS * POLL_SECONDS)
+            yield Result("All seven families: resident memory", resident_mib(process.pid), "MiB", 60)
+            yield Result("All seven families: idle", share * 100, "% of a core", 0.1)
+
+
+def machine(root):
+    tree = load_sample("everything")
+    lay_out(root, {path: tree[path] for path in tree if not any(part in path for part in FPGA_PATHS)})
+    for number in range(OTHER_PCI_FUNCTIONS):
+        directory = f"/sys/bus/pci/devices/0001:{number:02x}:00.0/"
+        lay_out(root, f"{directory}\nvendor = 0x8086\ndevice = 0x324a\nclass = 0x088000")
+    return root
