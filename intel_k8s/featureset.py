@@ -1,6 +1,6 @@
 """What is known about a node, in the three kinds of feature that rules match on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -26,6 +26,14 @@ class Features:
             )
         for name, instances in later.instances.items():
             self.instances[name] = self.instances[name] + instances if name in self.instances else instances
+
+    def only(self, wanted: Callable[[str], bool]) -> "Features":
+        """The features whose names are wanted."""
+        return Features(
+            {name: flags for name, flags in self.flags.items() if wanted(name)},
+            {name: attributes for name, attributes in self.attributes.items() if wanted(name)},
+            {name: instances for name, instances in self.instances.items() if wanted(name)},
+        )
 
     def to_json(self) -> dict[str, Any]:
         """The shape of a NodeFeature's `spec.features`."""

@@ -4,26 +4,37 @@ import logging
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from pydantic import Field
+
 from intel_k8s.cli.printing import print_json, print_table
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import Device
+from intel_k8s.features.settings import DiscoverySettings
+from intel_k8s.featureset import Features
 from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.samples import sample_names
 from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.logs import printable
 from intel_k8s.offer import Offer, survey
-from intel_k8s.settings import HostSettings, ReportSettings
+from intel_k8s.rules.files import read_rule_files
+from intel_k8s.settings import ReportSettings
 
 log = logging.getLogger(__name__)
 
 
-class Settings(DeviceSettings, HostSettings, ReportSettings):
+class Settings(DeviceSettings, DiscoverySettings, ReportSettings):
     aliases: ClassVar[Mapping[str, str]] = {**DeviceSettings.aliases, **ReportSettings.aliases}
+
+    rules: tuple[str, ...] = Field(
+        (), description="a file of rules to apply beside our own for Intel devices; may be repeated"
+    )
 
 
 def run(settings: Settings) -> int:
     host = settings.open_host()
-    offer = survey(host, settings)
+    offer = survey(host, settings, settings, read_rule_files(settings.rules))
+    for warning in offer.warnings:
+        log.warning("%s", warning)
     if settings.output == "json":
         for problem in offer.problems:
             log.warning("%s", problem)
@@ -63,6 +74,9 @@ def _device_json(device: Device) -> dict[str, Any]:
 
 def _print_text(offer: Offer, machine: str) -> None:
     print(f"What {printable(machine)} would offer:\n")
+    if features := sorted(_feature_rows(offer.features).items()):
+        print_table(("FEATURE", "ELEMENTS (-o json has them all)"), features)
+        print()
     if offer.labels:
         print_table(("LABEL", "VALUE"), sorted(offer.labels.items()))
         print()
@@ -83,6 +97,20 @@ def _print_text(offer: Offer, machine: str) -> None:
     elif not offer.devices:
         print("No Intel devices were found. To see a machine that has some, try a simulated one:")
         print(f"  intel-k8s scan --sample NAME    ({', '.join(sample_names())})")
+
+
+def _feature_rows(features: Features) -> dict[str, str]:
+    """The features that have any elements, each in a few words."""
+    rows = {}
+    for name, attributes in features.attributes.items():
+        if spelt := " ".join(f"{key}={value}" for key, value in attributes.items()):
+            rows[name] = spelt if len(spelt) <= 80 else _counted(len(attributes), "attribute")
+    rows |= {name: _counted(len(flags), "flag") for name, flags in features.flags.items() if flags}
+    return rows | {name: _counted(len(each), "instance") for name, each in features.instances.items() if each}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _resource_row(offer: Offer, name: str) -> tuple[str, str, str]:

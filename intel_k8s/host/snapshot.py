@@ -31,6 +31,17 @@ _MANIFEST = "/snapshot.json"
 _DEVICE_HEADER = "comment"
 _DEVICE = re.compile(r"device(?: (\d{1,10}):(\d{1,10}))?")
 _IDENTIFYING = re.compile(r"/sys/.*/(serial|\w+_serial|serial_number|\w+_asset_tag|\w*uuid|address|wwid)")
+# In /proc, root sees where each kernel module is loaded, and some Arm boards show their serial number.
+_SECRETS = {
+    "/proc/modules": (rb"\b0x[0-9a-f]+", b"0x0"),
+    "/proc/cpuinfo": (rb"(?m)^Serial\b.*\n", b"Serial: " + PLACEHOLDER),
+}
+
+
+def _redacted(path: str, data: bytes) -> bytes:
+    if path in _SECRETS:
+        return re.sub(*_SECRETS[path], data)
+    return PLACEHOLDER if data.strip() and _IDENTIFYING.fullmatch(path) else data
 
 
 class Recorder(Host):
@@ -71,9 +82,7 @@ class Recorder(Host):
             if error.errno == errno.EFBIG:  # it has to be too long in the replay as well
                 self.tree[path] = Entry("file", data=bytes(limit + 1))
             raise
-        self.tree[path] = Entry(
-            "file", data=PLACEHOLDER if data.strip() and _IDENTIFYING.fullmatch(path) else data
-        )
+        self.tree[path] = Entry("file", data=_redacted(path, data))
         return data
 
 
