@@ -77,7 +77,7 @@ def metric(port, name, **labels):
 
 def environment(extra=None):
     """Ours, but with nothing that could point the program at a developer's own cluster or node."""
-    foreign = ("INTEL_K8S_", "KUBE", "NODE_NAME", "POD", "NOTIFY_SOCKET")
+    foreign = ("INTEL_K8S_", "KUBE", "NODE_NAME", "POD", "NOTIFY_SOCKET", "PYTHONDONTWRITEBYTECODE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     return (
         inherited | {"KUBECONFIG": "/nonexistent/kubeconfig"} | {k: str(v) for k, v in (extra or {}).items()}

@@ -5,8 +5,8 @@ import importlib
 import json
 import os
 import platform
-import subprocess
 import sys
+import sysconfig
 import traceback
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElaps
 from rich.table import Table
 
 from tests.benchmarks.harness import AS_IN_THE_IMAGE
-from tests.support import REPOSITORY
+from tests.support import REPOSITORY, run
 
 NAMES = sorted(file.stem.removeprefix("bench_") for file in Path(__file__).parent.glob("bench_*.py"))
 
@@ -51,9 +51,8 @@ def main():
 
 
 def compile_bytecode():
-    folders = [REPOSITORY / "intel_k8s", Path(importlib.import_module("pydantic").__file__).parents[1]]
-    command = [sys.executable, "-m", "compileall", "-qq", "-j0", *folders]
-    subprocess.run(command, env=os.environ | AS_IN_THE_IMAGE, check=False)
+    folders = [REPOSITORY / "intel_k8s", sysconfig.get_path("purelib")]
+    run("-m", "compileall", "-qq", "-j0", *folders, program=sys.executable, env=AS_IN_THE_IMAGE)
 
 
 def print_table(results):
