@@ -5,6 +5,7 @@ class SetupError(Exception):
     """Something about the machine, the cluster or an input that the user can mend."""
 
     exit_code = 1
+    transient = False  # whether trying again later may help
 
     def __init__(self, cause: str, *, fix: str) -> None:
         super().__init__(cause)

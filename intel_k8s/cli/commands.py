@@ -28,6 +28,7 @@ ROLES = {
     "epc-hook": Command(
         "roles.epc_hook.role", "print or publish the size of SGX's memory (EPC)", hosted=True
     ),
+    "nfd-worker": Command("roles.nfd_worker.role", "find this node's features and publish them", hosted=True),
     "nfd-master": Command(
         "roles.nfd_master.role", "turn features and rules into node labels and resources", hosted=True
     ),

@@ -83,11 +83,14 @@ class Changes:
 
     def _watch(self) -> bool:
         """Bring the watches up to date. True if there is a new one."""
+        directories = list(self._directories())
         if self._inotify is None:
+            if not directories:  # a user has few inotify instances
+                return False
             self._inotify = self._resources.enter_context(Inotify(sync_timeout=0))
             self._read_when_ready(self._inotify.fd, self._read_file_events)
         watches: dict[Watch, set[str]] = {}
-        for wanted in self._directories():
+        for wanted in directories:
             directory, name = os.path.abspath(wanted), ""
             while not os.path.isdir(directory):
                 directory, name = os.path.split(directory)

@@ -13,6 +13,8 @@ class ApiError(SetupError):
 class Unavailable(ApiError):
     """No answer, or one that says to try again later."""
 
+    transient = True
+
 
 class Forbidden(ApiError): ...
 

@@ -1,0 +1,85 @@
+"""The owners of the NodeFeature: when the last of them is deleted, Kubernetes deletes it too."""
+
+import logging
+import os
+from collections.abc import Collection
+
+from intel_k8s.formats.kinds import DAEMON_SET, NODE, POD, Kind, Object
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import Forbidden, NotFound
+from intel_k8s.kube.nodes import get_node
+from intel_k8s.logs import Standing
+
+log = logging.getLogger(__name__)
+
+_KINDS = {"node": NODE.name, "pod": POD.name, "ds": DAEMON_SET.name}
+
+
+def _reference(kind: Kind, name: str, uid: str) -> Object:
+    # Blocking the owner's deletion would need rights on the owner.
+    return {
+        "apiVersion": kind.api_version,
+        "kind": kind.name,
+        "name": name,
+        "uid": uid,
+        "blockOwnerDeletion": False,
+    }
+
+
+class Owners:
+    def __init__(self, cluster: Cluster, node: str) -> None:
+        self.node_uid: str | None = None
+        self.node_departed = False  # it was there, and is no more
+        self.node_readable = False
+        self._cluster = cluster
+        self._node = node
+        self._of_pod: list[Object] = []
+        self._problems = Standing(log)
+
+    async def look_up(self, wanted: Collection[str]) -> None:
+        if "node" in wanted:
+            await self._look_up_node()
+        else:
+            self.node_departed = False
+        if not self._of_pod and ("pod" in wanted or "ds" in wanted):
+            await self._look_up_pod()
+
+    def references(self, wanted: Collection[str], stored: list[Object]) -> list[Object]:
+        """What `stored` should become. An owner that we could not look up stays as it is, as do others'."""
+        known = [_reference(NODE, self._node, self.node_uid)] if self.node_uid else []
+        ours = [each for each in known + self._of_pod if each["kind"] in map(_KINDS.get, wanted)]
+        replaced = {each["kind"] for each in ours} | {_KINDS[name] for name in _KINDS if name not in wanted}
+        return ours + [each for each in stored if each["kind"] not in replaced]
+
+    async def _look_up_node(self) -> None:
+        problems = []
+        try:
+            self.node_uid = (await get_node(self._cluster, self._node)).metadata.uid
+            self.node_readable, self.node_departed = True, False
+        except NotFound:
+            self.node_departed = self.node_departed or self.node_uid is not None
+            self.node_uid, self.node_readable = None, True
+            problems.append(
+                f"the cluster has no node named {self._node!r}; is --node-name or NODE_NAME right?"
+            )
+        except Forbidden:
+            self.node_uid, self.node_readable, self.node_departed = None, False, False
+            problems.append("may not get nodes, so the NodeFeature does without its Node as an owner")
+        self._problems.report(problems, "node")
+
+    async def _look_up_pod(self) -> None:
+        name = os.environ.get("POD_NAME", "")
+        try:
+            pod = await self._cluster.get(POD, name, self._cluster.namespace) if name else None
+        except Forbidden:
+            pod = None
+        if pod is None:
+            problem = "cannot find our own pod, which takes POD_NAME and the right to get pods"
+            self._problems.report([f"{problem}, so the NodeFeature may lack an owner"], "pod")
+        metadata = pod["metadata"] if pod else {"uid": os.environ.get("POD_UID")}
+        self._of_pod = [_reference(POD, name, metadata["uid"])] if name and metadata["uid"] else []
+        self._of_pod += [
+            _reference(DAEMON_SET, owner["name"], owner["uid"])
+            for owner in metadata.get("ownerReferences", ())
+            if owner["kind"] == DAEMON_SET.name
+        ]
