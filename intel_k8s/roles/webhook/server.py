@@ -84,8 +84,7 @@ class _Server:
     async def drain(self) -> None:
         """aiohttp's own shutdown stops reading at once, which would lose a body that is half way here."""
         self._stopping = True
-        if self._http.connections:
-            await asyncio.sleep(LINGER_SECONDS)
+        await asyncio.sleep(LINGER_SECONDS)
         while self._receiving:  # noqa: ASYNC110 (each ends within STALL_SECONDS)
             await asyncio.sleep(0.02)
         self._http.pre_shutdown()
