@@ -117,7 +117,7 @@ class Cluster(ApiServer):
         sections = {}
         for title, query in (
             ("nodes and pods", ["nodes,pods", "--output=wide"]),
-            ("warnings", ["events", "--field-selector=type=Warning"]),
+            ("warnings", ["events", "--field-selector=type=Warning,reason!=CgroupV1"]),
         ):
             try:
                 sections[title] = self.kubectl("get", "--all-namespaces", "--request-timeout=20s", *query)

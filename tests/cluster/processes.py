@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -10,6 +11,10 @@ from pathlib import Path
 from tests.support import eventually
 
 PATIENCE = 120  # seconds; generous, because a wait ends as soon as its condition holds
+# What a kubelet and containerd always say on a node with no disk and no cgroups of its own.
+_NOISE = re.compile(
+    "cannot find filesystem info|OOM monitor|oomparser|loading cgroup for|Failed to set rlimit"
+)
 
 # The kernel sends the parent-death signal when the starting *thread* ends, so one lasting thread starts all.
 _starter = concurrent.futures.ThreadPoolExecutor(max_workers=1, thread_name_prefix="starter")
@@ -62,7 +67,8 @@ class Daemon:
 
 
 def tail(log, lines=40):
-    return "\n".join(log.read_text(errors="replace").splitlines()[-lines:])
+    telling = [line for line in log.read_text(errors="replace").splitlines() if not _NOISE.search(line)]
+    return "\n".join(telling[-lines:])
 
 
 def wait_for(condition, what, timeout=PATIENCE):
