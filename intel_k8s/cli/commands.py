@@ -40,6 +40,10 @@ ROLES = {
 TOOLS = {
     "scan": Command("cli.scan", "show what this machine would offer to a cluster"),
     "snapshot": Command("cli.snapshot", "record this machine in a file, for replay with --host-root"),
+    "manifests": Command("cli.manifests", "print the Kubernetes objects of an install"),
+    "install": Command("cli.install", "install or upgrade in a cluster, and wait until it works"),
+    "status": Command("cli.status", "show our components, and what each node offers"),
+    "uninstall": Command("cli.uninstall", "remove us from a cluster; nodes keep their labels"),
     "rules check": Command("cli.rules_check", "find mistakes in rule files"),
     "rules eval": Command("cli.rules_eval", "run rules on a node's features, without a cluster"),
 }

@@ -83,6 +83,8 @@ class Mirror(Generic[T]):
     synced: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # a list has been complete
     answered: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # synced, or refused
     refused: Forbidden | NotFound | None = field(default=None, init=False)  # we may not list, or no such CRD
+    current: bool = field(default=False, init=False)  # our last list or watch succeeded
+    polling: bool = field(default=False, init=False)  # we may not watch, so `items` lags by `poll_seconds`
 
     def __post_init__(self) -> None:
         self._problems = Standing(log)
@@ -94,15 +96,16 @@ class Mirror(Generic[T]):
             began = time.monotonic()
             try:
                 if not self._version:
-                    await self._list()
+                    await self.list_once()
                 await self._watch()
             except Gone:
-                self._version = ""
+                self._version, self.current = "", False
             except (Forbidden, NotFound) as error:
                 await self._do_without(error)
             except (ApiError, msgspec.DecodeError) as error:
                 if isinstance(error, msgspec.DecodeError) or "Too large resource version" in error.message:
                     self._version = ""  # we may have lost an event, or etcd was restored
+                self.current = False
                 FAILING.labels(self.kind.name).set(1)
                 self._problems.report([f"cannot follow {self.kind.plural}, retrying: {error}"], "connection")
             if time.monotonic() - began > 5:
@@ -113,7 +116,7 @@ class Mirror(Generic[T]):
         """Rights and CRDs may come later, and a starting API server refuses for a moment, so keep asking."""
         listed, self._version = bool(self._version), ""
         if not listed:
-            self.refused = error
+            self.refused, self.current = error, False
             self.answered.set()
             self._problems.report([f"cannot list {self.kind.plural}: {error.message}; {error.fix}"], "list")
         elif isinstance(error, Forbidden):
@@ -121,12 +124,13 @@ class Mirror(Generic[T]):
                 f"may not watch {self.kind.plural}, so listing them every {self.poll_seconds:g} s instead"
             )
             self._problems.report([problem], "watch")
+            self.polling = True
             await asyncio.sleep(self.poll_seconds)
 
     def _selectors(self) -> dict[str, str]:
         return {"labelSelector": self.labels, "fieldSelector": self.fields}
 
-    async def _list(self) -> None:
+    async def list_once(self) -> None:
         seen: set[Key] = set()
         accept = _METADATA_ONLY.format("List") if self.metadata_only else JSON
         path = self.kind.path(self.namespace)
@@ -160,6 +164,7 @@ class Mirror(Generic[T]):
             "GET", self.kind.path(self.namespace), params=params, **options
         ) as reply:
             self._note_contact()
+            self.polling = False
             async for line in _lines(reply.content):
                 event = _decode_event(line)
                 if event.type == "ERROR":
@@ -173,6 +178,7 @@ class Mirror(Generic[T]):
                 self._version = metadata.resource_version
 
     def _note_contact(self) -> None:
+        self.current = True
         FAILING.labels(self.kind.name).set(0)
         self._problems.report([], "connection")
 

@@ -28,9 +28,10 @@ async def serve_grpc(
     port: int,
     handlers: Sequence[grpc.GenericRpcHandler] = (),
     credentials: grpc.ServerCredentials | None = None,
+    options: Sequence[tuple[str, int]] = (),
 ) -> AsyncIterator[None]:
     health = unary_handler("grpc.health.v1.Health", "Check", _check, api.HealthCheckRequest)
-    server = grpc.aio.server(handlers=[health, *handlers], options=_OPTIONS)
+    server = grpc.aio.server(handlers=[health, *handlers], options=[*_OPTIONS, *options])
     try:
         if credentials:
             server.add_secure_port(f"[::]:{port}", credentials)

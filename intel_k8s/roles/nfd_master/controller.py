@@ -1,0 +1,280 @@
+"""Follows nodes, features and rules, and updates the nodes that a change touches. One lives for each term."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from intel_k8s.formats.kinds import NAMESPACE, NODE, NODE_FEATURE_RULE
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import ApiError, Forbidden, NotFound
+from intel_k8s.kube.queue import WorkQueue
+from intel_k8s.kube.watch import Key, Mirror
+from intel_k8s.logs import Standing
+from intel_k8s.roles.nfd_master import collector, inventory, metrics, updater
+from intel_k8s.roles.nfd_master.complaints import Complaints
+from intel_k8s.roles.nfd_master.groups import Groups, NodeFacts
+from intel_k8s.roles.nfd_master.nodes import Copy, Nodes
+from intel_k8s.roles.nfd_master.ownership import Goal, Ownership
+from intel_k8s.roles.nfd_master.reports import Report, disagreements
+from intel_k8s.roles.nfd_master.rulebook import Rulebook, read_rule_object
+from intel_k8s.roles.nfd_master.settings import Config, Settings
+from intel_k8s.rules.compiler import compile_object
+
+log = logging.getLogger(__name__)
+
+REFUSAL_SECONDS = 2.0  # an API server that is starting refuses for less than this
+BURST_SECONDS = 0.3  # rules that arrive this close together get one pass over the nodes
+LONGEST_BURST_SECONDS = 3.0
+REPAIR_SECONDS = 1.0  # between our writes to a node, if someone keeps undoing them
+POLL_SECONDS = 10.0  # between lists of the nodes, if we may not watch them; longer in a large cluster
+_POLLED_NODES_PER_SECOND = 50
+
+
+class Controller:
+    def __init__(self, cluster: Cluster, settings: Settings, config: Config) -> None:
+        self._cluster = cluster
+        self._settings = settings
+        self._config = config
+        self._working = asyncio.Event()  # we know all that we can
+        self._stale = asyncio.Event()  # something has changed that bears on every node
+        self._queue = WorkQueue("node", self._update)
+        self._callers: dict[str, list[asyncio.Future[None]]] = {}
+        self._problems = Standing(log)
+
+        size = config.informer_page_size
+        self._nodes = Nodes(cluster, self._node_changed, size)
+        self._nodes.mirror.poll_seconds = POLL_SECONDS
+        self._inventory = inventory.Inventory(cluster, self._reports_changed, size)
+        read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
+        self._rules = Mirror(cluster, NODE_FEATURE_RULE, read_rules, self._all_changed, page_size=size)
+        selector = str(config.restrictions.node_feature_namespace_selector)
+        self._namespaces = Mirror(
+            cluster, NAMESPACE, lambda raw: True, self._all_changed, labels=selector, metadata_only=True
+        )
+        self._rulebook = Rulebook((), config.policy)
+        self._rules_known = False
+        self._ownership = Ownership(settings.instance)
+        self._updater = updater.Updater(self._nodes, self._ownership)
+        self._complaints = Complaints(cluster)
+        self._groups = Groups(cluster, self._complaints, self._facts)
+        self._collector = collector.Collector(
+            cluster,
+            self._nodes,
+            self._inventory,
+            settings.gc_interval,
+            may_delete=lambda: not self._config.no_publish,
+            on_found=self._touch,
+        )
+
+    async def run(self, on_working: Callable[[], None]) -> None:
+        needed: list[Mirror[Any]] = [self._nodes.mirror]
+        needed += [self._namespaces] if self._namespaces.labels else []
+        optional: list[Mirror[Any]] = [self._rules] if self._settings.crd_controller else []
+        optional += [self._inventory.mirror] if self._settings.uses_node_features else []
+        metrics.PENDING.set_function(self._queue.__len__)
+        try:
+            async with asyncio.TaskGroup() as group:
+                for mirror in needed + optional:
+                    group.create_task(mirror.run())
+                for mirror in needed:
+                    await mirror.synced.wait()
+                await asyncio.gather(*map(self._listed_or_refused, optional))
+                for mirror in optional:
+                    if not mirror.synced.is_set():
+                        group.create_task(self._start_over_when_listed(mirror))
+                self._await_missing_workers()
+                self._working.set()
+                self._start_over()
+                log.info(
+                    "following %d nodes and %d rule objects", len(self._nodes.names()), len(self._rules.items)
+                )
+                on_working()
+                group.create_task(self._queue.run(self._config.nfd_api_parallelism))
+                for job in (self._follow_changes, self._keep_time, self._complaints.run, self._collector.run):
+                    group.create_task(job())
+                if self._settings.gate("NodeFeatureGroupAPI"):
+                    group.create_task(self._groups.run())
+        finally:
+            metrics.PENDING.set_function(lambda: 0)
+            metrics.BROKEN_RULES.set(0)
+            self._inventory.close()
+            self._collector.close()
+
+    def reconfigure(self, config: Config) -> None:
+        self._config = config
+        self._stale.set()
+
+    async def accept_call(self, report: Report) -> bool:
+        """Returns when the node has been updated, or False if there is none. Raises ApiError."""
+        await self._working.wait()
+        if not (self._nodes.get(report.node) or await self._nodes.fetch(report.node)):
+            return False
+        self._inventory.add_call(report)
+        updated = asyncio.get_running_loop().create_future()
+        self._callers.setdefault(report.node, []).append(updated)
+        self._touch(report.node)
+        await updated
+        return True
+
+    async def _listed_or_refused(self, mirror: Mirror[Any]) -> None:
+        """A refusal counts only if it lasts, and comes from a server that answers other requests."""
+        await mirror.answered.wait()
+        while not mirror.synced.is_set():
+            with contextlib.suppress(ApiError):
+                await asyncio.sleep(REFUSAL_SECONDS / 2)
+                await self._cluster.request("GET", NODE.path(), params={"limit": "1"})
+                await asyncio.sleep(REFUSAL_SECONDS / 2)
+                try:
+                    await self._cluster.request("GET", mirror.kind.path(), params={"limit": "1"})
+                except (Forbidden, NotFound) as error:
+                    mirror.refused = error
+                    return
+
+    async def _start_over_when_listed(self, mirror: Mirror[Any]) -> None:
+        await mirror.synced.wait()
+        self._stale.set()
+
+    def _await_missing_workers(self) -> None:
+        """A node has labels but no NodeFeature. Was that deleted while we were away, or is it yet to come?"""
+        for name in self._nodes.names():
+            copy = self._nodes.get(name)
+            reported = any(report.is_workers for report in self._inventory.reports(name))
+            if copy and not reported and self._ownership.has_records(copy.read()):
+                seconds = inventory.PUT_BACK_SECONDS if copy.labelled_by_us else inventory.ROLLOUT_SECONDS
+                self._inventory.await_worker(name, seconds)
+
+    def _start_over(self) -> None:
+        self._stale.clear()
+        listed = self._rules.synced.is_set()
+        # Without its CRD there can be no rule. Without the right to list them there may be any.
+        self._rules_known = listed or not isinstance(self._rules.refused, Forbidden)
+        self._rulebook = Rulebook(self._rules.items.values() if listed else (), self._config.policy)
+        for holder in self._rulebook.objects.values():
+            self._complaints.about_object(holder)
+        blind = "cannot see the rules, so nothing is removed from nodes; --crd-controller=false does without"
+        self._problems.report([] if self._rules_known else [blind])
+        for name in self._nodes.names():
+            self._queue.add(name)
+        self._groups.nodes_changed()
+
+    async def _follow_changes(self) -> None:
+        while True:
+            await self._stale.wait()
+            deadline = time.monotonic() + LONGEST_BURST_SECONDS
+            while self._stale.is_set() and time.monotonic() < deadline:
+                self._stale.clear()
+                await asyncio.sleep(BURST_SECONDS)
+            self._start_over()
+
+    async def _keep_time(self) -> None:
+        resynced_at = time.monotonic()
+        while True:
+            period = max(self._config.resync_period, 1) if self._config.resync_period > 0 else float("inf")
+            poll = max(POLL_SECONDS, len(self._nodes.mirror.items) / _POLLED_NODES_PER_SECOND)
+            self._nodes.mirror.poll_seconds = min(poll, period)
+            await asyncio.sleep(min(updater.STATUS_RETRY_SECONDS, period))
+            while self._updater.lacking_resources:
+                self._queue.add(self._updater.lacking_resources.pop())
+            if time.monotonic() - resynced_at >= period:
+                resynced_at = time.monotonic()
+                self._stale.set()
+
+    def _all_changed(self, *_: object) -> None:
+        self._stale.set()
+
+    def _touch(self, name: str) -> None:
+        self._queue.add(name)
+        self._groups.nodes_changed()
+
+    def _node_changed(self, key: Key, old: Copy | None, new: Copy | None) -> None:
+        if not self._working.is_set():
+            return
+        if not new:
+            self._problems.report([], key.name)
+            self._collector.suspect(key.name, collector.RETURN_SECONDS)
+            self._groups.nodes_changed()
+        elif not old:
+            self._touch(key.name)
+        else:
+            pause = max(0, new.answered_at + REPAIR_SECONDS - time.monotonic())
+            asyncio.get_running_loop().call_later(pause, self._queue.add, key.name)
+
+    def _reports_changed(self, name: str) -> None:
+        if not self._working.is_set():
+            return
+        if self._nodes.get(name):
+            self._touch(name)
+        elif name in self._inventory.nodes():
+            self._collector.suspect(name, collector.ARRIVAL_SECONDS)
+            if self._nodes.mirror.polling:  # the node may be newer than our last list
+                self._touch(name)
+
+    def _reports(self, name: str) -> list[Report]:
+        """Those that the restrictions let in."""
+        reports = []
+        for report in self._inventory.reports(name):
+            if (
+                report.name
+                and self._namespaces.labels
+                and Key("", report.namespace) not in self._namespaces.items
+            ):
+                continue
+            trusted = not report.name or (report.namespace, report.name) == (self._cluster.namespace, name)
+            if self._config.restrictions.deny_node_feature_labels and not trusted:
+                report = report._replace(content=report.content.without_labels())
+            reports.append(report)
+        return reports
+
+    def _lacks_report(self, copy: Copy, reports: list[Report]) -> bool:
+        """A gRPC call is stored nowhere, so after a restart only the next one gives the node's features."""
+        if self._inventory.is_awaited(copy.content.name):
+            return True
+        serving = bool(self._settings.labeler_port)
+        if any(each.worker_version is not None if serving else each.is_workers for each in reports):
+            return False
+        return self._ownership.came_by_grpc(copy.read())
+
+    def _facts(self) -> Iterator[NodeFacts]:
+        for name in self._nodes.names():
+            if copy := self._nodes.get(name):
+                reports = self._reports(name)
+                yield NodeFacts(name, [each.content for each in reports], self._lacks_report(copy, reports))
+
+    async def _update(self, name: str) -> None:
+        metrics.UPDATE_REQUESTS.inc()
+        callers = self._callers.pop(name, [])
+        failure = None
+        try:
+            copy = self._nodes.get(name)
+            if copy is None and self._nodes.mirror.polling:
+                copy = await self._nodes.fetch(name)
+            if copy:
+                goal = self._goal(copy)
+                if not self._config.no_publish:
+                    await self._updater.update(copy, goal)
+        except BaseException as error:
+            metrics.UPDATE_FAILURES.inc()
+            failure = error if isinstance(error, ApiError) else ApiError("interrupted", fix="call again")
+            raise
+        finally:
+            for caller in callers:
+                if not caller.done():
+                    caller.set_exception(failure) if failure else caller.set_result(None)
+
+    def _goal(self, copy: Copy) -> Goal:
+        name = copy.content.name
+        reports = self._reports(name)
+        self._problems.report(disagreements(reports) if len(reports) > 1 else (), name)
+        outputs = self._rulebook.outputs([report.content for report in reports])
+        self._complaints.about_node(name, outputs, self._rulebook.objects)
+        return Goal(
+            outputs,
+            frozen=self._rulebook.frozen,
+            partial=not self._rules_known or self._lacks_report(copy, reports),
+            overwrite=self._config.restrictions.allow_overwrite,
+            grpc_version=next((report.worker_version for report in reports if not report.name), None),
+        )

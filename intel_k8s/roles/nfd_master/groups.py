@@ -1,0 +1,91 @@
+"""NodeFeatureGroups: each one's status lists the nodes that match its rules."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from intel_k8s.formats.kinds import NODE_FEATURE_GROUP
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import NotFound
+from intel_k8s.kube.queue import WorkQueue
+from intel_k8s.kube.watch import Key, Mirror
+from intel_k8s.roles.nfd_master.complaints import Complaints
+from intel_k8s.roles.nfd_master.reports import Content, merged_features
+from intel_k8s.roles.nfd_master.rulebook import RuleObject, read_rule_object
+from intel_k8s.rules.compiler import compile_group
+from intel_k8s.rules.engine import any_matches
+from intel_k8s.rules.reads import reads_of
+
+BATCH_SECONDS = 0.5  # a status names every member, so nodes that change together share a write
+
+
+class NodeFacts(NamedTuple):
+    name: str
+    contents: Sequence[Content]
+    partial: bool
+
+
+class _Group(NamedTuple):
+    holder: RuleObject
+    members: frozenset[str]
+
+
+def _read_group(raw: msgspec.Raw) -> _Group:
+    status = msgspec.json.decode(raw).get("status") or {}
+    members = frozenset(node["name"] for node in status.get("nodes") or ())
+    return _Group(read_rule_object(NODE_FEATURE_GROUP, compile_group, raw), members)
+
+
+class Groups:
+    def __init__(
+        self, cluster: Cluster, complaints: Complaints, facts: Callable[[], Iterable[NodeFacts]]
+    ) -> None:
+        self._cluster = cluster
+        self._complaints = complaints
+        self._facts = facts
+        self._mirror = Mirror(
+            cluster, NODE_FEATURE_GROUP, _read_group, self._changed, namespace=cluster.namespace
+        )
+        self._queue = WorkQueue("NodeFeatureGroup", self._update)
+        self._verdicts: dict[Key, dict[tuple[Content, ...], bool]] = {}
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._mirror.run())
+            group.create_task(self._queue.run(workers=4))
+
+    def nodes_changed(self) -> None:
+        for key in self._mirror.items:
+            self._queue.add(key)
+
+    def _changed(self, key: Key, old: _Group | None, new: _Group | None) -> None:
+        if not (old and new and old.holder == new.holder):
+            self._verdicts.pop(key, None)
+        if new:
+            self._complaints.about_object(new.holder)
+            self._queue.add(key)
+
+    async def _update(self, key: Key) -> None:
+        await asyncio.sleep(BATCH_SECONDS)
+        if (group := self._mirror.items.get(key)) is None:
+            return
+        rules = group.holder.rules
+        read = reads_of(rules).elements
+        earlier = self._verdicts.get(key, {})
+        verdicts = self._verdicts[key] = {}
+        members = set()
+        for node in self._facts():
+            contents = tuple(content.without_labels().only(read) for content in node.contents)
+            if (matches := verdicts.get(contents, earlier.get(contents))) is None:
+                matches = bool(contents) and any_matches(rules, merged_features(contents))
+                await asyncio.sleep(0)
+            verdicts[contents] = matches
+            if matches or (node.name in group.members and (node.partial or rules.errors)):
+                members.add(node.name)
+        if members != group.members:
+            patch = {"status": {"nodes": [{"name": name} for name in sorted(members)]}}
+            with contextlib.suppress(NotFound):
+                await self._cluster.patch(NODE_FEATURE_GROUP, key.name, patch, key.namespace, "status")

@@ -1,0 +1,104 @@
+"""The reports about each node, and whether they are all that there is to know."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from intel_k8s.formats.kinds import NODE_FEATURE, NODE_NAME_LABEL
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.watch import Key, Mirror
+from intel_k8s.logs import Standing
+from intel_k8s.roles.nfd_master.reports import Report, report_of_object
+
+log = logging.getLogger(__name__)
+
+# How long a node keeps what it has while its worker's NodeFeature is missing.
+PUT_BACK_SECONDS = 5.0  # a running worker puts a deleted one back
+ROLLOUT_SECONDS = 600.0  # a worker's pod is being replaced, and the image may have to be pulled
+
+_CALL = Key("", "")
+
+
+class _Wait(NamedTuple):
+    timer: asyncio.TimerHandle
+    last: Report | None  # it stands in for the one that is missing
+
+
+class Inventory:
+    def __init__(self, cluster: Cluster, on_change: Callable[[str], None], page_size: int) -> None:
+        self.mirror = Mirror(cluster, NODE_FEATURE, report_of_object, self._changed, page_size=page_size)
+        self._own_namespace = cluster.namespace
+        self._on_change = on_change
+        self._by_node: dict[str, dict[Key, Report]] = {}
+        self._waits: dict[str, _Wait] = {}
+        self._problems = Standing(log)
+
+    def nodes(self) -> Collection[str]:
+        return self._by_node.keys()
+
+    def objects(self, node: str) -> list[Report]:
+        """The NodeFeatures that are stored for a node."""
+        return [report for key, report in self._by_node.get(node, {}).items() if key != _CALL]
+
+    def reports(self, node: str) -> list[Report]:
+        """In the order in which they merge. Part of a list of NodeFeatures counts for nothing."""
+        reports = self.objects(node) if self.mirror.synced.is_set() else []
+        if (wait := self._waits.get(node)) and wait.last:
+            reports.append(wait.last)
+        reports.sort(key=lambda each: (each.namespace != self._own_namespace, each.name, each.namespace))
+        call = self._by_node.get(node, {}).get(_CALL)
+        return [*reports, call] if call else reports
+
+    def is_awaited(self, node: str) -> bool:
+        """Whether we wait for a worker's report with nothing to stand in for it."""
+        return node in self._waits and self._waits[node].last is None
+
+    def await_worker(self, node: str, seconds: float, last: Report | None = None) -> None:
+        self._stop_waiting(node)
+        timer = asyncio.get_running_loop().call_later(seconds, self._give_up, node)
+        self._waits[node] = _Wait(timer, last)
+
+    def add_call(self, report: Report) -> None:
+        self._by_node.setdefault(report.node, {})[_CALL] = report
+        self._stop_waiting(report.node)
+
+    def forget_call(self, node: str) -> None:
+        self._remove(node, _CALL)
+
+    def close(self) -> None:
+        for node in list(self._waits):
+            self._stop_waiting(node)
+
+    def _changed(self, key: Key, old: Report | None, new: Report | None) -> None:
+        nameless = f"{new} is ignored: it needs the label {NODE_NAME_LABEL} to say which node it is about"
+        self._problems.report([nameless] if new and not new.node else [], key)
+        if old and old.node:
+            self._remove(old.node, key)
+            if not new and old.is_workers and not any(each.is_workers for each in self.reports(old.node)):
+                self.await_worker(old.node, ROLLOUT_SECONDS if old.pod_owned else PUT_BACK_SECONDS, old)
+        if new and new.node:
+            self._by_node.setdefault(new.node, {})[key] = new
+            if new.is_workers:
+                self._stop_waiting(new.node)
+            if new.worker_version is not None:  # the worker has changed its transport
+                self.forget_call(new.node)
+        for node in {report.node for report in (old, new) if report and report.node}:
+            self._on_change(node)
+
+    def _remove(self, node: str, key: Key) -> None:
+        reports = self._by_node.get(node, {})
+        reports.pop(key, None)
+        if not reports:
+            self._by_node.pop(node, None)
+
+    def _stop_waiting(self, node: str) -> None:
+        if wait := self._waits.pop(node, None):
+            wait.timer.cancel()
+
+    def _give_up(self, node: str) -> None:
+        if not self.mirror.current:  # the report may be there by now, unseen
+            self.await_worker(node, PUT_BACK_SECONDS, self._waits[node].last)
+            return
+        del self._waits[node]
+        self._on_change(node)

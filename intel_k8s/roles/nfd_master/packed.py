@@ -1,0 +1,28 @@
+"""JSON kept compressed, and only once however many nodes have it. Equal contents are the same object."""
+
+import hashlib
+import zlib
+from weakref import WeakValueDictionary
+
+import msgspec
+
+
+class Packed:
+    __slots__ = ("__weakref__", "_compressed", "name")
+
+    def __init__(self, name: str, content: bytes | msgspec.Raw) -> None:
+        self.name = name
+        self._compressed = zlib.compress(content, level=1)
+
+    def unpack(self) -> bytes:
+        return zlib.decompress(self._compressed)
+
+
+_in_use: WeakValueDictionary[tuple[str, bytes], Packed] = WeakValueDictionary()
+
+
+def pack(name: str, content: bytes | msgspec.Raw) -> Packed:
+    key = name, hashlib.sha256(content).digest()
+    if (packed := _in_use.get(key)) is None:
+        packed = _in_use[key] = Packed(name, content)
+    return packed

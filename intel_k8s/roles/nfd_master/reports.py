@@ -1,0 +1,151 @@
+"""What a NodeFeature or a gRPC call says about a node. A feature stays undecoded until a rule reads it."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from intel_k8s.featureset import Features
+from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.roles.nfd_common import WORKER_VERSION_ANNOTATION
+from intel_k8s.roles.nfd_master.packed import Packed, pack
+from intel_k8s.rules.outputs import split_reference
+
+_NO_LABELS = pack("", b"{}")
+
+
+class Content(NamedTuple):
+    """Hashable, and cheap to compare."""
+
+    labels: Packed = _NO_LABELS
+    flags: tuple[Packed, ...] = ()
+    attributes: tuple[Packed, ...] = ()
+    instances: tuple[Packed, ...] = ()
+    references: tuple[str, ...] = ()  # the features that the labels' `@` values name
+
+    def only(self, features: Collection[str]) -> "Content":
+        def kept(kind: tuple[Packed, ...]) -> tuple[Packed, ...]:
+            return tuple(feature for feature in kind if feature.name in features)
+
+        return Content(self.labels, kept(self.flags), kept(self.attributes), kept(self.instances))
+
+    def without_labels(self) -> "Content":
+        return self._replace(labels=_NO_LABELS, references=())
+
+    def read_labels(self) -> dict[str, str]:
+        return _decode_labels(self.labels.unpack()) or {}
+
+    def read_features(self) -> Features:
+        def decoded(kind: tuple[Packed, ...]) -> dict[str, object]:
+            return {feature.name: msgspec.json.decode(feature.unpack()) for feature in kind}
+
+        kinds = {"flags": self.flags, "attributes": self.attributes, "instances": self.instances}
+        return Features.from_json({name: decoded(kind) for name, kind in kinds.items()})
+
+
+class Report(NamedTuple):
+    node: str
+    content: Content
+    namespace: str = ""  # this and the next two are empty for a gRPC call
+    name: str = ""
+    uid: str = ""
+    worker_version: str | None = None  # None unless it says that a worker made it
+    pod_owned: bool = False  # Kubernetes deletes it when the worker is replaced
+
+    @property
+    def is_workers(self) -> bool:
+        """As opposed to the extra features that other programs publish."""
+        return self.worker_version is not None or self.name == self.node
+
+    def __str__(self) -> str:
+        return f"NodeFeature {self.namespace}/{self.name}" if self.name else "the gRPC worker"
+
+
+class _Owner(msgspec.Struct):
+    kind: str = ""
+
+
+class _Metadata(msgspec.Struct, rename="camel"):
+    name: str
+    namespace: str
+    uid: str
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+    owner_references: list[_Owner] = []
+
+
+class _Features(msgspec.Struct):
+    flags: dict[str, msgspec.Raw] | None = None
+    attributes: dict[str, msgspec.Raw] | None = None
+    instances: dict[str, msgspec.Raw] | None = None
+
+
+class _Spec(msgspec.Struct):
+    labels: msgspec.Raw = msgspec.Raw(b"{}")
+    features: _Features | None = None
+
+
+class _NodeFeature(msgspec.Struct):
+    metadata: _Metadata
+    spec: _Spec = msgspec.field(default_factory=_Spec)
+
+
+_decode_object = msgspec.json.Decoder(_NodeFeature).decode
+_decode_labels = msgspec.json.Decoder(dict[str, str] | None).decode
+
+
+def report_of_object(raw: msgspec.Raw) -> Report:
+    found = _decode_object(raw)
+    metadata = found.metadata
+    return Report(
+        metadata.labels.get(NODE_NAME_LABEL, ""),
+        _content(found.spec),
+        metadata.namespace,
+        metadata.name,
+        metadata.uid,
+        metadata.annotations.get(WORKER_VERSION_ANNOTATION),
+        any(owner.kind in ("Pod", "DaemonSet") for owner in metadata.owner_references),
+    )
+
+
+def report_of_call(node: str, version: str, labels: Mapping[str, str], features: Features) -> Report:
+    spec = msgspec.json.encode({"labels": dict(labels), "features": features.to_json()}, order="sorted")
+    return Report(node, _content(msgspec.json.decode(spec, type=_Spec)), worker_version=version)
+
+
+def _content(spec: _Spec) -> Content:
+    def packed(kind: dict[str, msgspec.Raw] | None) -> tuple[Packed, ...]:
+        return tuple(pack(name, raw) for name, raw in (kind or {}).items())
+
+    labels = bytes(spec.labels)
+    values = (_decode_labels(labels) or {}).values() if b'"@' in labels else ()
+    references = tuple(feature for feature, _ in filter(None, map(split_reference, values)))
+    features = spec.features or _Features()
+    return Content(
+        pack("", labels),
+        packed(features.flags),
+        packed(features.attributes),
+        packed(features.instances),
+        references,
+    )
+
+
+def merged_features(contents: Iterable[Content]) -> Features:
+    features = Features()
+    for content in contents:
+        features.merge(content.read_features())
+    return features
+
+
+def disagreements(reports: Iterable[Report]) -> Iterator[str]:
+    """Where one report overrides another's labels: often a NodeFeature left over from an old install."""
+    sources: dict[str, tuple[str, Report]] = {}
+    for report in reports:
+        overridden: dict[Report, list[str]] = {}
+        for key, value in report.content.read_labels().items():
+            if key in sources and sources[key][0] != value:
+                overridden.setdefault(sources[key][1], []).append(key)
+            sources[key] = value, report
+        for earlier, keys in overridden.items():
+            listed = ", ".join(keys[:5]) + (f" and {len(keys) - 5} more" if len(keys) > 5 else "")
+            yield f"node {report.node}: {report} overrides what {earlier} says for {listed}"
