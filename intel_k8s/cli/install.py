@@ -1,0 +1,45 @@
+"""`intel-k8s install`"""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from intel_k8s.install.changes import Changes
+from intel_k8s.install.installer import install
+from intel_k8s.install.progress import Progress
+from intel_k8s.kube.client import connect
+from intel_k8s.manifests.choices import DEFAULT_NAMESPACE, Choices, Image
+from intel_k8s.settings import ClusterSettings, Duration
+
+
+class Settings(Choices, ClusterSettings):
+    image: Image = Field("", validate_default=False, description="our image, as the nodes pull it")
+    namespace: str = Field(
+        DEFAULT_NAMESPACE, description="where to install; an upgrade stays where the install is"
+    )
+    take_over: bool = Field(False, description="stop NFD and Intel's operator, and go on with their work")
+    dry_run: bool = Field(False, description="say what would change, and change nothing")
+    wait: bool = Field(True, description="wait until everything runs")
+    timeout: Duration = Field(300, ge=0, description="how long to wait")
+
+    @model_validator(mode="after")
+    def _has_image(self) -> Self:
+        if self.main_part and not self.image:
+            raise ValueError(
+                "--image is required: build the Containerfile and push it where the nodes can pull"
+            )
+        return self
+
+
+async def run(settings: Settings) -> int:
+    progress = Progress(settings.timeout)
+    async with connect(settings.kubeconfig) as cluster:
+        changes = Changes(cluster, progress, settings.dry_run)
+        await install(changes, settings, take_over=settings.take_over, wait=settings.wait)
+    progress.say(changes.summary())
+    if settings.main_part and not settings.dry_run:
+        following = (
+            "status` shows what each node offers" if settings.wait else "status --wait` follows the rollout"
+        )
+        progress.say(f"`intel-k8s {following}.")
+    return 0

@@ -1,0 +1,36 @@
+"""`intel-k8s manifests`"""
+
+import sys
+from pathlib import Path
+
+from pydantic import Field
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.documents import dump_documents
+from intel_k8s.logs import printable
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.folder import as_files
+from intel_k8s.manifests.parts import build
+
+
+class Settings(Choices):
+    output_dir: str = Field("", description="write files for `kubectl apply -k` there, instead of printing")
+
+
+def run(settings: Settings) -> int:
+    objects = build(settings)
+    if not settings.output_dir:
+        sys.stdout.write(dump_documents(objects))
+        return 0
+    folder = Path(settings.output_dir)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in as_files(objects).items():
+            (folder / name).write_text(text, encoding="utf-8")
+            print(printable(str(folder / name)))
+    except OSError as error:
+        raise SetupError(
+            f"cannot write {error.filename}: {error.strerror}",
+            fix="give --output-dir a folder that you may write to",
+        ) from error
+    return 0

@@ -1,0 +1,89 @@
+"""`intel-k8s status`"""
+
+import sys
+from typing import Any
+
+from pydantic import Field
+
+from intel_k8s.cli.printing import print_json, print_table
+from intel_k8s.install import health
+from intel_k8s.install.components import Component
+from intel_k8s.install.progress import Progress
+from intel_k8s.kube.client import connect
+from intel_k8s.logs import printable
+from intel_k8s.settings import ClusterSettings, Duration, ReportSettings
+
+
+class Settings(ClusterSettings, ReportSettings):
+    namespace: str = Field("", description="show only an install that is in this namespace (default: any)")
+    wait: bool = Field(False, description="first wait until every component is healthy")
+    timeout: Duration = Field(300, ge=0, description="how long to wait")
+
+
+async def run(settings: Settings) -> int:
+    async with connect(settings.kubeconfig) as cluster:
+
+        async def look() -> list[Component]:
+            found = await health.components(cluster)
+            return found if settings.namespace in ("", *(each.namespace for each in found)) else []
+
+        async def unhealthy() -> list[str]:
+            found = await look()
+            return [str(each) for each in found if not each.healthy] if found else ["an install"]
+
+        if settings.wait:
+            await Progress(settings.timeout, sys.stderr).wait(unhealthy)
+        components = await look()
+        await health.explain(cluster, components)
+        nodes = await health.node_resources(cluster)
+    healthy = bool(components) and all(each.healthy for each in components)
+    if settings.output == "json":
+        print_json(
+            {
+                "installed": bool(components),
+                "healthy": healthy,
+                "components": list(map(_as_json, components)),
+                "nodes": [{"name": name, "resources": resources} for name, resources in nodes.items()],
+            }
+        )
+    else:
+        _print_components(components)
+        print()
+        _print_nodes(nodes)
+    return 0 if healthy else 1
+
+
+def _as_json(component: Component) -> dict[str, Any]:
+    fields = ("name", "kind", "namespace", "desired", "ready", "healthy", "problems")
+    return {field: getattr(component, field) for field in fields}
+
+
+def _print_components(components: list[Component]) -> None:
+    if not components:
+        print("intel-k8s is not installed here; `intel-k8s install --image IMAGE` installs it.")
+        return
+    rows = [
+        (
+            each.name,
+            each.kind,
+            each.namespace or "-",
+            f"{each.ready}/{each.desired}",
+            "not ready" if not each.healthy else "ready" if each.desired else "no node needs it",
+        )
+        for each in components
+    ]
+    print_table(("COMPONENT", "KIND", "NAMESPACE", "READY", "STATE"), rows)
+    if problems := [
+        f"{each.kind} {each.name}: {problem}" for each in components for problem in each.problems
+    ]:
+        print("", *map(printable, problems), sep="\n")
+
+
+def _print_nodes(nodes: dict[str, dict[str, str]]) -> None:
+    names = sorted({name for resources in nodes.values() for name in resources})
+    if not names:
+        print(f"No node offers an Intel resource ({len(nodes)} in the cluster).")
+        return
+    print_table(
+        ("NODE", *names), ((node, *(found.get(name, "-") for name in names)) for node, found in nodes.items())
+    )

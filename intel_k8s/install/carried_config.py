@@ -1,0 +1,108 @@
+"""Carrying NFD's config files and flags over to our worker and master."""
+
+import posixpath
+import re
+
+from intel_k8s.formats.kinds import CONFIG_MAP, Object
+from intel_k8s.install.changes import Changes
+from intel_k8s.install.predecessors import Program
+from intel_k8s.manifests import pods, workloads
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.rights import manifest
+
+COMPONENT = "carried-config"
+
+# The flags that decide what a node gets. The others are about ports, transport and logs.
+_COMMON_FLAGS = "options label-whitelist feature-gates"
+_FLAGS = {
+    "nfd-worker": "sources label-sources feature-sources sleep-interval",
+    "nfd-master": "extra-label-ns deny-label-ns resource-labels enable-taints",
+}
+_FILES = {
+    "nfd-worker": (workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY),
+    "nfd-master": (workloads.MASTER_CONFIG, workloads.MASTER_CONFIG_KEY),
+}
+_LAST_WITH_OLD_LABELS = (0, 14)
+
+
+async def carry_config(changes: Changes, programs: list[Program], choices: Choices) -> None:
+    wanted: dict[str, dict[str, str]] = {}  # by ConfigMap
+    for job, (config_map, key) in _FILES.items():
+        program = next((each for each in programs if each.job == job), None)
+        if program is None:
+            continue
+        wanted.setdefault(workloads.VARIABLES, {}).update(variables(program))
+        files = await _mounted_files(changes, program)
+        path = posixpath.normpath(_flag(program, "config") or f"{workloads.NFD_FOLDER}/{key}")
+        if path in files and not (job == "nfd-worker" and choices.worker_config):
+            wanted[config_map] = {key: files[path]}
+        if job == "nfd-worker":
+            folder = f"{workloads.NFD_FOLDER}/custom.d/"
+            wanted[workloads.CUSTOM_RULES] = {
+                name.removeprefix(folder).replace("/", "-"): text
+                for name, text in files.items()
+                if name.startswith(folder)
+            }
+    for name, data in wanted.items():
+        if data:
+            await _store(changes, manifest(CONFIG_MAP, name, choices.namespace, data=data))
+
+
+def variables(program: Program) -> dict[str, str]:
+    """A program's flags, as the variables that mean the same to our role."""
+    values = {name: _flag(program, name) for name in f"{_COMMON_FLAGS} {_FLAGS[program.job]}".split()}
+    gates = values["feature-gates"].split(",")
+    values["feature-gates"] = ",".join(
+        gate for gate in gates if not gate.strip().startswith("NodeFeatureAPI=")
+    )
+    release = re.search(r":v?([0-9]{1,4})\.([0-9]{1,4})\.[^/]*$", program.container.get("image", ""))
+    if (
+        program.job == "nfd-worker"
+        and release
+        and (int(release[1]), int(release[2])) <= _LAST_WITH_OLD_LABELS
+    ):
+        values["legacy"] = "true"
+    return {
+        f"INTEL_K8S_{program.job}__{name}".upper().replace("-", "_"): value
+        for name, value in values.items()
+        if value
+    }
+
+
+def _flag(program: Program, name: str) -> str:
+    value, words = "", program.words
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        spelling, has_value, stated = word.partition("=")
+        if spelling in (f"-{name}", f"--{name}"):
+            value = stated if has_value else "true" if name.startswith("enable-") else following
+    return value
+
+
+async def _mounted_files(changes: Changes, program: Program) -> dict[str, str]:
+    """The text of each file that ConfigMaps give a container, by path."""
+    volumes = program.workload["spec"]["template"]["spec"].get("volumes") or ()
+    sources = {volume["name"]: volume["configMap"] for volume in volumes if "configMap" in volume}
+    files = {}
+    for mount in program.container.get("volumeMounts") or ():
+        if not (source := sources.get(mount["name"])):
+            continue
+        data = (await changes.cluster.get(CONFIG_MAP, source["name"], program.namespace) or {}).get(
+            "data"
+        ) or {}
+        names = {item["path"]: item["key"] for item in source.get("items") or ()} or {
+            key: key for key in data
+        }
+        for name, key in names.items():
+            below = posixpath.relpath(name, mount.get("subPath") or ".")
+            if key in data and not below.startswith(".."):
+                files[posixpath.normpath(posixpath.join(mount["mountPath"], below))] = data[key]
+    return files
+
+
+async def _store(changes: Changes, config_map: Object) -> None:
+    live = await changes.live(config_map)
+    if live is None:
+        config_map["metadata"]["labels"] = pods.labels(COMPONENT)
+        await changes.apply(config_map)
+    elif not config_map["data"].items() <= (data := live.get("data") or {}).items():
+        await changes.replace(live | {"data": data | config_map["data"]}, ": now has NFD's config")

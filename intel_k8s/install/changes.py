@@ -1,0 +1,139 @@
+"""The one door through which `install` and `uninstall` write. It says what it does, and can just say it."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import CRD, POD, Kind, Object
+from intel_k8s.install.components import pods_of
+from intel_k8s.install.progress import Progress
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import NotFound
+from intel_k8s.manifests.parts import identity
+
+_BOOKKEEPING = ("managedFields", "resourceVersion", "generation")
+
+
+def title(found: Object) -> str:
+    metadata = found["metadata"]
+    return f"{found['kind']} {'/'.join(filter(None, (metadata.get('namespace'), metadata['name'])))}"
+
+
+async def list_if_served(cluster: Cluster, kind: Kind, namespace: str = "", labels: str = "") -> list[Object]:
+    """A kind whose CRD is not there has no objects."""
+    try:
+        return await cluster.list(kind, namespace, labels=labels)
+    except NotFound:
+        return []
+
+
+@dataclass
+class Changes:
+    cluster: Cluster
+    progress: Progress
+    dry_run: bool = False
+    counts: Counter[str] = field(default_factory=Counter)
+    gone: set[tuple[str, str, str]] = field(default_factory=set)  # in a dry run they can still be listed
+
+    def report(self, verb: str, subject: str) -> None:
+        self.counts[verb] += 1
+        if verb != "unchanged":
+            self.progress.say(f"{verb:<8} {subject}{' (dry run)' if self.dry_run else ''}")
+
+    def summary(self) -> str:
+        counts = ", ".join(f"{count} {verb}" for verb, count in self.counts.items())
+        return f"Dry run, so nothing was written: {counts}." if self.dry_run else f"{counts}."
+
+    async def live(self, manifest: Object) -> Object | None:
+        _, namespace, name = identity(manifest)
+        return await self.cluster.get(Kind.of(manifest), name, namespace)
+
+    async def apply(self, manifest: Object, *, quiet: bool = False) -> None:
+        before = await self.live(manifest)
+        if self.dry_run and identity(manifest) in self.gone:
+            before, verb = None, "created"
+        else:
+            verb = "created" if before is None else "updated"
+            try:
+                after = await self.cluster.apply(manifest, dry_run=self.dry_run)
+            except NotFound:
+                if not self.dry_run:  # there, its namespace or CRD was not really made
+                    raise
+            else:
+                verb = "unchanged" if before and _content(before) == _content(after) else verb
+        if not quiet:
+            self.report(verb, title(manifest))
+
+    async def replace(self, changed: Object, note: str = "") -> None:
+        if not self.dry_run:
+            await self.cluster.replace(changed)
+        self.report("updated", title(changed) + note)
+
+    async def patch(self, found: Object, patch: Object, subresource: str = "") -> None:
+        """A merge patch, which the caller reports."""
+        if not self.dry_run:
+            _, namespace, name = identity(found)
+            await self.cluster.patch(Kind.of(found), name, patch, namespace, subresource)
+
+    async def delete(self, found: Object, *, quiet: bool = False) -> None:
+        if identity(found) in self.gone:
+            return
+        self.gone.add(identity(found))
+        _, namespace, name = identity(found)
+        options = {"propagationPolicy": "Background"}
+        if not self.dry_run:
+            await self.cluster.delete(Kind.of(found), name, namespace, options)
+        if not quiet:
+            self.report("removed", title(found))
+
+    async def stop(self, workloads: Iterable[Object]) -> None:
+        """Remove Deployments and DaemonSets, and return when their programs have ended."""
+        workloads = list(workloads)
+        for workload in workloads:
+            await self.delete(workload)
+        if self.dry_run or not workloads:
+            return
+        ends_at: dict[str, float] = {}
+
+        async def running() -> list[str]:
+            names = []
+            for workload in workloads:
+                for pod in await pods_of(self.cluster, workload):
+                    metadata = pod["metadata"]
+                    if "deletionTimestamp" not in metadata:  # a busy garbage collector can take minutes
+                        await self.cluster.delete(POD, metadata["name"], metadata["namespace"])
+                    # A pod that outstays its grace is on a node that is away, and would hold us for ever.
+                    grace = pod["spec"].get("terminationGracePeriodSeconds", 30) + 5
+                    if time.monotonic() < ends_at.setdefault(metadata["uid"], time.monotonic() + grace):
+                        names.append(f"the pods of {workload['metadata']['name']} to end")
+            return list(dict.fromkeys(names))
+
+        if not await self.progress.wait(running):
+            raise SetupError(
+                f"timed out waiting for {', '.join(await running())}",
+                fix="run the same command again with a longer --timeout; it goes on where it stopped",
+            )
+
+    async def establish(self, crds: list[Object]) -> None:
+        """Wait until the API server serves these CRDs' kinds."""
+
+        async def missing() -> list[str]:
+            names = []
+            for name in (crd["metadata"]["name"] for crd in crds):
+                status = (await self.cluster.get(CRD, name) or {}).get("status") or {}
+                met = [each["type"] for each in status.get("conditions") or () if each["status"] == "True"]
+                names += [] if "Established" in met else [f"CRD {name}"]
+            return names
+
+        if not self.dry_run and not await self.progress.wait(missing):
+            raise SetupError(
+                f"the API server does not serve {', '.join(await missing())}",
+                fix="see the conditions in `kubectl describe crd NAME`",
+            )
+
+
+def _content(found: Object) -> Object:
+    metadata = {key: value for key, value in found["metadata"].items() if key not in _BOOKKEEPING}
+    return found | {"metadata": metadata, "status": None}

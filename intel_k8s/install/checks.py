@@ -1,0 +1,80 @@
+"""What must hold before `install` writes anything."""
+
+from intel_k8s.errors import SetupError, UsageError
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
+from intel_k8s.install.changes import title
+from intel_k8s.install.components import component_of, installed_namespace
+from intel_k8s.install.inventory import is_ours, of_kind
+from intel_k8s.install.predecessors import Program
+from intel_k8s.kube.client import Cluster
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.parts import POD_SECURITY
+
+
+def is_replaced(found: Object, choices: Choices) -> bool:
+    """Whether one of our objects belongs to a part that this install brings anew. Kata lives apart."""
+    return "kata" in choices.parts if component_of(found) == "kata" else bool(choices.main_part)
+
+
+def in_their_namespace(choices: Choices, ours: list[Object]) -> Choices:
+    """An upgrade stays where the install is."""
+    workloads = of_kind(ours, DEPLOYMENT.name, DAEMON_SET.name)
+    replaced = [each for each in workloads if is_replaced(each, choices)]
+    if "namespace" not in choices.model_fields_set:
+        present = installed_namespace(replaced) or (
+            choices.main_part == "" and installed_namespace(workloads)
+        )
+        choices = choices.model_copy(update={"namespace": present or choices.namespace})
+    for workload in replaced:
+        if installed_namespace([workload]) not in ("", choices.namespace):
+            raise UsageError(
+                f"{title(workload)} is installed outside the namespace {choices.namespace}",
+                fix="install each part with the --namespace that it has, or uninstall first; labels are kept",
+            )
+    return choices
+
+
+async def check_namespace(cluster: Cluster, name: str) -> bool:
+    """Whether the namespace is ours to label, and later to remove."""
+    live = await cluster.get(NAMESPACE, name)
+    if live and "deletionTimestamp" in live["metadata"]:
+        raise SetupError(
+            f"the namespace {name} is being deleted",
+            fix=f"try again when `kubectl get namespace {name}` no longer finds it",
+        )
+    if live is None or is_ours(live):
+        return True
+    level = live["metadata"].get("labels", {}).get(f"{POD_SECURITY}/enforce", "privileged")
+    if level != "privileged":
+        raise SetupError(
+            f"the namespace {name} enforces the {level} Pod Security level, which forbids host mounts",
+            fix=f"choose another namespace, or label this one {POD_SECURITY}/enforce=privileged",
+        )
+    return False
+
+
+def refuse_to_compete(programs: list[Program], registrations: list[Object]) -> None:
+    found = dict.fromkeys([*(title(each.workload) for each in programs), *map(title, registrations)])
+    intel = "Intel's operator or plugins"
+    products = {"NFD" if each.job.startswith("nfd-") else intel for each in programs} or {intel}
+    if found:
+        raise SetupError(
+            f"this cluster already has {' and '.join(sorted(products))}: {', '.join(found)}",
+            fix="add --take-over to stop them and keep their CRDs, objects, config and labels (try it with "
+            "--dry-run); do not run their own uninstall, which removes the labels",
+        )
+
+
+def refuse_second_kata(programs: list[Program], choices: Choices, take_over: bool) -> None:
+    """Stopping Kata's installer removes Kata from the nodes, so the only way to take over is in place."""
+    for program in programs if "kata" in choices.parts else ():
+        in_place = (program.namespace, program.workload["metadata"]["name"]) == (
+            choices.namespace,
+            "kata-deploy",
+        )
+        if program.job == "kata" and not (take_over and in_place):
+            raise SetupError(
+                f"this cluster already has Kata's installer: {title(program.workload)}",
+                fix=f"remove it, or update it in place with `install kata --take-over --namespace "
+                f"{program.namespace}`; either can crash running Kata pods",
+            )

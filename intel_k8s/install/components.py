@@ -1,0 +1,188 @@
+"""Finding our workloads, and saying what holds one back. Nothing here writes."""
+
+import contextlib
+from dataclasses import dataclass, field
+
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, EVENT, MUTATING_WEBHOOK, POD, Object
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import ApiError, Forbidden
+from intel_k8s.manifests import webhook
+from intel_k8s.manifests.pods import COMPONENT, OURS
+
+_PODS_EXPLAINED = 3  # a bad image holds up every pod in the same way
+
+
+@dataclass
+class Component:
+    """A workload, or something else that an install waits for."""
+
+    name: str
+    kind: str
+    namespace: str = ""
+    desired: int = 1
+    ready: int = 0
+    healthy: bool = False
+    problems: list[str] = field(default_factory=list)
+    workload: Object | None = None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}" + (f" ({self.ready}/{self.desired})" if self.workload else "")
+
+
+async def our_workloads(cluster: Cluster) -> list[Object]:
+    """Our Deployments and DaemonSets in all namespaces, with those that the operator made."""
+    return [each for kind in (DEPLOYMENT, DAEMON_SET) for each in await cluster.list(kind, labels=OURS)]
+
+
+def component_of(found: Object) -> str:
+    """Such as `controller` or `worker`; empty for an object that is not ours."""
+    return str((found["metadata"].get("labels") or {}).get(COMPONENT, ""))
+
+
+def installed_namespace(workloads: list[Object]) -> str:
+    """Empty if nothing is installed. A DaemonSet that the operator adopted may be anywhere."""
+    own = [each["metadata"] for each in workloads if not each["metadata"].get("ownerReferences")]
+    return str(own[0]["namespace"]) if own else ""
+
+
+def rollout(workload: Object) -> Component:
+    """Healthy means that every pod is of the current version and available."""
+    metadata, status = workload["metadata"], workload.get("status") or {}
+    if workload["kind"] == DEPLOYMENT.name:
+        desired = workload["spec"].get("replicas", 1)
+        counts = [status.get(key, 0) for key in ("availableReplicas", "updatedReplicas", "replicas")]
+    else:
+        desired = status.get("desiredNumberScheduled", 0)
+        counts = [status.get(key, 0) for key in ("numberAvailable", "updatedNumberScheduled")]
+    seen = status.get("observedGeneration", 0) >= metadata.get("generation", 0)
+    healthy = seen and all(count == desired for count in counts)
+    ready = min(counts[:2]) if seen else 0
+    return Component(
+        metadata["name"], workload["kind"], metadata["namespace"], desired, ready, healthy, workload=workload
+    )
+
+
+async def registration(cluster: Cluster) -> Component | None:
+    """The webhook's registration, if there is one."""
+    found = await cluster.get(MUTATING_WEBHOOK, webhook.REGISTRATION)
+    if found is None:
+        return None
+    trusted = all(hook["clientConfig"].get("caBundle") for hook in found.get("webhooks") or ())
+    problems = [] if trusted else ["it has no caBundle yet; the controller fills that in when it starts"]
+    return Component(
+        webhook.REGISTRATION, MUTATING_WEBHOOK.name, ready=int(trusted), healthy=trusted, problems=problems
+    )
+
+
+async def pods_of(cluster: Cluster, workload: Object) -> list[Object]:
+    selector = workload["spec"]["selector"]
+    terms = [f"{key}={value}" for key, value in (selector.get("matchLabels") or {}).items()]
+    for term in selector.get("matchExpressions") or ():
+        key, values = term["key"], ",".join(term.get("values") or ())
+        forms = {"In": f"{key} in ({values})", "NotIn": f"{key} notin ({values})", "Exists": key}
+        terms.append(forms.get(term["operator"], f"!{key}"))
+    pods = await cluster.list(POD, workload["metadata"]["namespace"], labels=",".join(terms))
+    return [pod for pod in pods if _belongs(pod, workload)]
+
+
+def _belongs(pod: Object, workload: Object) -> bool:
+    """A selector alone does not tell: Intel's operator has the same one as many others."""
+    for owner in pod["metadata"].get("ownerReferences") or ():
+        kind, name = owner["kind"], owner["name"]
+        if kind == "ReplicaSet":
+            kind, name = DEPLOYMENT.name, name.rpartition("-")[0]
+        if (kind, name) == (workload["kind"], workload["metadata"]["name"]):
+            return True
+    return False
+
+
+def is_ready(pod: Object) -> bool:
+    return _condition(pod, "Ready").get("status") == "True"
+
+
+async def why_stuck(cluster: Cluster, workload: Object) -> list[str]:
+    """Why a Deployment or DaemonSet is not healthy, in a line for each of the first few pods."""
+    stuck = [
+        pod
+        for pod in await pods_of(cluster, workload)
+        if not is_ready(pod) or "deletionTimestamp" in pod["metadata"]
+    ]
+    lines = []
+    for pod in stuck[:_PODS_EXPLAINED]:
+        place = f" on node {node}" if (node := pod["spec"].get("nodeName")) else ""
+        lines.append(f"pod {pod['metadata']['name']}{place}: {await why_pod_is_stuck(cluster, pod)}")
+    if len(stuck) > _PODS_EXPLAINED:
+        lines.append(f"and {len(stuck) - _PODS_EXPLAINED} more pods")
+    if lines:
+        return lines
+    if refusal := _condition(workload, "ReplicaFailure").get("message") or await _warning(cluster, workload):
+        return [f"its pods cannot be created: {refusal}"]
+    if (workload.get("status") or {}).get("observedGeneration", 0) < workload["metadata"]["generation"]:
+        return ["the cluster has not acted on it; check that kube-controller-manager is running"]
+    return ["its pods are still being replaced"]
+
+
+async def why_pod_is_stuck(cluster: Cluster, pod: Object) -> str:
+    """For a pod that is not ready: what its status says, else its latest warning and the end of its log."""
+    if reason := stated_reason(pod):
+        return reason
+    running = pod.get("status", {}).get("phase") == "Running"
+    evidence = [await _warning(cluster, pod), await _last_complaint(cluster, pod) if running else ""]
+    return "; ".join(filter(None, ["it runs but is not ready" if running else "it is starting", *evidence]))
+
+
+def stated_reason(pod: Object) -> str:
+    """Why a pod does not run, as far as its status tells. Empty if it does not."""
+    status = pod.get("status") or {}
+    if "deletionTimestamp" in pod["metadata"]:
+        return "it is being stopped"
+    if status.get("phase") == "Failed":
+        return _words("it failed", status.get("reason"), status.get("message"))
+    if not pod["spec"].get("nodeName"):
+        return _words("it is not scheduled", _condition(pod, "PodScheduled").get("message"))
+    for container in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
+        state = container.get("state") or {}
+        waiting = state.get("waiting") or {}
+        ended = state.get("terminated") or (container.get("lastState") or {}).get("terminated") or {}
+        if container.get("ready"):
+            continue
+        if waiting.get("reason") not in (None, "ContainerCreating", "PodInitializing", "CrashLoopBackOff"):
+            return _words(waiting["reason"], waiting.get("message"))
+        if ended.get("reason") == "OOMKilled":
+            return f"container {container['name']} was killed at its memory limit (OOMKilled)"
+        if ended.get("exitCode"):
+            last_lines = " ".join(ended.get("message", "").splitlines()[-2:])
+            return _words(f"container {container['name']} exited with {ended['exitCode']}", last_lines)
+    return ""
+
+
+def _words(*parts: str | None) -> str:
+    return ": ".join(filter(None, parts))
+
+
+def _condition(found: Object, name: str) -> Object:
+    conditions = (found.get("status") or {}).get("conditions") or ()
+    return next((each for each in conditions if each["type"] == name), {})
+
+
+async def _warning(cluster: Cluster, subject: Object) -> str:
+    metadata = subject["metadata"]
+    fields = f"involvedObject.uid={metadata['uid']},type=Warning"
+    try:
+        events = await cluster.list(EVENT, metadata["namespace"], fields=fields)
+    except Forbidden:
+        return ""
+    events.sort(key=lambda event: event.get("lastTimestamp") or event.get("eventTime") or "")
+    return str(events[-1].get("message", "")).strip() if events else ""
+
+
+async def _last_complaint(cluster: Cluster, pod: Object) -> str:
+    path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
+    params = {"container": pod["spec"]["containers"][0]["name"], "tailLines": "50", "limitBytes": "65536"}
+    with contextlib.suppress(ApiError):
+        log = await cluster.request("GET", path, params=params, accept="*/*", silence=5)
+        for line in reversed(log.decode(errors="replace").splitlines()):
+            words = line.split(maxsplit=2)
+            if len(words) == 3 and words[1] in ("warning", "error"):
+                return f"its log says: {words[2]}"
+    return ""

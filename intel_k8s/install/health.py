@@ -1,0 +1,97 @@
+"""Whether an install is at work: what `status` shows and `install` waits for."""
+
+import msgspec
+
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, POD, Object
+from intel_k8s.host.sgx import EPC_RESOURCE
+from intel_k8s.install.changes import list_if_served
+from intel_k8s.install.components import (
+    Component,
+    component_of,
+    our_workloads,
+    registration,
+    rollout,
+    why_stuck,
+)
+from intel_k8s.install.inventory import PLUGIN_KINDS
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import ApiError
+from intel_k8s.kube.nodes import decode_node
+from intel_k8s.manifests import webhook
+from intel_k8s.manifests.parts import CONTROLLER
+
+# Workloads that do nothing without each other.
+_NEEDS = {
+    **dict.fromkeys(("worker", "agent", "sgx"), (("controller",), DEPLOYMENT.name, CONTROLLER)),
+    "controller": (("worker", "agent", "sgx"), DAEMON_SET.name, "for the nodes"),
+    "nfd-worker": (("nfd-master",), DEPLOYMENT.name, "nfd-master"),
+    "nfd-master": (("nfd-worker",), DAEMON_SET.name, "nfd-worker"),
+}
+_MISSING = "it is missing; run `intel-k8s install` again"
+
+
+async def components(cluster: Cluster) -> list[Component]:
+    """Empty if nothing is installed. This is cheap enough to poll; `explain` adds the pods' reasons."""
+    workloads = await our_workloads(cluster)
+    found = [rollout(each) for each in workloads]
+    present = set(map(component_of, workloads))
+    for any_of, kind, name in {_NEEDS[each] for each in present if each in _NEEDS}:
+        if present.isdisjoint(any_of):
+            found.append(Component(name, kind, problems=[_MISSING]))
+    if hooks := await registration(cluster):
+        found.append(hooks)
+    elif "controller" in present:
+        found.append(Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[_MISSING]))
+    if "worker" in present:  # the part that has an operator
+        found += await _unserved_resources(cluster)
+    return found
+
+
+async def explain(cluster: Cluster, found: list[Component]) -> None:
+    for component in found:
+        if component.workload and not component.healthy:
+            component.problems = await why_stuck(cluster, component.workload)
+
+
+async def _unserved_resources(cluster: Cluster) -> list[Component]:
+    """Plugin resources whose DaemonSet the operator has yet to write. After that, the DaemonSet tells."""
+    found = []
+    for plugin in PLUGIN_KINDS.values():
+        for resource in await list_if_served(cluster, plugin.kind):
+            conditions = resource.get("status", {}).get("conditions", ())
+            ready: Object = next((each for each in conditions if each["type"] == "Ready"), {})
+            if ready.get("observedGeneration") != resource["metadata"]["generation"]:
+                problem = "the operator has not acted on it yet"
+            elif ready["reason"] == "ApplyFailed":
+                problem = ready["message"]
+            else:
+                continue
+            found.append(Component(resource["metadata"]["name"], plugin.kind.name, problems=[problem]))
+    return found
+
+
+async def webhook_problem(cluster: Cluster, namespace: str) -> str:
+    """Submit a pod as a dry run. Only that shows whether the API server reaches the webhook's Service."""
+    container = {"name": "probe", "image": "none", "resources": {"limits": {EPC_RESOURCE: "1"}}}
+    pod = {"metadata": {"generateName": "webhook-probe-"}, "spec": {"containers": [container]}}
+    try:
+        answer = await cluster.request("POST", POD.path(namespace), pod, params={"dryRun": "All"})
+    except ApiError as error:
+        # Any other refusal, such as a quota's, says nothing against the webhook.
+        failed = "failed calling webhook" in error.message and "webhooks.intel.com" in error.message
+        return f"the API server cannot call it: {error.message}" if failed else ""
+    limits = msgspec.json.decode(answer)["spec"]["containers"][0]["resources"]["limits"]
+    return "" if "sgx.intel.com/enclave" in limits else "the API server does not reach it, and lets pods pass"
+
+
+async def node_resources(cluster: Cluster) -> dict[str, dict[str, str]]:
+    """Each node's allocatable Intel resources."""
+    nodes = [decode_node(raw) async for page in cluster.pages(NODE.path(), {}) for raw in page.items or ()]
+    return {
+        node.metadata.name: {
+            name: amount
+            for name, amount in sorted(node.status.allocatable.items())
+            if name.partition("/")[0].endswith(".intel.com")
+        }
+        for node in nodes
+    }

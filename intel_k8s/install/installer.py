@@ -1,0 +1,172 @@
+"""`install`: check, apply in order, clear away what the new parts no longer have, and wait."""
+
+from collections.abc import Awaitable, Callable
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import (
+    CRD,
+    DAEMON_SET,
+    DEPLOYMENT,
+    MUTATING_WEBHOOK,
+    NAMESPACE,
+    NODE,
+    NODE_FEATURE,
+    NODE_FEATURE_RULE,
+    Object,
+)
+from intel_k8s.install import carried_config, checks, editable, handover, health, inventory, predecessors
+from intel_k8s.install.changes import Changes, list_if_served, title
+from intel_k8s.install.components import Component, component_of, rollout
+from intel_k8s.install.inventory import PLUGIN_KINDS, of_kind, plugin_family
+from intel_k8s.manifests import webhook
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.parts import build, identity
+
+# Labels follow the workers by a moment, and plugin pods the labels, so a first all-clear is not the last.
+_STEADY_SECONDS = 3
+
+
+async def install(changes: Changes, choices: Choices, *, take_over: bool = False, wait: bool = True) -> None:
+    cluster = changes.cluster
+    version = await inventory.check_version(cluster)
+    ours = await inventory.our_objects(cluster)
+    inventory.refuse_helm_release([each for each in ours if checks.is_replaced(each, choices)])
+    choices = checks.in_their_namespace(choices, ours)
+    wanted = build(choices)
+    if of_kind(wanted, NAMESPACE.name) and not await checks.check_namespace(cluster, choices.namespace):
+        wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
+    programs = await predecessors.foreign_programs(cluster)
+    checks.refuse_second_kata(programs, choices, take_over)
+    programs = predecessors.in_the_way(programs, choices)
+    registrations = await predecessors.foreign_registrations(cluster, choices)
+    if not take_over:
+        checks.refuse_to_compete(programs, registrations)
+
+    changes.progress.say(f"Installing {', '.join(choices.parts)} on Kubernetes {version}")
+    obsolete = _obsolete(changes, ours, wanted, choices)
+    starting = of_kind(wanted, MUTATING_WEBHOOK.name, DAEMON_SET.name, DEPLOYMENT.name)
+    await _prepare(changes, [each for each in wanted if each not in starting], choices)
+    await handover.take_over(changes, programs, registrations, choices)
+    await _stop(changes, obsolete)
+    await _start(changes, starting, choices)
+    if wait and starting and not changes.dry_run:
+        steady = _STEADY_SECONDS if changes.counts.keys() - {"unchanged", "kept"} else 0
+        await _wait(changes, lambda: _unready(changes, choices), steady)
+    for found in obsolete:
+        await changes.delete(found)
+    if choices.has_master and choices.transport == "nodefeature":
+        await handover.release_labels(changes, choices.namespace)
+    elif choices.main_part and any(component_of(each) in ("worker", "agent", "nfd-worker") for each in ours):
+        for feature in await handover.worker_features(cluster, {choices.namespace}):
+            await changes.delete(feature, quiet=True)  # no worker keeps it current any more
+
+
+def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choices: Choices) -> list[Object]:
+    staying = set(map(identity, wanted))
+    obsolete = []
+    for found in ours:
+        if identity(found) in staying or not checks.is_replaced(found, choices):
+            continue
+        if plugin_family(found):
+            obsolete += (
+                [found] if choices.main_part != "default" else []
+            )  # else it is the operator's business
+        elif found["kind"] == NODE_FEATURE_RULE.name and choices.main_part == "nfd":
+            changes.report("kept", f"{title(found)}: without it, nodes would lose their device labels")
+        elif editable.is_edited(found) or component_of(found) == carried_config.COMPONENT:
+            if found["kind"] in PLUGIN_KINDS:
+                changes.report("kept", f"{title(found)}: it has your edits")
+        else:
+            obsolete.append(found)
+    return obsolete
+
+
+async def _prepare(changes: Changes, objects: list[Object], choices: Choices) -> None:
+    """Everything that starts no program."""
+    crds = of_kind(objects, CRD.name)
+    for crd in crds:
+        await changes.apply(crd)
+    await changes.establish(crds)
+    without_flags = Choices(parts=choices.parts, namespace=choices.namespace).model_copy(
+        update={"devices": choices.devices}
+    )
+    plain = {identity(each): each for each in build(without_flags)}
+    for manifest in objects:
+        if editable.is_editable(manifest):
+            await editable.offer(changes, manifest, plain[identity(manifest)])
+        elif manifest["kind"] != CRD.name:
+            await changes.apply(manifest)
+
+
+async def _stop(changes: Changes, obsolete: list[Object]) -> None:
+    """Two plugins must never hold one resource, so the old ones end before the new ones start."""
+    for registration in of_kind(obsolete, MUTATING_WEBHOOK.name):
+        await changes.delete(registration)
+    await changes.stop(of_kind(obsolete, DEPLOYMENT.name))
+    for resource in of_kind(obsolete, *PLUGIN_KINDS):
+        await changes.delete(resource)
+    await changes.stop(of_kind(obsolete, DAEMON_SET.name))
+
+
+async def _start(changes: Changes, objects: list[Object], choices: Choices) -> None:
+    workers = [each for each in of_kind(objects, DAEMON_SET.name) if component_of(each) != "kata"]
+
+    async def unready_workers() -> list[Component]:
+        return [state for each in workers if not (state := rollout(await changes.live(each) or each)).healthy]
+
+    for daemon_set in of_kind(objects, DAEMON_SET.name):
+        await changes.apply(daemon_set)
+    if not changes.dry_run and await _master_would_lack_reports(changes, choices):
+        await _wait(changes, unready_workers)
+    for manifest in of_kind(objects, MUTATING_WEBHOOK.name, DEPLOYMENT.name):
+        await changes.apply(manifest)
+
+
+async def _master_would_lack_reports(changes: Changes, choices: Choices) -> bool:
+    """After an uninstall, nodes have labels but no NodeFeatures. A master that came first would act."""
+    if not choices.has_master or choices.transport != "nodefeature":
+        return False
+    reported = set(
+        map(handover.node_of, await list_if_served(changes.cluster, NODE_FEATURE, choices.namespace))
+    )
+    nodes = await changes.cluster.list(NODE)
+    return any(handover.tracked_labels(node) and node["metadata"]["name"] not in reported for node in nodes)
+
+
+async def _unready(changes: Changes, choices: Choices) -> list[Component]:
+    unready = [
+        each
+        for each in await health.components(changes.cluster)
+        if not each.healthy and checks.is_replaced(each.workload or {"metadata": {}}, choices)
+    ]
+    if (
+        choices.families
+        and not unready
+        and (problem := await health.webhook_problem(changes.cluster, choices.namespace))
+    ):
+        return [Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[problem])]
+    return unready
+
+
+async def _wait(
+    changes: Changes, unready: Callable[[], Awaitable[list[Component]]], steady: float = 0
+) -> None:
+    stuck: list[Component] = []
+
+    async def names() -> list[str]:
+        stuck[:] = await unready()
+        workloads = [each for each in stuck if each.workload]  # the rest waits for them
+        return list(map(str, workloads or stuck))
+
+    if await changes.progress.wait(names, steady):
+        return
+    stuck = [each for each in stuck if each.workload] or stuck
+    await health.explain(changes.cluster, stuck)
+    for component in stuck:
+        for problem in component.problems:
+            changes.progress.say(f"{'stuck':<8} {component}: {problem}")
+    others = f"; also stuck: {', '.join(map(str, stuck[1:]))}" if stuck[1:] else ""
+    raise SetupError(
+        f"timed out waiting for {stuck[0]}: {stuck[0].problems[0]}{others}",
+        fix="mend that and run the same command again; `intel-k8s status --wait` follows the rollout",
+    )

@@ -1,0 +1,94 @@
+"""What we have made in a cluster, found by its labels."""
+
+import msgspec
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import (
+    ACCELERATOR_FUNCTION,
+    CONFIG_MAP,
+    DAEMON_SET,
+    DEPLOYMENT,
+    FPGA_REGION,
+    MUTATING_WEBHOOK,
+    NODE_FEATURE_RULE,
+    Kind,
+    Object,
+)
+from intel_k8s.install.changes import list_if_served
+from intel_k8s.kube.client import Cluster
+from intel_k8s.manifests import rights, workloads
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.pods import OURS, PART_OF, PRODUCT
+
+PLUGIN_KINDS = {plugin.kind.name: plugin for plugin in PLUGINS.values()}
+
+# Every kind that a part has, but for CRDs and the namespace, in the order of removal.
+KINDS = (
+    MUTATING_WEBHOOK,  # first: without its server it would refuse pods
+    DEPLOYMENT,  # the master before its rules and the operator before its DaemonSets
+    *(plugin.kind for plugin in PLUGINS.values()),
+    DAEMON_SET,
+    NODE_FEATURE_RULE,
+    ACCELERATOR_FUNCTION,
+    FPGA_REGION,
+    Kind("node.k8s.io/v1", "RuntimeClass", namespaced=False),
+    workloads.SERVICE,
+    workloads.DISRUPTION_BUDGET,
+    workloads.NETWORK_POLICY,
+    CONFIG_MAP,
+    rights.ROLE_BINDING,  # after the pods, which need their rights to the end
+    rights.CLUSTER_ROLE_BINDING,
+    rights.ROLE,
+    rights.CLUSTER_ROLE,
+    rights.SERVICE_ACCOUNT,
+    rights.POLICY_BINDING,  # after the account that it holds in
+    rights.POLICY,
+)
+
+OLDEST_KUBERNETES = (1, 30)
+
+
+async def our_objects(cluster: Cluster) -> list[Object]:
+    return [each for kind in KINDS for each in await list_if_served(cluster, kind, labels=OURS)]
+
+
+def is_ours(found: Object) -> bool:
+    return (found["metadata"].get("labels") or {}).get(PART_OF) == PRODUCT
+
+
+def of_kind(objects: list[Object], *names: str) -> list[Object]:
+    return [each for each in objects if each["kind"] in names]
+
+
+def plugin_family(daemon_set: Object) -> str:
+    """The family of the plugin resource that owns a DaemonSet, if one does."""
+    kinds = (owner["kind"] for owner in daemon_set["metadata"].get("ownerReferences") or ())
+    return next((PLUGIN_KINDS[kind].family for kind in kinds if kind in PLUGIN_KINDS), "")
+
+
+def refuse_helm_release(ours: list[Object]) -> None:
+    for found in ours:
+        annotations = found["metadata"].get("annotations") or {}
+        if found["kind"] in (DEPLOYMENT.name, DAEMON_SET.name) and "meta.helm.sh/release-name" in annotations:
+            release = annotations["meta.helm.sh/release-name"]
+            raise SetupError(
+                f"intel-k8s is installed as the Helm release {release}, which would not know of our changes",
+                fix=f"use `helm upgrade {release}` or `helm uninstall {release}`; nodes keep their labels",
+            )
+
+
+async def check_version(cluster: Cluster) -> str:
+    found = msgspec.json.decode(await cluster.request("GET", "/version"))
+    return check_version_numbers(found)
+
+
+def check_version_numbers(found: Object) -> str:
+    """Hosted clusters write their minor version as `30+`."""
+    numbers = tuple(int("".join(filter(str.isdecimal, found[part])) or 0) for part in ("major", "minor"))
+    if numbers < OLDEST_KUBERNETES and numbers != (0, 0):
+        oldest = ".".join(map(str, OLDEST_KUBERNETES))
+        raise SetupError(
+            f"this cluster runs Kubernetes {found['gitVersion']}, and intel-k8s needs {oldest} or later",
+            fix="upgrade the cluster; an older one cannot keep a node's pod from writing to other nodes",
+        )
+    return str(found["gitVersion"])

@@ -1,0 +1,91 @@
+"""Finding the programs that we replace: NFD, and Intel's operator, webhooks and plugins."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
+from intel_k8s.install.inventory import is_ours, plugin_family
+from intel_k8s.kube.client import Cluster
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.plugins_daemonset import image_name
+
+_VALIDATING_WEBHOOK = Kind(MUTATING_WEBHOOK.api_version, "ValidatingWebhookConfiguration", namespaced=False)
+_INTEL_WEBHOOK = re.compile(r"(sgx|fpga)\.mutator\.webhooks\.intel\.com|[mv][a-z]+deviceplugin\.kb\.io")
+
+# A program's job, by the name of its command, its image or its container.
+_JOBS = {
+    "nfd-master": "nfd-master",
+    "nfd-worker": "nfd-worker",
+    "nfd-gc": "nfd-gc",
+    "intel_deviceplugin_operator": "operator",
+    "intel-deviceplugin-operator": "operator",
+    "intel-sgx-epchook": "epc-hook",
+    "kata-deploy": "kata",
+    "kube-kata": "kata",
+    **{
+        name: f"{family}-webhook"
+        for family in ("sgx", "fpga")
+        for name in (f"intel_{family}_admissionwebhook", f"intel-{family}-admissionwebhook")
+    },
+    **{name: f"{each.family}-plugin" for each in PLUGINS.values() for name in (each.program, each.app)},
+}
+
+
+class Program(NamedTuple):
+    job: str
+    workload: Object
+    container: Object
+
+    @property
+    def namespace(self) -> str:
+        return str(self.workload["metadata"]["namespace"])
+
+    @property
+    def words(self) -> list[str]:
+        return [*self.container.get("command", ()), *self.container.get("args", ())]
+
+
+async def foreign_programs(cluster: Cluster) -> list[Program]:
+    """Those that run, or are about to. One workload may have several."""
+    found = []
+    for kind in (DEPLOYMENT, DAEMON_SET):
+        for workload in await cluster.list(kind):
+            leaving = "deletionTimestamp" in workload["metadata"] or workload["spec"].get("replicas") == 0
+            if is_ours(workload) or leaving:
+                continue
+            for container in workload["spec"]["template"]["spec"]["containers"]:
+                command = [*container.get("command", ()), *container.get("args", ()), ""][0]
+                names = posixpath.basename(command), image_name(container.get("image", "")), container["name"]
+                if job := next((_JOBS[name] for name in names if name in _JOBS), None):
+                    found.append(Program(job, workload, container))
+    return found
+
+
+def in_the_way(programs: list[Program], choices: Choices) -> list[Program]:
+    """Those whose work the chosen parts would do a second time."""
+    jobs = {f"{family}-plugin" for family in choices.families}
+    if choices.has_master:
+        jobs |= {"nfd-master", "nfd-worker", "nfd-gc"}
+    if choices.families:
+        jobs |= {"operator", "sgx-webhook", "epc-hook"}
+    if choices.main_part in ("default", "agent"):
+        jobs.add("fpga-webhook")
+    adopts = choices.main_part == "default"
+    return [each for each in programs if each.job in jobs and not (adopts and plugin_family(each.workload))]
+
+
+async def foreign_registrations(cluster: Cluster, choices: Choices) -> list[Object]:
+    """The webhook registrations of the programs that the chosen parts replace."""
+
+    def is_replaced(name: str) -> bool:
+        spared = choices.main_part == "epc-register" and name.startswith("fpga.")
+        return bool(choices.families and _INTEL_WEBHOOK.fullmatch(name) and not spared)
+
+    return [
+        found
+        for kind in (MUTATING_WEBHOOK, _VALIDATING_WEBHOOK)
+        for found in await cluster.list(kind)
+        if not is_ours(found) and any(is_replaced(hook["name"]) for hook in found.get("webhooks") or ())
+    ]

@@ -1,0 +1,165 @@
+"""`uninstall`: remove what we made, in an order that leaves the nodes as they are."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+import msgspec
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import (
+    CRD,
+    DAEMON_SET,
+    DEPLOYMENT,
+    LEASE,
+    NAMESPACE,
+    NODE,
+    NODE_FEATURE,
+    SECRET,
+    Kind,
+    Object,
+)
+from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
+from intel_k8s.install import handover, inventory, predecessors
+from intel_k8s.install.changes import Changes, list_if_served, title
+from intel_k8s.install.components import component_of, installed_namespace
+from intel_k8s.install.inventory import of_kind
+from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.errors import NotFound, Unavailable
+from intel_k8s.kube.nodes import decode_node, metadata_patch, patch_node, resources_patch
+from intel_k8s.manifests import webhook
+from intel_k8s.manifests.parts import identity
+from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
+from intel_k8s.manifests.pods import OURS
+from intel_k8s.manifests.rights import MASTER_LEASE
+
+# What Kubernetes puts in every namespace, or derives from our objects.
+_DERIVED_KINDS = ("Event", "Endpoints", "EndpointSlice", "PodMetrics")
+_DERIVED = {("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt")}
+_METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
+
+
+async def uninstall(
+    changes: Changes,
+    *,
+    only_kata: bool = False,
+    namespace: str = "",
+    prune_nodes: Callable[[Cluster], Awaitable[None]] | None = None,
+) -> None:
+    """`prune_nodes` takes the master's labels off the nodes. With it, the CRDs go too."""
+    cluster = changes.cluster
+    ours = [
+        each for each in await inventory.our_objects(cluster) if not only_kata or component_of(each) == "kata"
+    ]
+    inventory.refuse_helm_release(ours)
+    present = installed_namespace(of_kind(ours, DEPLOYMENT.name, DAEMON_SET.name))
+    if namespace and present not in ("", namespace):
+        raise SetupError(
+            f"intel-k8s is installed in the namespace {present}, not {namespace}",
+            fix="leave --namespace out to remove that install",
+        )
+    foreign = await predecessors.foreign_programs(cluster)
+    for kind in inventory.KINDS:
+        if kind in (DEPLOYMENT, DAEMON_SET):
+            # The operator may have made another since we looked.
+            live = await cluster.list(kind, labels=OURS)
+            await changes.stop(each for each in live if not only_kata or component_of(each) == "kata")
+        else:
+            for found in of_kind(ours, kind.name):
+                await changes.delete(found)
+    namespaces = await cluster.list(NAMESPACE, labels=OURS)
+    if not only_kata:
+        homes = {each["metadata"]["name"] for each in namespaces}
+        homes |= {each["metadata"]["namespace"] for each in of_kind(ours, "ServiceAccount")}
+        for home in sorted(homes):
+            await _remove_what_roles_made(
+                changes, home, {each.job for each in foreign if each.namespace == home}
+            )
+    for found in namespaces:
+        await _remove_namespace(changes, found)
+    if prune_nodes:
+        await _prune(changes, {each.job for each in foreign}, prune_nodes)
+
+
+async def _remove_what_roles_made(changes: Changes, namespace: str, neighbours: set[str]) -> None:
+    """`neighbours` are the originals in that namespace, whose objects have the same names."""
+    cluster = changes.cluster
+    made = {
+        "webhook": (SECRET, webhook.SECRET),
+        "nfd-master": (LEASE, MASTER_LEASE),
+        "operator": (LEASE, OPERATOR_LEASE),
+    }
+    for job, (kind, name) in made.items():
+        if job not in neighbours and (found := await cluster.get(kind, name, namespace)):
+            await changes.delete(found)
+    features = await list_if_served(cluster, NODE_FEATURE, namespace, OURS)
+    features += [] if "nfd-worker" in neighbours else await handover.worker_features(cluster, {namespace})
+    for feature in features:
+        await changes.delete(feature, quiet=True)
+    if features:
+        changes.report("removed", f"{len(set(map(identity, features)))} NodeFeatures in {namespace}")
+
+
+async def _remove_namespace(changes: Changes, namespace: Object) -> None:
+    name = namespace["metadata"]["name"]
+    if "deletionTimestamp" not in namespace["metadata"]:
+        async for found in _contents(changes.cluster, name):
+            derived = (
+                found["kind"] in _DERIVED_KINDS or (found["kind"], found["metadata"]["name"]) in _DERIVED
+            )
+            if not (derived or found["metadata"].get("ownerReferences") or _is_gone(changes, found)):
+                changes.report("kept", f"{title(namespace)}: it holds {title(found)}")
+                return
+        await changes.delete(namespace)
+
+
+async def _contents(cluster: Cluster, namespace: str) -> AsyncIterator[Object]:
+    """The metadata of everything that deleting the namespace would delete."""
+    groups = msgspec.json.decode(await cluster.request("GET", "/apis"))["groups"]
+    for root in ("/api/v1", *(f"/apis/{group['preferredVersion']['groupVersion']}" for group in groups)):
+        try:
+            served = msgspec.json.decode(await cluster.request("GET", root))["resources"]
+        except (NotFound, Unavailable):  # an extension server that is away, such as that of metrics
+            continue
+        for resource in served:
+            if resource["namespaced"] and {"list", "delete"} <= set(resource["verbs"]):
+                path = f"{root}/namespaces/{namespace}/{resource['name']}"
+                async for page in cluster.pages(path, {}, accept=_METADATA_ONLY):
+                    for raw in page.items or ():
+                        yield msgspec.json.decode(raw) | {"kind": resource["kind"]}
+
+
+def _is_gone(changes: Changes, found: Object) -> bool:
+    return identity(found) in changes.gone or "deletionTimestamp" in found["metadata"]
+
+
+async def _prune(
+    changes: Changes, foreign: set[str], prune_nodes: Callable[[Cluster], Awaitable[None]]
+) -> None:
+    cluster = changes.cluster
+    if "nfd-master" in foreign:
+        changes.report("kept", "the nodes' labels and EPC: NFD runs here, and they may be its own")
+    else:
+        if not changes.dry_run:
+            await prune_nodes(cluster)
+            if "epc-hook" not in foreign:
+                await _withdraw_epc(cluster)
+        changes.report("pruned", "our labels, annotations, taints and resources on every node")
+    in_use = {NODE_FEATURE.group: "nfd-master", "deviceplugin.intel.com": "operator"}
+    for crd in await cluster.list(CRD, labels=OURS):
+        spec = crd["spec"]
+        kind = Kind(f"{spec['group']}/{spec['versions'][0]['name']}", spec["names"]["kind"])
+        others = [each for each in await list_if_served(cluster, kind) if not _is_gone(changes, each)]
+        if others:
+            changes.report("kept", f"{title(crd)}: it holds {title(others[0])}")
+        elif in_use.get(spec["group"]) in foreign:
+            changes.report("kept", f"{title(crd)}: another {in_use[spec['group']]} uses it")
+        else:
+            await changes.delete(crd)
+
+
+async def _withdraw_epc(cluster: Cluster) -> None:
+    """The EPC hook keeps no record of what it publishes."""
+    for node in [
+        decode_node(raw) async for page in cluster.pages(NODE.path(), {}) for raw in page.items or ()
+    ]:
+        patch = resources_patch(node, {EPC_RESOURCE: None}) | metadata_patch(node, {CAPABLE_LABEL: None})
+        await patch_node(cluster, node, patch, "status")

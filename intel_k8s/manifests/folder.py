@@ -1,0 +1,25 @@
+"""Objects as the files of a folder for `kubectl apply -k`."""
+
+from collections import defaultdict
+
+from intel_k8s.formats.documents import dump_documents
+from intel_k8s.formats.kinds import Object
+from intel_k8s.manifests.pods import COMPONENT
+
+_HEADER = "# Written by `intel-k8s manifests`.\n"
+
+
+def as_files(objects: list[Object]) -> dict[str, str]:
+    """A file for each component, and the kustomization that names them."""
+    groups = defaultdict(list)
+    for found in objects:
+        component = found["metadata"]["labels"][COMPONENT]
+        groups["plugins.yaml" if component.endswith("-plugin") else f"{component}.yaml"].append(found)
+    return {name: _HEADER + dump_documents(group) for name, group in groups.items()} | kustomization(
+        list(groups)
+    )
+
+
+def kustomization(resources: list[str]) -> dict[str, str]:
+    found = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": resources}
+    return {"kustomization.yaml": _HEADER + dump_documents([found])}
