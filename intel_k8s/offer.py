@@ -79,7 +79,8 @@ def read_everything(host: Host, settings: ConfigSettings | None = None) -> None:
     _add_devices(Offer(), host, DeviceSettings())
     for family in FAMILIES.values():
         for options in family.snapshot_options:
-            family.scan(host, family.options(**options))
+            with contextlib.suppress(OSError):  # what cannot be read is left out
+                family.scan(host, family.options(**options))
 
 
 def _read_as_configured(discovery: Discovery, host: Host, settings: ConfigSettings) -> None:

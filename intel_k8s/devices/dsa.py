@@ -50,7 +50,7 @@ FAMILY = Family(
     "dsa",
     DsaOptions,
     scan,
-    directories=("/dev/dsa", "/dev/vfio"),
+    directories=("/dev/dsa", "/dev/char", "/dev/vfio"),
     subsystems=("dsa", "pci"),
     variables=variables,
     snapshot_options=({"driver": pci.VFIO},),

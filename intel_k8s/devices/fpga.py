@@ -122,6 +122,7 @@ FAMILY = Family(
     scan,
     directories=("/dev",),
     subsystems=("fpga", "fpga_region", "dfl-port", "dfl-fme", "pci"),
+    changes_silently=True,
     snapshot_options=({"mode": "regiondevel"}, {"legacy_names": True}),
     hardware=(HARDWARE,),
     override=NodeOverride(MODE_ANNOTATION, "mode"),

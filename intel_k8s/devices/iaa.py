@@ -19,5 +19,10 @@ def scan(host: Host, options: IaaOptions) -> Inventory:
 
 
 FAMILY = Family(
-    "iaa", IaaOptions, scan, directories=("/dev/iax",), subsystems=("dsa", "pci"), hardware=(HARDWARE,)
+    "iaa",
+    IaaOptions,
+    scan,
+    directories=("/dev/iax", "/dev/char"),
+    subsystems=("dsa", "pci"),
+    hardware=(HARDWARE,),
 )

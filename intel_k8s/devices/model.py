@@ -117,6 +117,7 @@ class Family(Generic[OptionsT]):
     # Where a change means that it is time to scan again: directories, and the kernel's uevent subsystems.
     directories: tuple[str, ...] = ()
     subsystems: tuple[str, ...] = ()
+    changes_silently: bool = False  # with no such event, as health does; it is then polled more often
     # Choose a number of IDs among those available, given those that are chosen already.
     prefer: Callable[[OptionsT, Sequence[str], Sequence[str], int], list[str]] | None = None
     # The variables for a container that gets these devices of one resource.

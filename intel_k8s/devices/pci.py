@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from intel_k8s.devices.model import DeviceNode, Hardware
-from intel_k8s.devices.sysfs import remembered
+from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.host.machine import Host
 
 DEVICES = "/sys/bus/pci/devices"
@@ -27,28 +27,25 @@ class UnusableError(Exception):
     """Why a device cannot be offered, and the fix. It reads on from the device's name."""
 
 
-def functions(host: Host, hardware: Hardware) -> list[str]:
+@remembered
+def functions(host: Host, hardware: Hardware) -> tuple[str, ...]:
     """The addresses of the functions that are this hardware, whatever drives them."""
-    try:
-        addresses = tuple(host.list_directory(DEVICES))
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    return [
+    return tuple(
         function.address
-        for function in _intel_functions(host, addresses)
+        for function in _functions_by(host, INTEL)
         if function.device in hardware.devices or function.pci_class in hardware.classes
-    ]
+    )
 
 
 @remembered
-def _intel_functions(host: Host, addresses: tuple[str, ...]) -> list[Function]:
+def _functions_by(host: Host, vendor: str) -> list[Function]:
     def read(address: str, name: str) -> str:
         return (host.read(f"{DEVICES}/{address}/{name}") or "").removeprefix("0x")[:4]
 
     return [
         Function(address, read(address, "device"), read(address, "class"))
-        for address in addresses
-        if host.read(f"{DEVICES}/{address}/vendor") == INTEL
+        for address in entries(host, DEVICES, ADDRESS)
+        if host.read(f"{DEVICES}/{address}/vendor") == vendor
     ]
 
 
@@ -100,17 +97,12 @@ def iommu_group(host: Host, address: str) -> str:
     raise UnusableError("in no IOMMU group; enable VT-d in the firmware and boot with intel_iommu=on")
 
 
+@remembered
 def vfio_nodes(host: Host, address: str) -> tuple[DeviceNode, ...]:
     """For a function that is bound to vfio-pci. Raises UnusableError."""
-    node = f"/dev/vfio/{_vfio_name(host, (address, iommu_group(host, address)))}"
+    is_pretended = host.read(f"{DEVICES}/{address}/iommu_group/name") == "vfio-noiommu"
+    node = f"/dev/vfio/{'noiommu-' if is_pretended else ''}{iommu_group(host, address)}"
     # Intel's DaemonSet for DSA does not mount /dev/vfio, so its absence says nothing.
     if not host.exists(node) and host.exists("/dev/vfio"):
         raise UnusableError("its group has no node in /dev/vfio; bind it to vfio-pci again")
     return DeviceNode.at(node), DeviceNode.at("/dev/vfio/vfio")
-
-
-@remembered
-def _vfio_name(host: Host, member: tuple[str, str]) -> str:
-    address, group = member
-    is_pretended = host.read(f"{DEVICES}/{address}/iommu_group/name") == "vfio-noiommu"
-    return f"noiommu-{group}" if is_pretended else group

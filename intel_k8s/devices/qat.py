@@ -18,7 +18,7 @@ from intel_k8s.devices.model import (
     Options,
 )
 from intel_k8s.devices.numa import numa_nodes
-from intel_k8s.devices.sysfs import entries
+from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.formats.names import qualified_name_problem
 from intel_k8s.host import writes
 from intel_k8s.host.machine import Host
@@ -102,9 +102,7 @@ def _groups(host: Host, options: QatOptions) -> list[Group]:
     groups = []
     for generation in (GENERATIONS[name] for name in options.kernel_vf_drivers):
         for address in entries(host, f"{pci.DRIVERS}/{generation.driver}", pci.ADDRESS):
-            device = f"{pci.DEVICES}/{address}"
-            links = (host.link_name(f"{device}/{name}") for name in entries(host, device, "virtfn[0-9]+"))
-            groups.append(Group(generation, address, [link for link in links if link]))
+            groups.append(Group(generation, address, _virtual_functions(host, address)))
     if groups:
         return groups
     for address in pci.functions(host, VIRTUAL):
@@ -113,6 +111,13 @@ def _groups(host: Host, options: QatOptions) -> list[Group]:
                 Group(GENERATIONS[name], host.link_name(f"{pci.DEVICES}/{address}/physfn"), [address])
             )
     return groups
+
+
+@remembered
+def _virtual_functions(host: Host, physical: str) -> list[str]:
+    device = f"{pci.DEVICES}/{physical}"
+    links = (host.link_name(f"{device}/{name}") for name in entries(host, device, "virtfn[0-9]+"))
+    return [link for link in links if link]
 
 
 def _vf_driver(host: Host, address: str) -> str:
@@ -248,6 +253,7 @@ FAMILY = Family(
     scan,
     directories=("/dev/vfio",),
     subsystems=("pci", "vfio", "uio"),
+    changes_silently=True,
     prefer=prefer,
     variables=variables,
     # Each generation alone, since one's physical functions hide another's lone virtual ones.

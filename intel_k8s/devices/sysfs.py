@@ -11,7 +11,6 @@ from intel_k8s.host.machine import Host
 T = TypeVar("T")
 K = TypeVar("K")
 
-_MAX_FACTS = 4096
 _facts: WeakKeyDictionary[Host, dict[object, Any]] = WeakKeyDictionary()
 
 
@@ -35,8 +34,6 @@ def remembered(read: Callable[[Host, K], T]) -> Callable[[Host, K], T]:
         try:
             fact: T = facts[read, key]
         except KeyError:
-            if len(facts) > _MAX_FACTS:
-                forget(host)
             fact = facts[read, key] = read(host, key)
         return fact
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from intel_k8s.devices import pci
 from intel_k8s.devices.model import Device, DeviceNode, Hardware, Inventory
 from intel_k8s.devices.numa import numa_nodes
-from intel_k8s.devices.sysfs import entries
+from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.formats.names import qualified_name_problem
 from intel_k8s.host.machine import Host
 
@@ -72,17 +72,19 @@ def _nodes(host: Host, node: str) -> tuple[DeviceNode, ...]:
             f"it has no node in {posixpath.dirname(node)}; enable it with accel-config's driver name `user`"
         )
     by_number = "/dev/char/{}:{}".format(*entry.number) if entry.number else None
-    if alias := by_number if by_number and _leads_to(host, by_number, node) else _find_alias(host, node):
+    if by_number and _target(host, by_number) == node:
+        return DeviceNode.at(node), DeviceNode.at(by_number)
+    if alias := _links(host, "/dev/char").get(node):  # a simulated node's number is absent or not its own
         return DeviceNode.at(node), DeviceNode.at(alias)
     if by_number or host.exists("/dev/char"):
         raise pci.UnusableError("it has no link in /dev/char; run `udevadm trigger`, and mount /dev/char")
     return (DeviceNode.at(node),)  # a plain file on a simulated machine
 
 
-def _leads_to(host: Host, link: str, node: str) -> bool:
-    return posixpath.normpath(posixpath.join("/dev/char", host.link(link) or "")) == node
+def _target(host: Host, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(link), host.link(link) or ""))
 
 
-def _find_alias(host: Host, node: str) -> str | None:
-    """For a simulated node, whose number is absent or not its own."""
-    return next((link for link in host.glob("/dev/char/*") if _leads_to(host, link, node)), None)
+@remembered
+def _links(host: Host, directory: str) -> dict[str, str]:
+    return {_target(host, link): link for link in host.glob(f"{directory}/*")}

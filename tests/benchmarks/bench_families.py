@@ -29,7 +29,7 @@ def measure():
         with start("device-plugin", *flags, f"--cdi-dir={folder}/cdi") as process:
             for plugin in map(kubelet.plugin, RESOURCES):
                 plugin.allocate(list(plugin.devices)[:1])
-            time.sleep(POLL_SECONDS / 2)
+            time.sleep(POLL_SECONDS * 1.5)  # the first poll reads everything again
             before = cpu_seconds(process.pid)
             time.sleep(POLLS * POLL_SECONDS)
             share = (cpu_seconds(process.pid) - before) / (POLLS * POLL_SECONDS)

@@ -1,9 +1,12 @@
 """Scans each family whenever the machine changes, and keeps an endpoint for each resource found."""
 
 import asyncio
+import contextlib
+import itertools
 import logging
 import os
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from prometheus_client import Counter, Gauge
@@ -24,6 +27,9 @@ from intel_k8s.settings import RoleSettings
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5  # for what no event announces, such as a device's health
+FULL_POLL_EVERY = 3  # polls; the others are only for the families that change silently
+FACTS_SECONDS = 300  # between readings of what changes only with an event, such as the list of PCI devices
+TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
 SCAN_FAILURES = Counter("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ["family"])
 PROBLEMS = Gauge("intel_k8s_device_problems", "Reasons why hardware is not offered; see the log.", ["family"])
@@ -48,9 +54,10 @@ class _Scanner:
     """One family. Each has its own task and scans in a thread, so a slow or broken one holds no other up."""
 
     def __init__(self, host: Host, family: Family[Any], options: Options, settings: Settings) -> None:
-        self.look_again = asyncio.Event()
         self.scanned = asyncio.Event()
         self.endpoints: dict[str, Endpoint] = {}
+        self._look_again = asyncio.Event()
+        self._turn_ended = asyncio.Event()
         self._host = host
         self._family = family
         self._options = options
@@ -60,10 +67,14 @@ class _Scanner:
         self._problems = Standing(log)
         self._notes = Standing(log, logging.INFO)
 
+    @property
+    def needs_each_poll(self) -> bool:
+        return self._family.changes_silently and bool(self._found.resources or self._found.problems)
+
     async def run(self, group: asyncio.TaskGroup, after_scan: Callable[[], object]) -> None:
         name = self._family.name
         while True:
-            self.look_again.clear()
+            self._look_again.clear()
             try:
                 found = await self._scan()
             except Exception as error:  # it tells nothing about the devices, so the last list stands
@@ -78,7 +89,16 @@ class _Scanner:
                 self._offer(found, group)
             self.scanned.set()
             after_scan()
-            await self.look_again.wait()
+            self._turn_ended.set()
+            await self._look_again.wait()
+
+    async def take_turn(self) -> None:
+        """Scan again. Threads that scan at once spend twice the time, in handing each other the GIL."""
+        self._turn_ended.clear()
+        self._look_again.set()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(TURN_SECONDS):
+                await self._turn_ended.wait()
 
     async def _scan(self) -> Inventory:
         found = await asyncio.to_thread(self._prepare_and_scan)
@@ -126,22 +146,30 @@ async def run(settings: Settings, readiness: Readiness) -> None:
             for scanner in scanners:
                 # A recorded folder is watched wherever a scan has looked, which is known only afterwards.
                 group.create_task(scanner.run(group, hardware.refresh if host.recorded else lambda: None))
-            group.create_task(_relay(hardware, lambda: scanners, lambda: forget(host)))
-            group.create_task(
-                _relay(sockets, lambda: [e for each in scanners for e in each.endpoints.values()])
-            )
+            group.create_task(_prompt_scans(hardware, host, scanners))
+            group.create_task(_prompt_endpoints(sockets, scanners))
             for scanner in scanners:
                 await scanner.scanned.wait()
             readiness.ready()  # with or without a kubelet, which may start after us
 
 
-async def _relay(
-    changes: Changes,
-    listeners: Callable[[], Iterable[_Scanner | Endpoint]],
-    on_event: Callable[[], None] = lambda: None,
-) -> None:
+async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[_Scanner]) -> None:
+    forget_at = time.monotonic() + POLL_SECONDS
+    for number in itertools.count(1):
+        # Every file of a recorded folder is watched, so it needs no more than a look now and then.
+        changed = await changes.wait(FACTS_SECONDS if host.recorded else POLL_SECONDS)
+        if changed or time.monotonic() >= forget_at:
+            forget(host)
+            # An event may come before sysfs is complete, so the next poll starts afresh too.
+            forget_at = time.monotonic() + (0 if changed else FACTS_SECONDS)
+        everyone = changed or host.recorded or number % FULL_POLL_EVERY == 0
+        for scanner in scanners:
+            if everyone or scanner.needs_each_poll:
+                await scanner.take_turn()
+
+
+async def _prompt_endpoints(changes: Changes, scanners: Sequence[_Scanner]) -> None:
     while True:
-        if await changes.wait(POLL_SECONDS):
-            on_event()
-        for listener in listeners():
-            listener.look_again.set()
+        await changes.wait(POLL_SECONDS)
+        for endpoint in (each for scanner in scanners for each in scanner.endpoints.values()):
+            endpoint.look_again.set()
