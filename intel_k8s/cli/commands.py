@@ -40,6 +40,9 @@ ROLES = {
 TOOLS = {
     "scan": Command("cli.scan", "show what this machine would offer to a cluster"),
     "snapshot": Command("cli.snapshot", "record this machine in a file, for replay with --host-root"),
+    "doctor": Command(
+        "cli.doctor", "say why this machine's devices are missing; see also doctor node, pod and cluster"
+    ),
     "manifests": Command("cli.manifests", "print the Kubernetes objects of an install"),
     "install": Command("cli.install", "install or upgrade in a cluster, and wait until it works"),
     "status": Command("cli.status", "show our components, and what each node offers"),

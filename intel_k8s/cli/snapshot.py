@@ -2,23 +2,34 @@
 
 from typing import ClassVar
 
+import msgspec
 from pydantic import Field
 
+from intel_k8s.cli.doctor import PluginDirSettings
+from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.doctor import kubelet
+from intel_k8s.doctor.machine import check_machine
 from intel_k8s.features.settings import ConfigSettings
 from intel_k8s.host.snapshot import Recorder, write_snapshot
+from intel_k8s.host.tree import Entry
 from intel_k8s.logs import printable
 from intel_k8s.offer import read_everything
 
 
-class Settings(ConfigSettings):
+class Settings(ConfigSettings, PluginDirSettings):
     arguments: ClassVar[tuple[str, ...]] = ("file",)
 
     file: str = Field(description="the archive to write, such as node.tar.gz")
 
 
 def run(settings: Settings) -> int:
-    recorder = Recorder(settings.open_host())
+    host = settings.open_host()
+    recorder = Recorder(host)
     read_everything(recorder, settings)
+    plugins = kubelet.read_directory(host, settings.plugin_dir)
+    if plugins.state != "unrecorded":
+        recorder.tree[kubelet.RECORD] = Entry("file", data=msgspec.json.encode(plugins))
+    check_machine(recorder, DeviceSettings(), plugins)  # for what only the doctor reads
     write_snapshot(recorder.tree, settings.file)
     print(
         printable(f"Recorded {recorder.description}. Replay it: intel-k8s scan --host-root {settings.file}")

@@ -1,0 +1,27 @@
+"""`intel-k8s doctor`, on a machine"""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from pydantic import Field
+
+from intel_k8s.cli.doctor_report import report
+from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.doctor.kubelet import USUAL_DIRECTORY, read_directory
+from intel_k8s.doctor.machine import check_machine
+from intel_k8s.settings import HostSettings, ReportSettings
+
+
+class PluginDirSettings(HostSettings):
+    plugin_dir: str = Field(
+        "", description=f"the kubelet's directory for plugins (default: the machine's {USUAL_DIRECTORY})"
+    )
+
+
+class Settings(DeviceSettings, PluginDirSettings, ReportSettings):
+    aliases: ClassVar[Mapping[str, str]] = {**DeviceSettings.aliases, **ReportSettings.aliases}
+
+
+def run(settings: Settings) -> int:
+    host = settings.open_host()
+    return report(check_machine(host, settings, read_directory(host, settings.plugin_dir)), settings.output)

@@ -1,0 +1,69 @@
+"""What every `doctor` command prints: a tree, or JSON."""
+
+import io
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from intel_k8s.cli.printing import print_json
+from intel_k8s.devices.pci import listed
+from intel_k8s.doctor.findings import Finding, Line, Note, Section, counted, findings_of, is_broken
+from intel_k8s.logs import printable
+
+Row = list[tuple[str, str]]  # pieces of text, each with its style
+
+_STYLES = {"error": "bold red", "warning": "bold yellow", "info": "bold cyan"}
+
+
+def report(sections: Sequence[Section], output: str) -> int:
+    """Prints, and gives the exit code."""
+    findings = findings_of(sections)
+    if output == "json":
+        # `jq -r` would hand an escaped control character to the terminal.
+        plain = [{name: printable(text) for name, text in each._asdict().items()} for each in findings]
+        print_json({"findings": plain})
+    else:
+        _print([*(row for section in sections for row in _tree(section)), [], _verdict(findings)])
+    return int(is_broken(findings))
+
+
+def _tree(section: Section) -> Iterator[Row]:
+    yield [(section.title, "bold")]
+    for number, line in enumerate(section.lines, start=1):
+        branch, stem = ("└─ ", "   ") if number == len(section.lines) else ("├─ ", "│  ")
+        for index, row in enumerate(_rows(line, section.title)):
+            yield [(stem if index else branch, "dim"), *row]
+
+
+def _rows(line: Line, title: str) -> Iterator[Row]:
+    if isinstance(line, Note):
+        yield [("--  " + line.text, "dim")] if line.skipped else [("ok  ", "green"), (line.text, "")]
+        return
+    about = "" if line.subject == title else f"  {listed(line.subject.split(', '))}"
+    yield [(f"{line.severity} {line.code}", _STYLES[line.severity]), (about, "")]
+    yield [("    " + line.cause, "")]
+    yield [("    fix: ", "bold"), (line.fix, "")]
+
+
+def _verdict(findings: Sequence[Finding]) -> Row:
+    counts = Counter(each.severity for each in findings)
+    tally = ", ".join(counted(counts[name], name) for name in ("error", "warning") if counts[name])
+    if counts["error"]:
+        return [(f"{tally}.", _STYLES["error"])]
+    unseen = " in what could be checked" if any(each.code == "not-checked" for each in findings) else ""
+    return [(f"Nothing is broken{unseen}.", "bold green"), (f" {tally}." if tally else "", "")]
+
+
+def _print(rows: Sequence[Row]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal's encoding has the tree's lines
+    safe = [[(printable(text), style) for text, style in row] for row in rows]
+    if not sys.stdout.isatty():
+        print("\n".join("".join(text for text, _ in row) for row in safe))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)  # a command that was broken over two lines could not be pasted
+    for row in safe:
+        console.print(Text.assemble(*row))

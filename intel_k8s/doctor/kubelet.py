@@ -1,0 +1,151 @@
+"""The kubelet's plugin directory: which sockets answer, and whose they are. Nothing is ever sent to one."""
+
+import errno
+import os
+import socket
+import stat
+import struct
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from intel_k8s.devices.pci import listed
+from intel_k8s.doctor.findings import Line, Note, finding, skipped
+from intel_k8s.errors import SetupError
+from intel_k8s.host.machine import Host
+
+USUAL_DIRECTORY = "/var/lib/kubelet/device-plugins"
+RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
+
+_OUR_NAMES = {"intel-k8s", "intel_k8s"}
+
+
+class Socket(msgspec.Struct):
+    state: Literal["answers", "dead", "unknown"]
+    pid: int = 0
+    program: str = ""  # of a listener that is not ours, if we can see its process
+
+
+class PluginDirectory(msgspec.Struct):
+    path: str
+    state: Literal["listed", "absent", "denied", "unrecorded"]
+    sockets: dict[str, Socket] = {}
+
+
+def read_directory(host: Host, chosen: str = "") -> PluginDirectory:
+    """The machine's own directory; or, as for the plugin, the one `chosen` on the machine that we run on."""
+    if (record := _recorded(host)) and chosen in ("", record.path):
+        return record
+    if chosen:
+        return _look(chosen, chosen)
+    machine = host.unprefixed
+    if not host.recorded:
+        return _look(USUAL_DIRECTORY, USUAL_DIRECTORY)
+    if (inside := machine.resolve(USUAL_DIRECTORY)) and (local := machine.local_path(inside)):
+        return _look(USUAL_DIRECTORY, local)
+    return PluginDirectory(USUAL_DIRECTORY, "unrecorded")
+
+
+def _recorded(host: Host) -> PluginDirectory | None:
+    if not host.recorded or (text := host.read(RECORD)) is None:
+        return None
+    try:
+        return msgspec.json.decode(text, type=PluginDirectory)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise SetupError(
+            f"{RECORD[1:]} in {host.description} is damaged: {error}", fix="remove it, or take a new snapshot"
+        ) from error
+
+
+def _look(path: str, local: str) -> PluginDirectory:
+    try:
+        names = sorted(name for name in os.listdir(local) if name.endswith(".sock") and name.isprintable())
+    except OSError as error:
+        return PluginDirectory(path, "denied" if isinstance(error, PermissionError) else "absent")
+    sockets = {name: _knock(local, name) for name in names}
+    return PluginDirectory(path, "listed", sockets)
+
+
+def _knock(directory: str, name: str) -> Socket:
+    try:
+        # Through a descriptor, because the whole path may be longer than a socket's address.
+        handle = os.open(os.path.join(directory, name), os.O_PATH | os.O_NOFOLLOW)
+    except OSError:
+        return Socket("unknown")
+    try:
+        if not stat.S_ISSOCK(os.fstat(handle).st_mode):
+            return Socket("unknown")
+        with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM | socket.SOCK_NONBLOCK) as probe:
+            if failure := probe.connect_ex(f"/proc/self/fd/{handle}"):
+                return Socket("dead" if failure == errno.ECONNREFUSED else "unknown")
+            pid, _, _ = struct.unpack("3i", probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
+    finally:
+        os.close(handle)
+    return Socket("answers", pid, _foreign_program(pid))
+
+
+def _foreign_program(pid: int) -> str:
+    """Ours may run under the name of Intel's plugin, which is then a link to it."""
+    try:
+        words = Path(f"/proc/{pid}/cmdline").read_text(errors="replace").split("\0")
+        executable = os.path.basename(os.readlink(f"/proc/{pid}/exe"))
+    except OSError:
+        return ""
+    if not executable.startswith("python"):
+        return "" if executable.removesuffix(" (deleted)") in _OUR_NAMES else os.path.basename(words[0])
+    script = os.path.basename(next((word for word in words[1:] if not word.startswith("-")), ""))
+    return "" if script in _OUR_NAMES or _is_intels_name(script) else executable
+
+
+def _is_intels_name(program: str) -> bool:
+    return program.startswith("intel_") and program.endswith("_device_plugin")
+
+
+def check_kubelet(directory: PluginDirectory, resources: Sequence[str]) -> Iterator[Line]:
+    path = directory.path
+    if directory.state == "unrecorded":
+        yield skipped(f"could not check the kubelet: {path} was not recorded")
+    elif directory.state == "denied":
+        cause = f"could not check the kubelet: no right to list {path}"
+        yield finding("not-checked", "kubelet", cause, "run the doctor as root")
+    elif directory.state == "absent":
+        fix = "if this machine is a node, start the kubelet, or name its directory with --plugin-dir"
+        yield finding("kubelet-not-found", "kubelet", f"there is no {path}", fix)
+    else:
+        yield from _check_sockets(directory, resources)
+
+
+def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iterator[Line]:
+    from intel_k8s.roles.device_plugin.endpoint import KUBELET_SOCKET, socket_path  # this loads gRPC
+
+    kubelet, path = directory.sockets.get(KUBELET_SOCKET), f"{directory.path}/{KUBELET_SOCKET}"
+    if kubelet is None or kubelet.state == "dead":
+        cause = f"nothing listens on {path}" if kubelet else f"the kubelet's socket {path} is missing"
+        yield finding("kubelet-down", "kubelet", cause, "run `systemctl status kubelet`, and start it")
+    elif kubelet.state == "unknown":
+        yield skipped(f"could not check the kubelet: {path} is there, but we cannot connect (try as root)")
+    else:
+        yield Note(f"the kubelet answers on {path}")
+
+    served, unserved = [], []
+    for resource in resources:
+        name = os.path.basename(socket_path(directory.path, resource))
+        plugin = directory.sockets.get(name, Socket("dead"))
+        if plugin.program:
+            yield finding(
+                "plugin-conflict",
+                resource,
+                f"another plugin holds {resource}: {plugin.program} (process {plugin.pid}) listens on {name}",
+                "remove its DaemonSet or stop its service, and ours takes over; "
+                "`intel-k8s install --take-over` does that for Intel's",
+                "warning" if _is_intels_name(plugin.program) else None,  # that one does offer the resource
+            )
+        elif plugin.state != "unknown":
+            (served if plugin.state == "answers" else unserved).append(resource)
+    if served:
+        yield Note(f"a plugin serves {listed(served)}")
+    if unserved and kubelet and kubelet.state == "answers":
+        fix = "run `intel-k8s doctor node NODE` to see why, or start `intel-k8s device-plugin` here"
+        yield finding("plugin-not-serving", "kubelet", f"no plugin serves {listed(unserved)}", fix)
