@@ -57,9 +57,9 @@ def copy_binary(image, target):
 
 
 def _copy_context(context):
-    """What .containerignore lets through, copied so that it cannot change between hashing and building."""
-    lines = (REPOSITORY / ".containerignore").read_text().splitlines()
-    for name in ["Containerfile", ".containerignore", *(line[1:] for line in lines if line.startswith("!"))]:
+    """What .dockerignore lets through, copied so that it cannot change between hashing and building."""
+    lines = (REPOSITORY / ".dockerignore").read_text().splitlines()
+    for name in ["Containerfile", ".dockerignore", *(line[1:] for line in lines if line.startswith("!"))]:
         source, copy = REPOSITORY / name, context / name
         if source.is_dir():
             shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
