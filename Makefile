@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 IMAGE ?= localhost/intel-k8s:dev
 BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
 
-.PHONY: run test lint bench stubs image binary
+.PHONY: deploy demo run test lint bench stubs image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -25,6 +25,12 @@ bench: $(INSTALLED)
 
 stubs: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. intel_k8s/protocols/*.proto
+
+deploy: $(INSTALLED)
+	$(BIN)/python deploy/generator
+
+demo: $(INSTALLED)
+	@$(BIN)/python -m tests.e2e.demo
 
 image:
 	$(BUILDER) build --file Containerfile --tag $(IMAGE) $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) .

@@ -186,12 +186,12 @@ def _controller(choices: Choices, *roles: str) -> list[Object]:
         flags += [
             "--operator.leader-elect",
             f"--operator.deviceplugin-namespace={namespace}",
-            f"--operator.image={choices.image}",
             f"--operator.fpga-service-account={rights.FPGA_ACCOUNT}",
             *([f"--operator.pull-secret={choices.pull_secret}"] if choices.pull_secret else []),
         ]
         everywhere += plugins_rights.operator_cluster_rules()
-        at_home += plugins_rights.operator_namespace_rules()
+        # The plugins get the image of the operator's own pod, so that kustomize can replace it in one place.
+        at_home += [*plugins_rights.operator_namespace_rules(), rights.rule("", "pods", "get")]
     process = Process("controller", roles, flags, mounts, {"http": HTTP_PORT, "https": webhook.PORT})
     budget = {"maxUnavailable": 1, "unhealthyPodEvictionPolicy": "AlwaysAllow"}
     budget |= {"selector": workloads.selector(process.component)}

@@ -33,7 +33,7 @@ def manifest(kind: Kind, name: str, namespace: str = "", **fields: object) -> Ob
     return {"apiVersion": kind.api_version, "kind": kind.name, "metadata": metadata, **fields}
 
 
-def _rule(group: str, resources: str, verbs: str) -> Object:
+def rule(group: str, resources: str, verbs: str) -> Object:
     return {"apiGroups": [group], "resources": resources.split(), "verbs": verbs.split()}
 
 
@@ -49,7 +49,7 @@ def account(
     ):
         if rules:
             reference = {"apiGroup": _RBAC, "kind": role.name, "name": name}
-            once_each = [rule for index, rule in enumerate(rules) if rule not in rules[:index]]
+            once_each = [each for index, each in enumerate(rules) if each not in rules[:index]]
             objects.append(manifest(role, name, namespace, rules=once_each))
             objects.append(manifest(binding, name, namespace, roleRef=reference, subjects=subjects))
     return objects
@@ -57,21 +57,21 @@ def account(
 
 def master_cluster_rules() -> list[Object]:
     return [
-        _rule("", "nodes", "get list watch patch"),
-        _rule("", "nodes/status", "patch"),
-        _rule("", "namespaces", "list watch"),  # for restrictions.nodeFeatureNamespaceSelector
-        _rule("", "events", "create"),
-        _rule(NODE_FEATURE.group, NODE_FEATURE.plural, "list watch delete"),  # those of nodes that are gone
-        _rule(NODE_FEATURE.group, NODE_FEATURE_RULE.plural, "list watch"),
+        rule("", "nodes", "get list watch patch"),
+        rule("", "nodes/status", "patch"),
+        rule("", "namespaces", "list watch"),  # for restrictions.nodeFeatureNamespaceSelector
+        rule("", "events", "create"),
+        rule(NODE_FEATURE.group, NODE_FEATURE.plural, "list watch delete"),  # those of nodes that are gone
+        rule(NODE_FEATURE.group, NODE_FEATURE_RULE.plural, "list watch"),
     ]
 
 
 def master_namespace_rules() -> list[Object]:
     return [
-        _rule(NODE_FEATURE.group, NODE_FEATURE_GROUP.plural, "list watch"),
-        _rule(NODE_FEATURE.group, f"{NODE_FEATURE_GROUP.plural}/status", "patch"),
-        _rule(LEASE.group, LEASE.plural, "create"),
-        _rule(LEASE.group, LEASE.plural, "get update") | {"resourceNames": [MASTER_LEASE]},
+        rule(NODE_FEATURE.group, NODE_FEATURE_GROUP.plural, "list watch"),
+        rule(NODE_FEATURE.group, f"{NODE_FEATURE_GROUP.plural}/status", "patch"),
+        rule(LEASE.group, LEASE.plural, "create"),
+        rule(LEASE.group, LEASE.plural, "get update") | {"resourceNames": [MASTER_LEASE]},
     ]
 
 
@@ -80,13 +80,13 @@ def worker_account(namespace: str) -> list[Object]:
         NODE_ACCOUNT,
         namespace,
         # Its Node owns its NodeFeature, and may name an FPGA mode.
-        everywhere=[_rule("", "nodes", "get list watch")],
-        at_home=[_rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update")],
+        everywhere=[rule("", "nodes", "get list watch")],
+        at_home=[rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update")],
     )
 
 
 def epc_hook_account(namespace: str) -> list[Object]:
-    rules = [_rule("", "nodes", "get list watch"), _rule("", "nodes/status", "patch")]
+    rules = [rule("", "nodes", "get list watch"), rule("", "nodes/status", "patch")]
     return account(NODE_ACCOUNT, namespace, everywhere=rules)
 
 

@@ -1,0 +1,5 @@
+# Written by `intel-k8s manifests`.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- crds.yaml

@@ -1,0 +1,313 @@
+# Written by `intel-k8s manifests`.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: intel-k8s-own-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - nfd.k8s-sigs.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - nodefeatures
+    - apiGroups:
+      - ""
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - nodes/status
+  matchConditions:
+  - name: our-node-account
+    expression: request.userInfo.username == 'system:serviceaccount:intel-k8s:intel-k8s-node'
+  variables:
+  - name: node
+    expression: request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')
+  - name: labels
+    expression: object.metadata.?labels.orValue({})
+  - name: oldLabels
+    expression: oldObject.metadata.?labels.orValue({})
+  validations:
+  - expression: variables.node != ''
+    message: this account may write only with the token of a pod on a node
+    reason: Forbidden
+  - expression: request.resource.resource == 'nodes' || ((object == null || object.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node) && (oldObject == null || oldObject.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node))
+    message: a pod may write only NodeFeatures whose nfd.node.kubernetes.io/node-name label names its own node
+    reason: Forbidden
+  - expression: '!(request.resource.resource == ''nodes'') || request.name == variables.node'
+    message: a pod may write only the status of its own node
+    reason: Forbidden
+  - expression: '!(request.resource.resource == ''nodes'') || (variables.labels.all(key, key == ''sgx.intel.com/capable'' || (key in variables.oldLabels && variables.oldLabels[key] == variables.labels[key])) && variables.oldLabels.all(key, key == ''sgx.intel.com/capable'' || (key in variables.labels && variables.labels[key] == variables.oldLabels[key])))'
+    message: the only label that a pod may change through its node's status is sgx.intel.com/capable
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: intel-k8s-own-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+spec:
+  policyName: intel-k8s-own-node
+  validationActions:
+  - Deny
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: nfd-worker-conf
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+data:
+  nfd-worker.conf: |
+    # NFD's worker config, such as core.labelSources and sources.custom, goes here.
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intel-k8s-node
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intel-k8s-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: intel-k8s-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: intel-k8s-node
+subjects:
+- kind: ServiceAccount
+  name: intel-k8s-node
+  namespace: intel-k8s
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: intel-k8s-node
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+rules:
+- apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - nodefeatures
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: intel-k8s-node
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: intel-k8s-node
+subjects:
+- kind: ServiceAccount
+  name: intel-k8s-node
+  namespace: intel-k8s
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: intel-k8s-worker
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: worker
+spec:
+  updateStrategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 0
+      maxUnavailable: 10%
+  selector:
+    matchLabels:
+      app.kubernetes.io/part-of: intel-k8s
+      app.kubernetes.io/component: worker
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: intel-k8s
+        app.kubernetes.io/component: worker
+    spec:
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      containers:
+      - name: worker
+        image: localhost/intel-k8s:0.1.0
+        imagePullPolicy: IfNotPresent
+        args:
+        - --role=nfd-worker
+        - --metrics-bind-address=:8080
+        - --host-prefix=/host-
+        env:
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.nodeName
+        envFrom:
+        - configMapRef:
+            name: intel-k8s-settings
+            optional: true
+        ports:
+        - name: http
+          containerPort: 8080
+        startupProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          periodSeconds: 1
+          timeoutSeconds: 5
+          failureThreshold: 180
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          periodSeconds: 30
+          timeoutSeconds: 5
+          failureThreshold: 4
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: http
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 3
+        resources:
+          requests:
+            cpu: 10m
+            memory: 96Mi
+          limits:
+            memory: 192Mi
+        securityContext:
+          readOnlyRootFilesystem: true
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          seccompProfile:
+            type: RuntimeDefault
+          runAsNonRoot: true
+          runAsUser: 65534
+          runAsGroup: 65534
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - name: host-sys
+          mountPath: /host-sys
+          readOnly: true
+        - name: host-boot
+          mountPath: /host-boot
+          readOnly: true
+        - name: host-etc-os-release
+          mountPath: /host-etc/os-release
+          readOnly: true
+        - name: host-lib
+          mountPath: /host-lib
+          readOnly: true
+        - name: host-usr
+          mountPath: /host-usr
+          readOnly: true
+        - name: host-proc-swaps
+          mountPath: /host-proc/swaps
+          readOnly: true
+        - name: nfd-worker-conf
+          mountPath: /etc/kubernetes/node-feature-discovery
+          readOnly: true
+        - name: nfd-worker-custom
+          mountPath: /etc/kubernetes/node-feature-discovery/custom.d
+          readOnly: true
+        - name: features-d
+          mountPath: /etc/kubernetes/node-feature-discovery/features.d
+          readOnly: true
+        - name: source-d
+          mountPath: /etc/kubernetes/node-feature-discovery/source.d
+          readOnly: true
+      serviceAccountName: intel-k8s-node
+      volumes:
+      - name: host-sys
+        hostPath:
+          path: /sys
+      - name: host-boot
+        hostPath:
+          path: /boot
+      - name: host-etc-os-release
+        hostPath:
+          path: /etc/os-release
+      - name: host-lib
+        hostPath:
+          path: /lib
+      - name: host-usr
+        hostPath:
+          path: /usr
+      - name: host-proc-swaps
+        hostPath:
+          path: /proc/swaps
+      - name: nfd-worker-conf
+        configMap:
+          name: nfd-worker-conf
+          optional: true
+      - name: nfd-worker-custom
+        configMap:
+          name: nfd-worker-custom
+          optional: true
+      - name: features-d
+        hostPath:
+          path: /etc/kubernetes/node-feature-discovery/features.d
+          type: DirectoryOrCreate
+      - name: source-d
+        hostPath:
+          path: /etc/kubernetes/node-feature-discovery/source.d
+          type: DirectoryOrCreate
+      nodeSelector:
+        kubernetes.io/os: linux

@@ -1,0 +1,7 @@
+# Written by `intel-k8s manifests`.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- namespace.yaml
+- sgx.yaml
+- controller.yaml

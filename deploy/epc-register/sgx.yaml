@@ -1,0 +1,234 @@
+# Written by `intel-k8s manifests`.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: intel-k8s-own-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: sgx
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - nfd.k8s-sigs.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - nodefeatures
+    - apiGroups:
+      - ""
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - nodes/status
+  matchConditions:
+  - name: our-node-account
+    expression: request.userInfo.username == 'system:serviceaccount:intel-k8s:intel-k8s-node'
+  variables:
+  - name: node
+    expression: request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')
+  - name: labels
+    expression: object.metadata.?labels.orValue({})
+  - name: oldLabels
+    expression: oldObject.metadata.?labels.orValue({})
+  validations:
+  - expression: variables.node != ''
+    message: this account may write only with the token of a pod on a node
+    reason: Forbidden
+  - expression: request.resource.resource == 'nodes' || ((object == null || object.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node) && (oldObject == null || oldObject.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node))
+    message: a pod may write only NodeFeatures whose nfd.node.kubernetes.io/node-name label names its own node
+    reason: Forbidden
+  - expression: '!(request.resource.resource == ''nodes'') || request.name == variables.node'
+    message: a pod may write only the status of its own node
+    reason: Forbidden
+  - expression: '!(request.resource.resource == ''nodes'') || (variables.labels.all(key, key == ''sgx.intel.com/capable'' || (key in variables.oldLabels && variables.oldLabels[key] == variables.labels[key])) && variables.oldLabels.all(key, key == ''sgx.intel.com/capable'' || (key in variables.labels && variables.labels[key] == variables.oldLabels[key])))'
+    message: the only label that a pod may change through its node's status is sgx.intel.com/capable
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: intel-k8s-own-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: sgx
+spec:
+  policyName: intel-k8s-own-node
+  validationActions:
+  - Deny
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intel-k8s-node
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: sgx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intel-k8s-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: sgx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - nodes/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: intel-k8s-node
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: sgx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: intel-k8s-node
+subjects:
+- kind: ServiceAccount
+  name: intel-k8s-node
+  namespace: intel-k8s
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata:
+  name: intel-k8s-sgx
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: sgx
+spec:
+  updateStrategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 0
+      maxUnavailable: 10%
+  selector:
+    matchLabels:
+      app.kubernetes.io/part-of: intel-k8s
+      app.kubernetes.io/component: sgx
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: intel-k8s
+        app.kubernetes.io/component: sgx
+    spec:
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      containers:
+      - name: sgx
+        image: localhost/intel-k8s:0.1.0
+        imagePullPolicy: IfNotPresent
+        args:
+        - --role=epc-hook,device-plugin
+        - --metrics-bind-address=:8080
+        - --host-prefix=/host-
+        - --epc-hook.register
+        - --epc-hook.node-label
+        - --epc-hook.daemon
+        - --device-plugin.devices=sgx
+        env:
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.nodeName
+        envFrom:
+        - configMapRef:
+            name: intel-k8s-settings
+            optional: true
+        ports:
+        - name: http
+          containerPort: 8080
+        startupProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          periodSeconds: 1
+          timeoutSeconds: 5
+          failureThreshold: 180
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          periodSeconds: 30
+          timeoutSeconds: 5
+          failureThreshold: 4
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: http
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 3
+        resources:
+          requests:
+            cpu: 10m
+            memory: 96Mi
+          limits:
+            memory: 192Mi
+        securityContext:
+          readOnlyRootFilesystem: true
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          seccompProfile:
+            type: RuntimeDefault
+          runAsUser: 0
+          seLinuxOptions:
+            type: container_device_plugin_t
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - name: kubeletsockets
+          mountPath: /var/lib/kubelet/device-plugins
+        - name: host-dev
+          mountPath: /host-dev
+          readOnly: true
+        - name: host-sys
+          mountPath: /host-sys
+          readOnly: true
+        - name: cdi
+          mountPath: /var/run/cdi
+      serviceAccountName: intel-k8s-node
+      volumes:
+      - name: kubeletsockets
+        hostPath:
+          path: /var/lib/kubelet/device-plugins
+      - name: host-dev
+        hostPath:
+          path: /dev
+      - name: host-sys
+        hostPath:
+          path: /sys
+      - name: cdi
+        hostPath:
+          path: /var/run/cdi
+          type: DirectoryOrCreate
+      nodeSelector:
+        kubernetes.io/os: linux
+        kubernetes.io/arch: amd64

@@ -1,0 +1,37 @@
+"""Writes the generated folders of deploy/, there or into the folder that is named. `make deploy` runs it."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import chart
+
+from intel_k8s.formats.documents import dump_documents
+from intel_k8s.manifests import plugins
+from intel_k8s.manifests.choices import PARTS, Choices
+from intel_k8s.manifests.folder import as_files
+from intel_k8s.manifests.parts import build
+
+
+def sample_resources() -> dict[str, str]:
+    # Without our labels and name, so that `install` and `uninstall` know a copy as the user's own.
+    samples = {
+        family: plugins.sample(family) | {"metadata": {"name": "sample"}} for family in plugins.PLUGINS
+    }
+    return {
+        f"{family}.yaml": f"# {chart.HEADER}\n{dump_documents([found])}" for family, found in samples.items()
+    }
+
+
+def write(root: Path) -> None:
+    folders = {part: as_files(build(Choices(parts=(part,)))) for part in PARTS}
+    folders |= {"helm": chart.files(), "samples/plugins": sample_resources()}
+    for folder, files in folders.items():
+        shutil.rmtree(root / folder, ignore_errors=True)
+        for name, text in files.items():
+            path = root / folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+
+
+write(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent)

@@ -1,0 +1,7 @@
+# Written by `make deploy`.
+apiVersion: v2
+name: intel-k8s
+description: Makes Intel hardware (SGX, FPGA, GPU, QAT, DSA, IAA, NPU) schedulable on Kubernetes
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: '>=1.30.0-0'

@@ -1,0 +1,2020 @@
+# Written by `make deploy`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: nodefeatures.nfd.k8s-sigs.io
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: nfd.k8s-sigs.io
+  names:
+    kind: NodeFeature
+    listKind: NodeFeatureList
+    plural: nodefeatures
+    singular: nodefeature
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: What was found on the node that the label nfd.node.kubernetes.io/node-name names.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              features:
+                type: object
+                description: What rules can match, by feature name.
+                properties:
+                  flags:
+                    type: object
+                    description: Sets of names, such as the loaded kernel modules.
+                    additionalProperties:
+                      type: object
+                      properties:
+                        elements:
+                          type: object
+                          additionalProperties:
+                            type: object
+                      required:
+                      - elements
+                  attributes:
+                    type: object
+                    description: Names with values, such as the kernel's options.
+                    additionalProperties:
+                      type: object
+                      properties:
+                        elements:
+                          type: object
+                          additionalProperties:
+                            type: string
+                      required:
+                      - elements
+                  instances:
+                    type: object
+                    description: Lists of things, such as the PCI devices.
+                    additionalProperties:
+                      type: object
+                      properties:
+                        elements:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              attributes:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                            required:
+                            - attributes
+                      required:
+                      - elements
+              labels:
+                type: object
+                description: Labels that the node asks for.
+                additionalProperties:
+                  type: string
+        required:
+        - spec
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: nodefeaturerules.nfd.k8s-sigs.io
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: nfd.k8s-sigs.io
+  names:
+    kind: NodeFeatureRule
+    listKind: NodeFeatureRuleList
+    plural: nodefeaturerules
+    singular: nodefeaturerule
+    shortNames:
+    - nfr
+  scope: Cluster
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Gives labels, annotations, taints and extended resources to nodes by their features.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              rules:
+                type: array
+                description: Run in this order.
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    matchFeatures:
+                      type: array
+                      description: All of these must match.
+                      items:
+                        type: object
+                        properties:
+                          feature:
+                            type: string
+                            description: A feature's name, such as pci.device.
+                          matchExpressions:
+                            type: object
+                            description: Tests by element name. All must hold.
+                            additionalProperties:
+                              type: object
+                              properties:
+                                op:
+                                  type: string
+                                  enum:
+                                  - In
+                                  - NotIn
+                                  - InRegexp
+                                  - Exists
+                                  - DoesNotExist
+                                  - Gt
+                                  - Ge
+                                  - Lt
+                                  - Le
+                                  - GtLt
+                                  - GeLe
+                                  - IsTrue
+                                  - IsFalse
+                                value:
+                                  type: array
+                                  description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                  items:
+                                    type: string
+                                type:
+                                  type: string
+                                  description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                              required:
+                              - op
+                          matchName:
+                            type: object
+                            description: A test of the elements' names.
+                            properties:
+                              op:
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - InRegexp
+                                - Exists
+                                - DoesNotExist
+                                - Gt
+                                - Ge
+                                - Lt
+                                - Le
+                                - GtLt
+                                - GeLe
+                                - IsTrue
+                                - IsFalse
+                              value:
+                                type: array
+                                description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                items:
+                                  type: string
+                              type:
+                                type: string
+                                description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                            required:
+                            - op
+                        required:
+                        - feature
+                    matchAny:
+                      type: array
+                      description: At least one of these must match.
+                      items:
+                        type: object
+                        properties:
+                          matchFeatures:
+                            type: array
+                            description: All of these must match.
+                            items:
+                              type: object
+                              properties:
+                                feature:
+                                  type: string
+                                  description: A feature's name, such as pci.device.
+                                matchExpressions:
+                                  type: object
+                                  description: Tests by element name. All must hold.
+                                  additionalProperties:
+                                    type: object
+                                    properties:
+                                      op:
+                                        type: string
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - InRegexp
+                                        - Exists
+                                        - DoesNotExist
+                                        - Gt
+                                        - Ge
+                                        - Lt
+                                        - Le
+                                        - GtLt
+                                        - GeLe
+                                        - IsTrue
+                                        - IsFalse
+                                      value:
+                                        type: array
+                                        description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                        items:
+                                          type: string
+                                      type:
+                                        type: string
+                                        description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                                    required:
+                                    - op
+                                matchName:
+                                  type: object
+                                  description: A test of the elements' names.
+                                  properties:
+                                    op:
+                                      type: string
+                                      enum:
+                                      - In
+                                      - NotIn
+                                      - InRegexp
+                                      - Exists
+                                      - DoesNotExist
+                                      - Gt
+                                      - Ge
+                                      - Lt
+                                      - Le
+                                      - GtLt
+                                      - GeLe
+                                      - IsTrue
+                                      - IsFalse
+                                    value:
+                                      type: array
+                                      description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                      items:
+                                        type: string
+                                    type:
+                                      type: string
+                                      description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                                  required:
+                                  - op
+                              required:
+                              - feature
+                        required:
+                        - matchFeatures
+                    vars:
+                      type: object
+                      description: Values that later rules can match as the feature rule.matched.
+                      additionalProperties:
+                        type: string
+                    varsTemplate:
+                      type: string
+                      description: A Go template that prints more vars, one name=value a line.
+                    labels:
+                      type: object
+                      description: Labels for a node that matches. A value @source.feature.element is looked up.
+                      additionalProperties:
+                        type: string
+                    labelsTemplate:
+                      type: string
+                      description: A Go template that prints more labels, one name=value a line.
+                    annotations:
+                      type: object
+                      description: Annotations for a node that matches.
+                      additionalProperties:
+                        type: string
+                    taints:
+                      type: array
+                      description: Taints for a node that matches, if the master has them enabled.
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                          value:
+                            type: string
+                          effect:
+                            type: string
+                          timeAdded:
+                            type: string
+                            format: date-time
+                        required:
+                        - key
+                        - effect
+                    extendedResources:
+                      type: object
+                      description: Capacity for a node that matches. Values may be @ references.
+                      additionalProperties:
+                        type: string
+                  required:
+                  - name
+            required:
+            - rules
+        required:
+        - spec
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: nodefeaturegroups.nfd.k8s-sigs.io
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: nfd.k8s-sigs.io
+  names:
+    kind: NodeFeatureGroup
+    listKind: NodeFeatureGroupList
+    plural: nodefeaturegroups
+    singular: nodefeaturegroup
+    shortNames:
+    - nfg
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Lists the nodes whose features match any of some rules.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              featureGroupRules:
+                type: array
+                description: Run in this order.
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    matchFeatures:
+                      type: array
+                      description: All of these must match.
+                      items:
+                        type: object
+                        properties:
+                          feature:
+                            type: string
+                            description: A feature's name, such as pci.device.
+                          matchExpressions:
+                            type: object
+                            description: Tests by element name. All must hold.
+                            additionalProperties:
+                              type: object
+                              properties:
+                                op:
+                                  type: string
+                                  enum:
+                                  - In
+                                  - NotIn
+                                  - InRegexp
+                                  - Exists
+                                  - DoesNotExist
+                                  - Gt
+                                  - Ge
+                                  - Lt
+                                  - Le
+                                  - GtLt
+                                  - GeLe
+                                  - IsTrue
+                                  - IsFalse
+                                value:
+                                  type: array
+                                  description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                  items:
+                                    type: string
+                                type:
+                                  type: string
+                                  description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                              required:
+                              - op
+                          matchName:
+                            type: object
+                            description: A test of the elements' names.
+                            properties:
+                              op:
+                                type: string
+                                enum:
+                                - In
+                                - NotIn
+                                - InRegexp
+                                - Exists
+                                - DoesNotExist
+                                - Gt
+                                - Ge
+                                - Lt
+                                - Le
+                                - GtLt
+                                - GeLe
+                                - IsTrue
+                                - IsFalse
+                              value:
+                                type: array
+                                description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                items:
+                                  type: string
+                              type:
+                                type: string
+                                description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                            required:
+                            - op
+                        required:
+                        - feature
+                    matchAny:
+                      type: array
+                      description: At least one of these must match.
+                      items:
+                        type: object
+                        properties:
+                          matchFeatures:
+                            type: array
+                            description: All of these must match.
+                            items:
+                              type: object
+                              properties:
+                                feature:
+                                  type: string
+                                  description: A feature's name, such as pci.device.
+                                matchExpressions:
+                                  type: object
+                                  description: Tests by element name. All must hold.
+                                  additionalProperties:
+                                    type: object
+                                    properties:
+                                      op:
+                                        type: string
+                                        enum:
+                                        - In
+                                        - NotIn
+                                        - InRegexp
+                                        - Exists
+                                        - DoesNotExist
+                                        - Gt
+                                        - Ge
+                                        - Lt
+                                        - Le
+                                        - GtLt
+                                        - GeLe
+                                        - IsTrue
+                                        - IsFalse
+                                      value:
+                                        type: array
+                                        description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                        items:
+                                          type: string
+                                      type:
+                                        type: string
+                                        description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                                    required:
+                                    - op
+                                matchName:
+                                  type: object
+                                  description: A test of the elements' names.
+                                  properties:
+                                    op:
+                                      type: string
+                                      enum:
+                                      - In
+                                      - NotIn
+                                      - InRegexp
+                                      - Exists
+                                      - DoesNotExist
+                                      - Gt
+                                      - Ge
+                                      - Lt
+                                      - Le
+                                      - GtLt
+                                      - GeLe
+                                      - IsTrue
+                                      - IsFalse
+                                    value:
+                                      type: array
+                                      description: The operands. Exists, DoesNotExist, IsTrue and IsFalse take none.
+                                      items:
+                                        type: string
+                                    type:
+                                      type: string
+                                      description: version makes Gt, Ge, Lt, Le, GtLt and GeLe compare versions instead of integers.
+                                  required:
+                                  - op
+                              required:
+                              - feature
+                        required:
+                        - matchFeatures
+                    vars:
+                      type: object
+                      description: Values that later rules can match as the feature rule.matched.
+                      additionalProperties:
+                        type: string
+                    varsTemplate:
+                      type: string
+                      description: A Go template that prints more vars, one name=value a line.
+                  required:
+                  - name
+            required:
+            - featureGroupRules
+          status:
+            type: object
+            properties:
+              nodes:
+                type: array
+                description: The nodes that match.
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                  required:
+                  - name
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - name
+        required:
+        - spec
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: sgxdeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: SgxDevicePlugin
+    listKind: SgxDevicePluginList
+    plural: sgxdeviceplugins
+    singular: sgxdeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the SGX device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              enclaveLimit:
+                type: integer
+                description: How many containers on a node may run enclaves. Unset means 1.
+                minimum: 1
+              provisionLimit:
+                type: integer
+                description: How many may use the provision device. Unset means 1.
+                minimum: 1
+              dcapInfraResources:
+                type: boolean
+                description: Also offer qe and registration.
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: fpgadeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: FpgaDevicePlugin
+    listKind: FpgaDevicePluginList
+    plural: fpgadeviceplugins
+    singular: fpgadeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the FPGA device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              mode:
+                type: string
+                description: Offer programmed functions, regions to program, or regions with their management device. Unset means af.
+                enum:
+                - af
+                - region
+                - regiondevel
+              legacyNames:
+                type: boolean
+                description: Name functions af-<function ID>, as the webhook's preprogrammed mode expects.
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: gpudeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: GpuDevicePlugin
+    listKind: GpuDevicePluginList
+    plural: gpudeviceplugins
+    singular: gpudeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the GPU device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              enableMonitoring:
+                type: boolean
+                description: Also offer a resource that holds every card.
+              monitoringMode:
+                type: string
+                description: One monitoring resource, or one for each driver.
+                enum:
+                - single
+                - split
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one card. Unset means 1.
+                minimum: 1
+              preferredAllocationPolicy:
+                type: string
+                description: Spread containers over shared cards, or fill one card first. Unset means none.
+                enum:
+                - balanced
+                - packed
+                - none
+              allowIDs:
+                type: string
+                description: Offer only the cards with these PCI device IDs, such as 0x56c0,0x56c1.
+                pattern: ^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$
+              denyIDs:
+                type: string
+                description: Leave out the cards with these PCI device IDs, such as 0x56c0,0x56c1.
+                pattern: ^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$
+              bypathMode:
+                type: string
+                description: Which links of /dev/dri/by-path a container gets.
+                enum:
+                - none
+                - single
+                - all
+              resourceManager:
+                type: boolean
+                description: Only for Intel's images 0.22 to 0.32.
+            x-kubernetes-validations:
+            - rule: '!has(self.preferredAllocationPolicy) || self.preferredAllocationPolicy == ''none'' || (has(self.sharedDevNum) && self.sharedDevNum > 1)'
+              message: the balanced and packed policies need a sharedDevNum above 1
+            - rule: '!((has(self.allowIDs) && size(self.allowIDs) > 0) && (has(self.denyIDs) && size(self.denyIDs) > 0))'
+              message: give allowIDs or denyIDs, not both
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: qatdeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: QatDevicePlugin
+    listKind: QatDevicePluginList
+    plural: qatdeviceplugins
+    singular: qatdeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the QAT device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              dpdkDriver:
+                type: string
+                description: The driver that virtual functions are moved to. Unset means vfio-pci.
+                enum:
+                - igb_uio
+                - vfio-pci
+              kernelVfDrivers:
+                type: array
+                description: The generations of QAT to offer, by their virtual functions' drivers. Unset means c6xxvf, 4xxxvf.
+                items:
+                  type: string
+                  enum:
+                  - dh895xccvf
+                  - c3xxxvf
+                  - c6xxvf
+                  - d15xxvf
+                  - c4xxxvf
+                  - 4xxxvf
+                  - 420xxvf
+                  - 6xxxvf
+              maxNumDevices:
+                type: integer
+                description: The most virtual functions to take on a node. Unset means 32.
+                minimum: 1
+              preferredAllocationPolicy:
+                type: string
+                description: Spread a container's functions over the devices, or fill one device first.
+                enum:
+                - balanced
+                - packed
+              provisioningConfig:
+                type: string
+                description: A ConfigMap with the init container's settings.
+            x-kubernetes-validations:
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
+              message: provisioningConfig needs an initImage to read it
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.kernelVfDrivers) && (''4xxxvf'' in self.kernelVfDrivers || ''420xxvf'' in self.kernelVfDrivers || ''6xxxvf'' in self.kernelVfDrivers))'
+              message: provisioningConfig needs 4xxxvf, 420xxvf or 6xxxvf in kernelVfDrivers
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: dsadeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: DsaDevicePlugin
+    listKind: DsaDevicePluginList
+    plural: dsadeviceplugins
+    singular: dsadeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the DSA device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              driver:
+                type: string
+                description: Offer work queues (idxd) or whole devices (vfio-pci). Unset means idxd.
+                enum:
+                - idxd
+                - vfio-pci
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one shared work queue. Unset means 1.
+                minimum: 1
+              provisioningConfig:
+                type: string
+                description: A ConfigMap with the init container's settings.
+            x-kubernetes-validations:
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
+              message: provisioningConfig needs an initImage to read it
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: iaadeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: IaaDevicePlugin
+    listKind: IaaDevicePluginList
+    plural: iaadeviceplugins
+    singular: iaadeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the IAA device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one shared work queue. Unset means 1.
+                minimum: 1
+              provisioningConfig:
+                type: string
+                description: A ConfigMap with the init container's settings.
+            x-kubernetes-validations:
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
+              message: provisioningConfig needs an initImage to read it
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: npudeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: NpuDevicePlugin
+    listKind: NpuDevicePluginList
+    plural: npudeviceplugins
+    singular: npudeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the NPU device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one NPU. Unset means 1.
+                minimum: 1
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: acceleratorfunctions.fpga.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: fpga.intel.com
+  names:
+    kind: AcceleratorFunction
+    listKind: AcceleratorFunctionList
+    plural: acceleratorfunctions
+    singular: acceleratorfunction
+    shortNames:
+    - af
+  scope: Namespaced
+  versions:
+  - name: v2
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Lets pods of this namespace ask for an FPGA function as fpga.intel.com/<this object's name>.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              afuId:
+                type: string
+                description: The ID of the function, in lower-case hex.
+                pattern: ^[0-9a-f]{8,40}$
+              interfaceId:
+                type: string
+                description: The ID of the region's interface, in lower-case hex.
+                pattern: ^[0-9a-f]{8,32}$
+              mode:
+                type: string
+                description: af picks a card that holds the function already. region programs one as the container starts.
+                enum:
+                - af
+                - region
+            required:
+            - afuId
+            - interfaceId
+            - mode
+          status:
+            type: object
+        required:
+        - spec
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Mode
+      type: string
+      jsonPath: .spec.mode
+    - name: Interface
+      type: string
+      jsonPath: .spec.interfaceId
+    - name: Function
+      type: string
+      jsonPath: .spec.afuId
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: fpgaregions.fpga.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: fpga.intel.com
+  names:
+    kind: FpgaRegion
+    listKind: FpgaRegionList
+    plural: fpgaregions
+    singular: fpgaregion
+    shortNames:
+    - fpga
+  scope: Namespaced
+  versions:
+  - name: v2
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Lets pods of this namespace ask for a whole FPGA region as fpga.intel.com/<this object's name>.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              interfaceId:
+                type: string
+                description: The ID of the region's interface, in lower-case hex.
+                pattern: ^[0-9a-f]{8,32}$
+            required:
+            - interfaceId
+          status:
+            type: object
+        required:
+        - spec
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Interface
+      type: string
+      jsonPath: .spec.interfaceId
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp

@@ -1,0 +1,8 @@
+# Written by `intel-k8s manifests`.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- crds.yaml
+- namespace.yaml
+- nfd-worker.yaml
+- nfd-master.yaml

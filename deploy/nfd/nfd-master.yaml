@@ -1,0 +1,252 @@
+# Written by `intel-k8s manifests`.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intel-k8s-controller
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intel-k8s-controller
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - nodes/status
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+- apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - nodefeatures
+  verbs:
+  - list
+  - watch
+  - delete
+- apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - nodefeaturerules
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: intel-k8s-controller
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: intel-k8s-controller
+subjects:
+- kind: ServiceAccount
+  name: intel-k8s-controller
+  namespace: intel-k8s
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: intel-k8s-controller
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+rules:
+- apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - nodefeaturegroups
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - nodefeaturegroups/status
+  verbs:
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+  resourceNames:
+  - nfd-master.nfd.kubernetes.io
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: intel-k8s-controller
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: intel-k8s-controller
+subjects:
+- kind: ServiceAccount
+  name: intel-k8s-controller
+  namespace: intel-k8s
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: nfd-master
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+spec:
+  selector:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+  ports:
+  - name: http
+    port: 8080
+    targetPort: http
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: nfd-master
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: nfd-master
+spec:
+  replicas: 1
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+  selector:
+    matchLabels:
+      app.kubernetes.io/part-of: intel-k8s
+      app.kubernetes.io/component: nfd-master
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/part-of: intel-k8s
+        app.kubernetes.io/component: nfd-master
+    spec:
+      automountServiceAccountToken: true
+      enableServiceLinks: false
+      containers:
+      - name: nfd-master
+        image: localhost/intel-k8s:0.1.0
+        imagePullPolicy: IfNotPresent
+        args:
+        - --role=nfd-master
+        - --metrics-bind-address=:8080
+        - --enable-leader-election
+        env:
+        - name: NODE_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.nodeName
+        envFrom:
+        - configMapRef:
+            name: intel-k8s-settings
+            optional: true
+        ports:
+        - name: http
+          containerPort: 8080
+        startupProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          periodSeconds: 1
+          timeoutSeconds: 5
+          failureThreshold: 180
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          periodSeconds: 30
+          timeoutSeconds: 5
+          failureThreshold: 4
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: http
+          periodSeconds: 5
+          timeoutSeconds: 5
+          failureThreshold: 3
+        resources:
+          requests:
+            cpu: 50m
+            memory: 128Mi
+          limits:
+            memory: 512Mi
+        securityContext:
+          readOnlyRootFilesystem: true
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          seccompProfile:
+            type: RuntimeDefault
+          runAsNonRoot: true
+          runAsUser: 65534
+          runAsGroup: 65534
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - name: nfd-master-conf
+          mountPath: /etc/kubernetes/node-feature-discovery
+          readOnly: true
+      serviceAccountName: intel-k8s-controller
+      tolerations:
+      - key: node-role.kubernetes.io/control-plane
+        operator: Exists
+        effect: NoSchedule
+      volumes:
+      - name: nfd-master-conf
+        configMap:
+          name: nfd-master-conf
+          optional: true
+      nodeSelector:
+        kubernetes.io/os: linux

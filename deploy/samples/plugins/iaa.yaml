@@ -1,0 +1,9 @@
+# Written by `make deploy`.
+apiVersion: deviceplugin.intel.com/v1
+kind: IaaDevicePlugin
+metadata:
+  name: sample
+spec:
+  sharedDevNum: 10
+  nodeSelector:
+    intel.feature.node.kubernetes.io/iaa: "true"

@@ -1,0 +1,14 @@
+# A work queue of its own; wq-user-shared is one that others use too.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: iaa-sample
+spec:
+  restartPolicy: Never
+  containers:
+    - name: main
+      image: busybox:1.37
+      command: [sh, -c, "ls /dev/iax"]
+      resources:
+        limits:
+          iaa.intel.com/wq-user-dedicated: 1
