@@ -62,8 +62,11 @@ class Discovery:
         }
         for features in self._features.values():
             found.features.merge(features)
+        # Withheld features cannot be adopted, so after a restart the rules may lack those of a failed source.
+        unknown = any(self._features[name] == Features() for name in found.failed)
+        doubted = {"custom"} if unknown and config.core.no_publish_features else set()
         self._labels = {
-            source.name: self._label(source, probe, found)
+            source.name: self._label(source, probe, found, source.name in doubted)
             for source in select(config.core.label_sources, self._legacy, found.problems)
         }
         for labels in self._labels.values():
@@ -89,7 +92,7 @@ class Discovery:
             last.flags | fresh.flags, last.attributes | fresh.attributes, last.instances | fresh.instances
         )
 
-    def _label(self, source: Source, probe: Probe, found: Findings) -> Labels:
+    def _label(self, source: Source, probe: Probe, found: Findings, doubted: bool) -> Labels:
         labels = {}
         prefix = _prefix(source.name) if source.prefixed else ""
         with _guarded(source, found):
@@ -99,7 +102,9 @@ class Discovery:
                     found.problems.append(f"{source.name}: the label {key[:330]!r} is left out: {problem}")
                 else:
                     labels[key] = value
-        return self._labels.get(source.name, {}) | labels if source.name in found.failed else labels
+        if doubted or source.name in found.failed:
+            return self._labels.get(source.name, {}) | labels
+        return labels
 
     def _overriding(self, earlier: Labels, later: Labels) -> Labels:
         """At the master a key with its prefix beats its bare twin, so a later bare one sets both."""

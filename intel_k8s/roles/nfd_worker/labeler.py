@@ -118,8 +118,9 @@ def _check_tls_files(settings: WorkerSettings) -> None:
         context = ssl.create_default_context(cafile=settings.ca_file)
         context.load_cert_chain(settings.cert_file, settings.key_file, password=b"")
     except ssl.SSLError as error:
+        files = f"{settings.ca_file}, {settings.cert_file} and {settings.key_file}"
         raise SetupError(
-            f"cannot use {settings.ca_file}, {settings.cert_file} and {settings.key_file}: {error.reason or error}",
+            f"cannot use {files}: {error.reason or error}",
             fix="give PEM files: the authority, our certificate, and that certificate's unencrypted key",
         ) from error
 

@@ -67,20 +67,21 @@ class NodeFeaturePublisher:
         owners = () if core.no_owner_refs else core.owner_refs
         wanted = found.features, found.labels, owners
         changed = wanted != self._published
-        node_changed = "node" in owners and self._node.outdated(periodic)
-        if not (changed or node_changed or self._object.outdated(periodic)):
+        outdated = changed or self._object.outdated(periodic)
+        if not (outdated or ("node" in owners and self._node.outdated(periodic))):
             return
-        self._published = None  # until the write is known to have succeeded
+        self._published = None  # until we know that it is so
         await self._owners.look_up(owners)
-        self._node.known = self._owners.node_uid
         if self._owners.node_readable:
             self._node_readable.set()
-        try:
-            written = await self._reconcile(found, owners)
-        except Conflict:
-            written = await self._reconcile(found, owners)
-        if written and not changed:
-            self._repairs.reacted()
+        if outdated or self._node.known != self._owners.node_uid:
+            self._node.known = self._owners.node_uid
+            try:
+                written = await self._reconcile(found, owners)
+            except Conflict:
+                written = await self._reconcile(found, owners)
+            if written and not changed:
+                self._repairs.reacted()
         self._published = wanted
 
     async def _get(self) -> Object | None:
