@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ Quantity = str | int | float
 Amount = TypeVar("Amount", int, int | Fraction)
 
 MAX_AMOUNT = 2**63 - 1
+MAX_CONTAINERS = 1000  # of each kind; each adds to the patch
 
 
 class Refusal(SetupError):
@@ -53,9 +54,12 @@ class Container(Part):
         return [str(variable.get("name")) for variable in self.env or ()]
 
 
+Containers = Annotated[list[Container], msgspec.Meta(max_length=MAX_CONTAINERS)]
+
+
 class Spec(Part):
-    containers: list[Container] | None = None
-    init_containers: list[Container] | None = None
+    containers: Containers | None = None
+    init_containers: Containers | None = None
     volumes: list[Volume] | None = None
     overhead: dict[str, Quantity] | None = None
     resources: Resources | None = None

@@ -1,7 +1,7 @@
 """An AdmissionReview in, an AdmissionReview out."""
 
 from collections.abc import Callable
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ Mutation = Callable[[Pod, str], Patch]  # also takes the pod's namespace, and ra
 Outcome = Literal["mutated", "unchanged", "refused", "malformed"]
 
 VERSIONS = ("admission.k8s.io/v1", "admission.k8s.io/v1beta1")
+MAX_VALUES = 200_000  # a value of two bytes in JSON takes a hundred in memory
 MAX_MESSAGE = 1000  # messages quote the pod
 
 
@@ -24,7 +25,7 @@ class _Resource(Part):
 
 
 class _Request(Part):
-    uid: str = ""
+    uid: Annotated[str, msgspec.Meta(max_length=256)] = ""
     resource: _Resource | None = None
     sub_resource: str | None = None
     namespace: str | None = None
@@ -94,6 +95,8 @@ def answer(body: bytes, mutate: Mutation) -> Answer:
 
 def _decode(body: bytes) -> tuple[str, _Request | None, str]:
     """The version, the request, and what is wrong with its pod."""
+    if len(body) > MAX_VALUES and sum(map(body.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise ValueError(f"it has more than {MAX_VALUES} values")
     try:
         review = _decode_pod_review(body)
     except msgspec.ValidationError as error:  # read the envelope alone, since an answer needs the UID

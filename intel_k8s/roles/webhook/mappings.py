@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 1
+POLL_SECONDS = 0.5
 
 
 class FileMappings:
@@ -37,9 +37,11 @@ class FileMappings:
         return fpga.mutate(pod, self._catalog.names(namespace))
 
     async def follow(self) -> None:
+        stamp = self._stamp
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            if (stamp := _stamp(self._path)) == self._stamp:
+            before, stamp = stamp, _stamp(self._path)
+            if stamp == self._stamp or stamp != before:  # one that has just changed may be half written
                 continue
             self._stamp = stamp
             try:
