@@ -59,7 +59,7 @@ BAD = {
     "broken": (b'{"request": ', "", "not an AdmissionReview"),
     "not-utf8": (b'{"request": {"uid": "\xff"}}', "", "not an AdmissionReview"),
     "a-list": ([], "", "not an AdmissionReview"),
-    "deep": (b'{"x":' + b"[" * 200_000, "", "nested too deeply"),
+    "deep": (b'{"x":' + b"[" * 100_000, "", "nested too deeply"),
     "wide": (b"[" + b"{}," * 300_000, "", "more than 200000 values"),
     "crowded": (review(pod(*[container()] * 1001)), "7", "length <= 1000"),
     "no-request": ({}, "", "Request is empty"),
