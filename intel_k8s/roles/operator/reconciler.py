@@ -10,7 +10,7 @@ from prometheus_client import Counter, Gauge
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import DAEMON_SET, NODE, Object
 from intel_k8s.kube.client import Cluster
-from intel_k8s.kube.errors import Conflict, Forbidden, NotFound, Unavailable
+from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, NotFound, Unavailable
 from intel_k8s.kube.events import record_event
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Key
@@ -28,7 +28,7 @@ NODE_NAMES_PER_SECOND = 1000  # each status holds all of them, and a rollout cha
 
 PASSES = Counter("intel_k8s_operator_passes_total", "Passes over a plugin resource.", ["kind", "state"])
 WRITES = Counter("intel_k8s_operator_writes_total", "Changes made to DaemonSets.", ["kind", "reason"])
-PODS = Gauge("intel_k8s_operator_pods", "A plugin resource's pods.", ["kind", "name", "state"])
+PODS = Gauge("intel_k8s_operator_pods", "A plugin resource's pods.", ["kind", "resource", "state"])
 
 _POD_STATES = ("desired", "ready")
 _WRITTEN = {
@@ -38,6 +38,10 @@ _WRITTEN = {
     "Repaired": "undid changes to the DaemonSet {}; edit this resource instead",
     "Deleted": "deleted the DaemonSet {}, as this resource has an older one",
 }
+
+
+class NameTakenError(ApiError):
+    """Someone else has a DaemonSet under the name that we would use."""
 
 
 class Reconciler:
@@ -80,7 +84,9 @@ class Reconciler:
             raise
         except SetupError as error:
             await self._report(name, resource, live, failure(error))
-            if isinstance(error, Forbidden | NotFound):  # a right or the namespace may come at any moment
+            if isinstance(
+                error, Forbidden | NotFound | NameTakenError
+            ):  # no watch tells us when it is mended
                 raise
         else:
             await self._report(name, resource, live, state_of(live, await self._nodes_match(live)))
@@ -106,7 +112,7 @@ class Reconciler:
             return live
         if _controller_of(live) is None and drift.digest_of(live):  # ours, left by --cascade=orphan
             return live
-        raise SetupError(
+        raise NameTakenError(
             f"the DaemonSet {self._site.namespace}/{ours} exists and does not belong to this resource",
             fix="delete it, or give the resource another name",
         )

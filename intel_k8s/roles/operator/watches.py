@@ -31,7 +31,6 @@ class _Reference(msgspec.Struct, rename="camel"):
 
 
 class _Metadata(msgspec.Struct, rename="camel"):
-    namespace: str = ""
     resource_version: str = ""
     creation_timestamp: str = ""
     owner_references: tuple[_Reference, ...] = ()
@@ -71,9 +70,9 @@ def _version(raw: msgspec.Raw) -> str:
 def _owned(raw: msgspec.Raw) -> _Owned | None:
     metadata = _decode(raw).metadata
     owner = metadata.controller(API_VERSION)
-    return owner and _Owned(
-        Name(owner.kind, owner.name), metadata.creation_timestamp, metadata.resource_version
-    )
+    if owner is None:
+        return None
+    return _Owned(Name(owner.kind, owner.name), metadata.creation_timestamp, metadata.resource_version)
 
 
 def _pod(raw: msgspec.Raw) -> _Pod | None:
