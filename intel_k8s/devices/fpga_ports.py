@@ -100,7 +100,10 @@ def interface_id(host: Host, port: Port) -> str:
 def _read_id(host: Host, path: str) -> str:
     name = posixpath.basename(path)
     try:
-        return canonical_id(host.read_bytes(path, 4096).decode(errors="replace"))
+        found = canonical_id(host.read_bytes(path, 4096).decode(errors="replace"))
+        if len(found) > 32:  # it would not fit in a resource's name
+            raise ValueError(f"{found} has more than 32 digits")
+        return found
     except FileNotFoundError as error:
         raise pci.UnusableError(f"it has no {name}; run `modprobe dfl-afu`, and see dmesg") from error
     except OSError as error:

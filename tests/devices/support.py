@@ -1,0 +1,57 @@
+"""Samples with something added or taken away, and short ways to say what a scan found."""
+
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.host.machine import MemoryHost
+from intel_k8s.host.samples import load_sample
+from intel_k8s.host.tree import parse_tree
+
+ARRIA10 = "ce48969398f05f33946d560708be108a"
+NLB0 = "d8424dc4a4a3c413f89e433683f9040b"
+NLB3 = "f7df405cbd7acf7222f144b0b93acd18"
+
+
+def pci_path(address):
+    """Where the samples keep a PCI function."""
+    return f"/sys/devices/pci0000:{address[5:7]}/{address}"
+
+
+def changed(sample, add="", remove=(), unreadable=()):
+    tree = load_sample(sample)
+    assert tree.keys() >= {*remove, *unreadable}
+    kept = {
+        path: tree[path] for path in tree if not any(f"{path}/".startswith(f"{gone}/") for gone in remove)
+    }
+    return dict(sorted((kept | parse_tree(add)).items())) | {
+        path: tree[path]._replace(mode=0) for path in unreadable
+    }
+
+
+def machine(sample, add="", remove=(), unreadable=()):
+    return MemoryHost(changed(sample, add, remove, unreadable))
+
+
+def scan(family, host, **options):
+    return FAMILIES[family].scan(host, FAMILIES[family].options(**options))
+
+
+def ids(found):
+    """Device IDs by resource, whose domain is left out."""
+    return {
+        name.partition("/")[2]: [each.id for each in devices] for name, devices in found.resources.items()
+    }
+
+
+def device(found, device_id):
+    [only] = [each for devices in found.resources.values() for each in devices if each.id == device_id]
+    return only
+
+
+def paths(found, device_id):
+    nodes = device(found, device_id).nodes
+    assert all(node.host_path == node.container_path for node in nodes)
+    return [node.host_path for node in nodes]
+
+
+def problem(found):
+    [only] = found.problems
+    return only

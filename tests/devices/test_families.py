@@ -1,0 +1,239 @@
+"""What holds for every family: flags, samples, snapshots, and scans of a machine that is partly there."""
+
+import errno
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from intel_k8s.cli import flags
+from intel_k8s.cli.commands import ORIGINAL_NAMES
+from intel_k8s.devices.families import FAMILIES, DeviceSettings
+from intel_k8s.devices.model import Inventory
+from intel_k8s.devices.numa import numa_nodes
+from intel_k8s.devices.sysfs import forget
+from intel_k8s.errors import UsageError
+from intel_k8s.formats.names import qualified_name_problem
+from intel_k8s.host.machine import LiveHost, MemoryHost
+from intel_k8s.host.samples import load_sample
+from intel_k8s.host.snapshot import Recorder, read_snapshot, write_snapshot
+from intel_k8s.offer import read_everything, survey
+from intel_k8s.roles.device_plugin.role import Settings
+from tests.devices.support import changed, machine, pci_path, scan
+from tests.support import lay_out, memory_host
+
+LABELS = {name: "fpga-arria10" if name == "fpga" else name for name in FAMILIES}
+PCI_FAMILIES = [name for name in FAMILIES if FAMILIES[name].hardware]
+EVERYTHING = load_sample("everything")
+
+
+def options_of(command_line):
+    program, *words = command_line.split(" ")
+    defaults = {} if program == "all" else ORIGINAL_NAMES[f"intel_{program}_device_plugin"].defaults
+    settings = flags.parse({"device-plugin": Settings}, words, defaults)["device-plugin"]
+    given = {
+        family.name: options.model_dump(exclude_defaults=True) for family, options in settings.families()
+    }
+    return {name: options for name, options in given.items() if options}
+
+
+@pytest.mark.parametrize(
+    ("command_line", "expected"),
+    [
+        ("fpga -v 4 -mode region -node-name n -kubeconfig k -master= -debug", {"fpga": {"mode": "region"}}),
+        (
+            "gpu -shared-dev-num 2 -allocation-policy packed -temp-limit 100 -wsl=false -prefix= -deny-ids=",
+            {"gpu": {"shared_dev_num": 2, "allocation_policy": "packed"}},
+        ),
+        (
+            "qat -mode dpdk -dpdk-driver igb_uio -kernel-vf-drivers c6xxvf,4xxxvf",
+            {
+                "qat": {
+                    "dpdk_driver": "igb_uio",
+                    "kernel_vf_drivers": ("c6xxvf", "4xxxvf"),
+                    "qat_rebind": True,
+                }
+            },
+        ),
+        ("qat -qat-rebind=false -allocation-policy balanced", {"qat": {"allocation_policy": "balanced"}}),
+        ("dsa -shared-dev-num 3 -driver vfio-pci", {"dsa": {"shared_dev_num": 3, "driver": "vfio-pci"}}),
+        ("all --mode region --fpga-legacy-names", {"fpga": {"mode": "region", "legacy_names": True}}),
+        ("all --devices sgx,npu --shared-dev-num 2", {"npu": {"shared_dev_num": 2}}),
+        (
+            "all --gpu-shared-dev-num 2 --iaa-shared-dev-num 3",
+            {"gpu": {"shared_dev_num": 2}, "iaa": {"shared_dev_num": 3}},
+        ),
+    ],
+)
+def test_intels_flags_reach_their_family(command_line, expected):
+    assert options_of(command_line) == expected
+
+
+@pytest.mark.parametrize(
+    ("command_line", "message"),
+    [
+        ("all --shared-dev-num 2", "--gpu-shared-dev-num or --dsa-shared-dev-num"),
+        ("all --devices sgx --mode af", "or use --fpga-mode"),
+        ("all --devices sgx --allow-ids 0x56c0", "--devices leaves out gpu"),
+        ("fpga -mode both", "'af', 'region' or 'regiondevel'"),
+        ("fpga -master https://server", "kubeconfig"),
+        ("gpu -shared-dev-num 0", "greater than or equal to 1"),
+        ("gpu -allow-ids 0x56C0", "four lower-case hex digits"),
+        ("gpu -allow-ids 0x56c0 -deny-ids 0x56c1", "exclude each other"),
+        ("gpu -bypath some", "'single', 'all' or 'none'"),
+        ("gpu -health-management", "sidecar"),
+        ("gpu -xpumd-endpoint /run/xpumd.sock", "sidecar"),
+        ("gpu -memory-temp-limit 90", "sidecar"),
+        ("gpu -wsl", "WSL"),
+        ("gpu -resource-manager", "fractional"),
+        ("npu -prefix /tmp", "--host-root"),
+        ("qat -mode kernel", "only QAT's dpdk mode"),
+        ("qat -allocation-policy=", "'balanced' or 'packed'"),
+        ("qat -kernel-vf-drivers 4xxx", "choose from dh895xccvf"),
+    ],
+)
+def test_a_flag_that_cannot_work_is_refused(command_line, message):
+    with pytest.raises(UsageError, match=message):
+        options_of(command_line)
+
+
+@pytest.mark.parametrize("sample", [*PCI_FAMILIES, "fpga-opae", "everything"])
+def test_a_sample_is_labelled_and_healthy(sample):
+    families = list(FAMILIES) if sample == "everything" else [sample.partition("-")[0]]
+    offer = survey(machine(sample), DeviceSettings())
+    ours = {name for name in offer.labels if name.startswith("intel.feature.node.kubernetes.io/")}
+
+    assert ours == {f"intel.feature.node.kubernetes.io/{LABELS[family]}" for family in families}
+    assert {name.partition(".")[0] for name in offer.devices} == set(families)
+    assert (offer.problems, offer.warnings) == ([], [])
+    assert all(device.healthy for devices in offer.devices.values() for device in devices)
+    if "gpu" in families:
+        assert (offer.labels["gpu.intel.com/product"], offer.labels["gpu.intel.com/device.count"]) == (
+            "Flex_170",
+            "2",
+        )
+
+
+@pytest.mark.parametrize(
+    ("family", "options"),
+    [
+        *((family, {}) for family in FAMILIES),
+        ("fpga", {"mode": "region"}),
+        ("fpga", {"mode": "regiondevel"}),
+        ("gpu", {"enable_monitoring": True, "deny_ids": "0x1234"}),
+        ("qat", {"dpdk_driver": "igb_uio"}),
+        ("dsa", {"driver": "vfio-pci"}),
+    ],
+)
+def test_a_snapshot_replays_under_any_options(snapshot, family, options):
+    original, replay = snapshot
+    assert scan(family, replay, **options) == scan(family, original, **options)
+    assert scan(family, replay, **options).resources
+
+
+@pytest.fixture(scope="module")
+def snapshot(tmp_path_factory):
+    uio, vfio = pci_path("0000:70:00.2"), "/sys/bus/pci/devices/0000:e7:01.0"
+    others = f"""
+        {uio}/driver -> igb_uio
+        {uio}/uio/uio0/
+        {vfio}/
+        vendor = 0x8086
+        device = 0x0b25
+        driver -> vfio-pci
+        iommu_group -> 90
+        /dev/vfio/90 c 243:9
+    """
+    recorder = Recorder(machine("everything", others))
+    read_everything(recorder)
+    write_snapshot(recorder.tree, file := str(tmp_path_factory.mktemp("snapshot") / "node.tar.gz"))
+    return machine("everything", others), MemoryHost(read_snapshot(file))
+
+
+@pytest.mark.parametrize(
+    ("family", "mounted"),
+    [
+        ("gpu", ["/dev/dri"]),
+        ("qat", ["/dev/vfio"]),
+        ("iaa", ["/dev/iax", "/dev/char"]),
+        ("npu", ["/dev/accel"]),
+    ],
+)
+def test_the_part_of_dev_that_intels_daemon_set_mounts_is_enough(family, mounted):
+    hidden = [
+        path
+        for path in EVERYTHING
+        if path.count("/") == 2 and path.startswith("/dev/") and path not in mounted
+    ]
+    assert scan(family, machine("everything", remove=hidden)) == scan(family, machine("everything"))
+
+
+@given(st.sets(st.sampled_from(sorted(EVERYTHING)[1:]), max_size=12), st.booleans())
+def test_whatever_is_missing_or_unreadable_a_scan_gives_valid_names(victims, unreadable):
+    host = machine("everything", **{"unreadable" if unreadable else "remove": victims})
+    for family in PCI_FAMILIES:
+        for name, devices in scan(family, host).resources.items():
+            assert qualified_name_problem(name) is None
+            assert 0 < len(devices) == len({device.id for device in devices})
+
+
+class Watched(LiveHost):
+    """Counts reads, and can fail to list one directory."""
+
+    reads = 0
+    unlistable = None
+
+    def raw_read(self, path, limit):
+        self.reads += 1
+        return super().raw_read(path, limit)
+
+    def raw_list(self, path):
+        if path == self.unlistable:
+            raise OSError(errno.EIO, "Input/output error")
+        return super().raw_list(path)
+
+
+@pytest.mark.parametrize(
+    ("family", "directory"),
+    [
+        ("fpga", "/sys/class/fpga_region"),
+        ("gpu", "/sys/class/drm"),
+        ("qat", "/sys/bus/pci/drivers/4xxx"),
+        ("dsa", "/sys/bus/dsa/devices"),
+        ("npu", "/sys/class/accel"),
+    ],
+)
+def test_a_directory_that_cannot_be_listed_is_not_taken_for_an_empty_one(tmp_path, family, directory):
+    host = Watched(f"{lay_out(tmp_path, load_sample(family))}/")
+    host.unlistable = directory
+    with pytest.raises(OSError, match="Input/output"):
+        scan(family, host)
+    read_everything(Recorder(host))
+
+
+def test_absent_hardware_is_not_read_again_until_the_machine_changes(tmp_path):
+    host = Watched(f"{lay_out(tmp_path, load_sample('npu'))}/")
+    absent = [family for family in PCI_FAMILIES if family != "npu"]
+    assert all(scan(family, host) == Inventory() for family in absent)
+    host.reads = 0
+    assert all(scan(family, host) == Inventory() for family in absent)
+    assert host.reads == 0
+
+    lay_out(tmp_path, changed("dsa", remove=["/sys/bus/dsa"]))
+    forget(host)
+    assert "0000:6a:01.0" in scan("dsa", host).problems[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ("numa_node = 1\nlocal_cpulist = 8-15", (1,)),
+        ("card/numa_node = 2\nnuma_node = 1\nlocal_cpulist = 8-15", (2,)),
+        ("numa_node = -1\nlocal_cpulist = 0-15", ()),
+        ("numa_node = 1\nlocal_cpulist =", ()),
+        ("local_cpulist = 0-15", ()),
+    ],
+)
+def test_the_nearest_numa_node_counts_if_it_has_cpus(files, expected):
+    host = memory_host(f"/sys/devices/pci/function/card/\n/sys/devices/pci/function/\n{files}")
+    assert numa_nodes(host, "/sys/devices/pci/function/card") == expected

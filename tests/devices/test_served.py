@@ -1,0 +1,121 @@
+"""The families behind the real plugin process: allocation, changes, rebinding and the Node's annotation."""
+
+import json
+import uuid
+
+import pytest
+
+from intel_k8s.host.samples import load_sample
+from tests.device_plugin.kubelet import Kubelet
+from tests.devices.support import ARRIA10, NLB0, changed
+from tests.devices.test_qat import CY, DEBUG, ON_THE_KERNELS_DRIVER, written
+from tests.support import eventually, free_port, lay_out, run
+
+ANNOTATION = "fpga.intel.com/device-plugin-mode"
+FUNCTION, REGION = f"fpga.intel.com/af-{NLB0}", f"fpga.intel.com/region-{ARRIA10}"
+
+
+@pytest.fixture
+def kubelet(short_dir):
+    with Kubelet(short_dir) as running:
+        yield running
+
+
+@pytest.fixture
+def plugin(start, kubelet, tmp_path):
+    own = [f"--plugin-dir={kubelet.directory}", f"--cdi-dir={tmp_path}/cdi", "--legacy-names"]
+    return lambda *flags, **options: start("device-plugin", *own, *flags, **options)
+
+
+def test_allocation_across_families_without_the_api_client(plugin, kubelet, tmp_path):
+    flags = ["--sample=everything", "--gpu-shared-dev-num=2", "--gpu-allocation-policy=packed"]
+    process = plugin(*flags, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    gpu, qat = kubelet.plugin("gpu.intel.com/i915"), kubelet.plugin("qat.intel.com/cy")
+
+    assert gpu.prefer(list(gpu.devices), 2, must_include=["card1-1"]) == ["card1-1", "card0-0"]
+    assert [node.ID for node in gpu.devices["card0-0"].topology.nodes] == [0]
+    [shares] = gpu.allocate(["card0-0", "card0-1"])
+    assert [node.host_path for node in shares.devices] == ["/dev/dri/card0", "/dev/dri/renderD128"]
+    assert [mount.read_only for mount in shares.mounts] == [True, True]
+    assert [each.name for each in shares.cdi_devices] == ["intel.cdi.k8s.io/gpu=card0"]
+    spec = json.loads((tmp_path / "cdi/intel.cdi.k8s.io-gpu-card0.yaml").read_text())
+    assert [each["name"] for each in spec["devices"]] == ["card0"]
+
+    both, one = qat.allocate(CY[::-1], CY[1:])
+    assert (dict(both.envs), dict(one.envs)) == ({"QAT0": CY[1], "QAT1": CY[0]}, {"QAT0": CY[1]})
+    assert [node.host_path for node in both.devices] == ["/dev/vfio/32", "/dev/vfio/vfio", "/dev/vfio/31"]
+
+    queues = kubelet.plugin("dsa.intel.com/wq-user-shared")
+    assert not queues.allocate(["wq-user-shared-wq0.2-0"])[0].envs
+    assert not queues.options.get_preferred_allocation_available
+    assert list(kubelet.plugin(FUNCTION).devices) == ["dfl-port.0"]
+    assert "aiohttp" not in process.log
+
+
+def test_devices_come_and_go_and_a_busy_one_stays(plugin, kubelet, tmp_path):
+    root = lay_out(tmp_path / "root", load_sample("fpga"))
+    process = plugin(f"--host-root={root}")
+    port = kubelet.plugin(FUNCTION)
+
+    (root / "sys/class/fpga_region/region0/dfl-port.0/afu_id").chmod(0)
+    process.wait_for_log("its afu_id cannot be read")
+    for _ in range(2):
+        lay_out(root, load_sample("gpu"))
+        cards = kubelet.plugin("gpu.intel.com/i915")
+        eventually(lambda cards=cards: len(cards.devices) == 2)
+        (root / "sys/class/drm/card1").unlink()
+        eventually(lambda cards=cards: list(cards.devices) == ["card0-0"])
+
+    assert len(port.lists) == 1
+    assert port.allocate(["dfl-port.0"])[0].devices
+
+
+def test_only_the_plugin_rebinds_and_only_on_a_live_machine(plugin, kubelet, tmp_path):
+    root = lay_out(tmp_path / "root", changed("qat", ON_THE_KERNELS_DRIVER))
+    assert run("scan", f"--host-prefix={root}", "--qat-rebind").returncode == 0
+    assert run("snapshot", f"--host-prefix={root}", tmp_path / "node.tar.gz").returncode == 0
+    recorded = plugin(f"--host-root={root}", "--qat-rebind")
+    assert list(kubelet.plugin("qat.intel.com/cy").devices) == CY[1:]
+    recorded.stop()
+    assert written(root) == {}
+
+    kubelet.restart()
+    plugin(f"--host-prefix={root}", "--qat-rebind")
+    functions = kubelet.plugin("qat.intel.com/cy")
+    eventually(lambda: written(root).get("bind") == CY[0])
+    lay_out(root, f"{DEBUG}/heartbeat/status = -1")  # no event tells of this
+    eventually(lambda: functions.devices[CY[1]].health == "Unhealthy")
+
+
+@pytest.fixture
+def node(api):
+    made = api.client.create({"apiVersion": "v1", "kind": "Node", "metadata": {"name": uuid.uuid4().hex}})
+    yield made
+    api.client.delete(made)
+
+
+def test_the_nodes_annotation_sets_the_mode_also_while_the_api_is_away(api, node, plugin, kubelet, tmp_path):
+    away = api.write_kubeconfig(tmp_path / "away", {"token": "any"}, url=f"https://127.0.0.1:{free_port()}")
+
+    def serves(resource, kubeconfig, annotation):
+        api.client.patch(node, {"metadata": {"annotations": {ANNOTATION: annotation}}})
+        kubelet.restart()
+        process = plugin("--sample=fpga", "-node-name", node["metadata"]["name"], "-kubeconfig", kubeconfig)
+        kubelet.plugin(resource)
+        assert process.stop() == 0
+        assert not {FUNCTION, REGION} <= kubelet.plugins.keys()
+        return process.log
+
+    assert "going by the Node's annotation" in serves(REGION, api.kubeconfig, "region")
+    assert "keeping its last value 'region'" in serves(REGION, away, "region")
+    assert "ignoring the Node's annotation" in serves(FUNCTION, api.kubeconfig, "regions")
+    assert "warning" not in serves(FUNCTION, api.kubeconfig, None)
+    assert "going by the flags" in serves(FUNCTION, away, None)
+
+
+def test_a_node_without_an_fpga_never_loads_the_api_client(api, plugin, kubelet):
+    flags = ["--sample=npu", "--node-name=any", f"--kubeconfig={api.kubeconfig}"]
+    process = plugin(*flags, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    kubelet.plugin("npu.intel.com/accel")
+    process.wait_for_log("fpga: no devices")
+    assert "aiohttp" not in process.log
