@@ -1,0 +1,82 @@
+"""The NFD worker: how soon a change reaches the Node, and what it costs when nothing changes."""
+
+import asyncio
+import contextlib
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from intel_k8s.formats.kinds import NODE
+from intel_k8s.host.machine import LiveHost
+from intel_k8s.host.snapshot import Recorder
+from intel_k8s.host.tree import with_parents
+from intel_k8s.manifests import rights
+from intel_k8s.manifests.crds import nfd_crds
+from intel_k8s.offer import read_everything
+from intel_k8s.roles.nfd_worker.role import Worker
+from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
+from tests.cluster.apiserver import ApiServer
+from tests.nfd_worker.rig import Rig, put, settings_of
+from tests.support import eventually, free_port, http_get, lay_out
+
+CHANGES = 20
+PASSES = 300
+IDLE_SECONDS = 60  # the default interval, so it holds one pass
+
+
+def measure():
+    with ApiServer(audit=False) as api, tempfile.TemporaryDirectory() as folder:
+        api.client.apply(nfd_crds())
+        rig = Rig(Path(folder))
+        rig.join(api)
+        with start("nfd-master", *rig.cluster_words, "--port=0"):
+            rig.limit_to(rights.worker_account(rig.namespace))
+            delays = list(time_to_the_node(rig, Path(folder, "copy")))
+        yield Result("a changed feature file reaches the Node, median", statistics.median(delays), "ms")
+        yield Result(f"the same, slowest of {CHANGES}", max(delays), "ms", 500)
+
+        this_machine = *rig.cluster_words, "--node-name", rig.node, "--port=0"
+        seconds = asyncio.run(pass_times(settings_of(*this_machine)))
+        yield Result("a pass over this unchanged machine, median", statistics.median(seconds) * 1000, "ms", 5)
+
+        port = free_port()
+        with start("nfd-worker", *this_machine, f"--metrics-bind-address=127.0.0.1:{port}") as worker:
+            eventually(lambda: http_get(port, "/readyz")[0] == 200)
+            time.sleep(2)  # its watches start after the first pass
+            before = cpu_seconds(worker.pid)
+            time.sleep(IDLE_SECONDS + 1)
+            used = cpu_seconds(worker.pid) - before
+            yield Result("the idle worker", used / (IDLE_SECONDS + 1) * 100, "% of a core", 0.1)
+            yield Result("the idle worker, with a kubeconfig", resident_mib(worker.pid), "MiB")
+
+
+def time_to_the_node(rig, root):
+    """On a copy of this machine: the object is full size, and nothing is written to the real /etc."""
+    recorder = Recorder(LiveHost())
+    read_everything(recorder)
+    lay_out(root, with_parents(recorder.tree))
+    file = root / rig.files.relative_to(rig.root) / "bench"
+    put(file, "example.com/bench=start")
+    with start("nfd-worker", *rig.words("--host-root", root)):
+        eventually(lambda: "example.com/bench" in rig.node_labels())
+        with contextlib.closing(rig.client.watch(NODE.path())) as events:
+            for value in map(str, range(CHANGES)):
+                time.sleep(0.25)
+                began = time.perf_counter()
+                put(file, f"example.com/bench={value}")
+                while next(events)["object"]["metadata"]["labels"]["example.com/bench"] != value:
+                    pass
+                yield (time.perf_counter() - began) * 1000
+
+
+async def pass_times(settings):
+    """The config, every source, and the comparison with what is published."""
+    seconds = []
+    async with contextlib.AsyncExitStack() as stack:
+        worker = Worker(settings, stack)
+        for _ in range(PASSES):
+            began = time.perf_counter()
+            await worker.make_pass(periodic=False)
+            seconds.append(time.perf_counter() - began)
+    return seconds[1:]
