@@ -43,6 +43,9 @@ TOOLS = {
     "doctor": Command(
         "cli.doctor", "say why this machine's devices are missing; see also doctor node, pod and cluster"
     ),
+    "doctor node": Command("cli.doctor_node", "say why a node lacks a label or a resource"),
+    "doctor pod": Command("cli.doctor_pod", "say why a pod is refused, pending or without its device"),
+    "doctor cluster": Command("cli.doctor_cluster", "check our components, the certificate and the rules"),
     "manifests": Command("cli.manifests", "print the Kubernetes objects of an install"),
     "install": Command("cli.install", "install or upgrade in a cluster, and wait until it works"),
     "status": Command("cli.status", "show our components, and what each node offers"),

@@ -19,12 +19,16 @@ def report(sections: Sequence[Section], output: str) -> int:
     """Prints, and gives the exit code."""
     findings = findings_of(sections)
     if output == "json":
-        # `jq -r` would hand an escaped control character to the terminal.
-        plain = [{name: printable(text) for name, text in each._asdict().items()} for each in findings]
-        print_json({"findings": plain})
+        print_json(as_json(sections))
     else:
         _print([*(row for section in sections for row in _tree(section)), [], _verdict(findings)])
     return int(is_broken(findings))
+
+
+def as_json(sections: Sequence[Section]) -> dict[str, list[dict[str, str]]]:
+    """Text is made printable here too, since `jq -r` would hand a control character to the terminal."""
+    fields = (each._asdict() for each in findings_of(sections))
+    return {"findings": [{name: printable(text) for name, text in each.items()} for each in fields]}
 
 
 def _tree(section: Section) -> Iterator[Row]:

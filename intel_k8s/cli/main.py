@@ -1,5 +1,6 @@
 """The `intel-k8s` program. It imports next to nothing until it knows what it is asked for."""
 
+import itertools
 import os
 import signal
 import sys
@@ -36,6 +37,7 @@ def dispatch(program: str, words: Sequence[str]) -> int:
         return 0
     if original := ORIGINAL_NAMES.get(program):
         return _run([original.role], words, original.defaults)
+    words = _tool_first(words)
     for length in (2, 1):
         if (name := " ".join(words[:length])) in COMMANDS:
             return _run([name], words[length:], {})
@@ -50,6 +52,21 @@ def dispatch(program: str, words: Sequence[str]) -> int:
         raise UsageError("no command or role was given", fix="put it first; see `intel-k8s --help`")
     print(_overview(), file=sys.stdout if words else sys.stderr)
     return 0 if words else UsageError.exit_code
+
+
+def _tool_first(words: Sequence[str]) -> Sequence[str]:
+    """As with kubectl, flags that take a value may stand before a tool's name or inside it."""
+    name: list[str] = []
+    flags: list[str] = []
+    remaining = iter(words)
+    for word in remaining:
+        if word.startswith("-"):
+            flags += [word] if "=" in word or word in _HELP else [word, *itertools.islice(remaining, 1)]
+            continue
+        name.append(word)
+        if not any(tool.startswith(" ".join([*name, ""])) for tool in TOOLS):
+            break
+    return [*name, *flags, *remaining] if " ".join(name) in TOOLS else words
 
 
 def _take_roles(words: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -129,7 +129,8 @@ def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iter
     else:
         yield Note(f"the kubelet answers on {path}")
 
-    served, unserved = [], []
+    served: list[str] = []
+    unserved: list[str] = []
     for resource in resources:
         name = os.path.basename(socket_path(directory.path, resource))
         plugin = directory.sockets.get(name, Socket("dead"))

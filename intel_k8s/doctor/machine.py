@@ -176,7 +176,7 @@ def _offered(name: str, found: Inventory) -> Iterator[Line]:
 
 
 def _permissions(host: Host, name: str, found: Inventory) -> Iterator[Finding]:
-    """Usual on a real machine, and the commonest reason why a pod cannot open the device that it was given."""
+    """Usual on a real machine, and the commonest reason why a pod cannot open its device."""
     paths = dict.fromkeys(
         node.host_path
         for resource, devices in found.resources.items()
@@ -196,6 +196,6 @@ def _permissions(host: Host, name: str, found: Inventory) -> Iterator[Finding]:
         yield finding(
             "device-permissions",
             name,
-            f"{pci.listed(nodes)}: mode {mode:04o} with group {group}, which a non-root container cannot open",
+            f"{pci.listed(nodes)}: mode {mode:04o} and group {group}, closed to a container that is not root",
             f"for such a pod, {by_group}set device_ownership_from_security_context = true in the runtime",
         )

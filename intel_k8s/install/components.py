@@ -127,7 +127,7 @@ async def why_pod_is_stuck(cluster: Cluster, pod: Object) -> str:
     if reason := stated_reason(pod):
         return reason
     running = pod.get("status", {}).get("phase") == "Running"
-    evidence = [await _warning(cluster, pod), await _last_complaint(cluster, pod) if running else ""]
+    evidence = [await _warning(cluster, pod), await last_complaint(cluster, pod) if running else ""]
     return "; ".join(filter(None, ["it runs but is not ready" if running else "it is starting", *evidence]))
 
 
@@ -176,7 +176,7 @@ async def _warning(cluster: Cluster, subject: Object) -> str:
     return str(events[-1].get("message", "")).strip() if events else ""
 
 
-async def _last_complaint(cluster: Cluster, pod: Object) -> str:
+async def last_complaint(cluster: Cluster, pod: Object) -> str:
     path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
     params = {"container": pod["spec"]["containers"][0]["name"], "tailLines": "50", "limitBytes": "65536"}
     with contextlib.suppress(ApiError):

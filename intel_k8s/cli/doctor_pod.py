@@ -1,0 +1,59 @@
+"""`intel-k8s doctor pod`"""
+
+from collections.abc import Mapping
+from typing import ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from intel_k8s.cli.doctor_report import report
+from intel_k8s.doctor.findings import Section, finding
+from intel_k8s.doctor.pod import Surroundings, check_pod, find_pod, read_surroundings
+from intel_k8s.doctor.pod_files import read_candidates
+from intel_k8s.doctor.reader import Reader
+from intel_k8s.errors import SetupError
+from intel_k8s.kube.client import connect
+from intel_k8s.settings import ClusterSettings, ReportSettings
+
+
+class Settings(ClusterSettings, ReportSettings):
+    arguments: ClassVar[tuple[str, ...]] = ("name",)
+    aliases: ClassVar[Mapping[str, str]] = {**ReportSettings.aliases, "n": "namespace", "f": "filename"}
+
+    name: str = Field("", description="a pod in the cluster")
+    filename: tuple[str, ...] = Field(
+        (),
+        description="a file of pods, Deployments or Jobs that are yet to be created, or -; may be repeated",
+    )
+    namespace: str = Field("", description="the pod's namespace (default: the kubeconfig's)")
+
+    @model_validator(mode="after")
+    def _name_or_file(self) -> Self:
+        if bool(self.name) == bool(self.filename):
+            raise ValueError("give either a pod's name or -f FILE")
+        return self
+
+
+async def run(settings: Settings) -> int:
+    return report(await (_stored(settings) if settings.name else _from_files(settings)), settings.output)
+
+
+async def _stored(settings: Settings) -> list[Section]:
+    async with connect(settings.kubeconfig, settings.namespace) as cluster:
+        reader = Reader(cluster)
+        candidate = await find_pod(reader, settings.name.removeprefix("pod/"))
+        return [check_pod(candidate, await read_surroundings(reader, candidate.pod)), *reader.gaps()]
+
+
+async def _from_files(settings: Settings) -> list[Section]:
+    candidates = [each for path in settings.filename for each in read_candidates(path)]
+    try:
+        async with connect(settings.kubeconfig, settings.namespace) as cluster:
+            reader = Reader(cluster)
+            around, namespace = await read_surroundings(reader), cluster.namespace
+        gaps = reader.gaps()
+    except SetupError as error:  # much can be said of a file without a cluster
+        around, namespace = Surroundings(), settings.namespace
+        cause = f"could not check the nodes or the webhook's own settings: {error.cause}"
+        gaps = [Section("cluster", [finding("not-checked", "cluster", cause, error.fix)])]
+    placed = (each._replace(namespace=each.namespace or namespace) for each in candidates)
+    return [*(check_pod(each, around) for each in placed), *gaps]

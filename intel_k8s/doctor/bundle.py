@@ -1,0 +1,156 @@
+"""An archive for a bug report. Secrets are never read for it, and variables lose their values."""
+
+import contextlib
+import io
+import os
+import tarfile
+import time
+from typing import Any
+
+import msgspec
+
+from intel_k8s import __version__
+from intel_k8s.doctor.installation import read_installation, where
+from intel_k8s.doctor.reader import Reader
+from intel_k8s.errors import SetupError
+from intel_k8s.formats import kinds
+from intel_k8s.formats.kinds import Kind, Object
+from intel_k8s.install.components import is_ready
+from intel_k8s.install.inventory import is_ours
+from intel_k8s.kube.errors import ApiError
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.pods import OURS
+
+MOST_LOGS = 50  # pods; those that are not ready come first, then the cluster's own before the nodes'
+LOG_BYTES = 1 << 20
+
+_ALL = (
+    kinds.NODE,
+    kinds.NODE_FEATURE,
+    kinds.NODE_FEATURE_RULE,
+    kinds.NODE_FEATURE_GROUP,
+    kinds.ACCELERATOR_FUNCTION,
+    kinds.FPGA_REGION,
+    *(plugin.kind for plugin in PLUGINS.values()),
+)
+# Tools keep whole copies of a manifest in annotations, so only these stay.
+_ANNOTATIONS = ("nfd.node.kubernetes.io", "feature.node.kubernetes.io", "intel.com")
+# Of a user's pod, only what bears on devices and scheduling. A command line or a probe may hold a password.
+_POD_FIELDS = ("nodeName", "nodeSelector", "affinity", "tolerations", "securityContext", "runtimeClassName")
+_CONTAINER_FIELDS = ("name", "resources", "securityContext", "restartPolicy")
+_STATUS_FIELDS = ("phase", "reason", "message", "conditions")
+
+
+async def gather(reader: Reader, namespace: str = "") -> dict[str, bytes]:
+    """The archive's files, by name."""
+    installation = await read_installation(reader, namespace)
+    files = {"version.txt": f"intel-k8s {__version__}\n".encode()}
+    if version := await reader.attempt("the cluster's version", reader.cluster.request("GET", "/version")):
+        files["kubernetes-version.json"] = version
+
+    async def listed(kind: Kind, labels: str = "", fields: str = "") -> list[bytes]:
+        return await reader.each(kind.plural, kind, lambda raw: _encoded(kind, raw), labels, fields) or []
+
+    objects = {kind.plural: await listed(kind) for kind in _ALL}
+    objects[kinds.MUTATING_WEBHOOK.plural] = await listed(kinds.MUTATING_WEBHOOK, OURS)
+    workloads = {where(each.workload): each.workload for each in (*installation.ours, *installation.foreign)}
+    objects["workloads"] = [msgspec.json.encode(_scrubbed(each)) for each in workloads.values()]
+    if installation.ours:
+        ours = f"metadata.namespace={installation.namespace},type=Warning"
+        objects["events"] = await listed(kinds.EVENT, fields=ours)
+    pods = list(filter(None, await reader.each("pods", kinds.POD, _pod_to_keep) or ()))
+    objects["pods"] = list(map(msgspec.json.encode, pods))
+    for name, items in objects.items():
+        if items:
+            whole = b'{"apiVersion":"v1","kind":"List","items":[%s]}' % b",".join(items)
+            files[f"objects/{name}.json"] = msgspec.json.format(whole) + b"\n"
+
+    def urgency(pod: Object) -> tuple[bool, bool]:
+        owners = pod["metadata"].get("ownerReferences") or ()
+        return is_ready(pod), any(owner["kind"] == kinds.DAEMON_SET.name for owner in owners)
+
+    for pod in sorted(filter(is_ours, pods), key=urgency)[:MOST_LOGS]:
+        files |= await _logs(reader, pod)
+    return files
+
+
+def _encoded(kind: Kind, raw: msgspec.Raw) -> bytes:
+    found = {"apiVersion": kind.api_version, "kind": kind.name} | msgspec.json.decode(raw)
+    return msgspec.json.encode(_scrubbed(found))
+
+
+def _scrubbed(value: Any, key: str = "") -> Any:
+    if isinstance(value, list):
+        if key == "env":
+            return [{"name": each.get("name")} for each in value if isinstance(each, dict)]
+        return [_scrubbed(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if key == "metadata":
+        value = {name: each for name, each in value.items() if name != "managedFields"}
+        if annotations := value.get("annotations"):
+            value["annotations"] = {
+                name: text
+                for name, text in annotations.items()
+                if name.partition("/")[0].endswith(_ANNOTATIONS)
+            }
+    return {name: _scrubbed(each, name) for name, each in value.items()}
+
+
+def _pod_to_keep(raw: msgspec.Raw) -> Object | None:
+    """One of ours, or the outline of one that asks for an Intel resource."""
+    pod: Object = {"apiVersion": "v1", "kind": kinds.POD.name} | msgspec.json.decode(raw)
+    if not is_ours(pod):
+        spec = pod["spec"]
+        groups = {name: spec[name] for name in ("initContainers", "containers") if name in spec}
+        limits = (each.get("resources", {}).get("limits", {}) for group in groups.values() for each in group)
+        if not any(".intel." in name for names in limits for name in names):
+            return None
+        outlines = {
+            name: [_only(each, _CONTAINER_FIELDS) for each in group] for name, group in groups.items()
+        }
+        pod |= {"spec": _only(spec, _POD_FIELDS) | outlines, "status": _only(pod["status"], _STATUS_FIELDS)}
+    scrubbed: Object = _scrubbed(pod)
+    return scrubbed
+
+
+def _only(found: Object, names: tuple[str, ...]) -> Object:
+    return {name: found[name] for name in names if name in found}
+
+
+async def _logs(reader: Reader, pod: Object) -> dict[str, bytes]:
+    path = kinds.POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
+    files, status = {}, pod.get("status", {})
+    for container in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
+        for previous in ("", "true") if container.get("restartCount") else ("",):
+            params = {"container": container["name"], "previous": previous, "tailLines": "5000"}
+            read = reader.cluster.request(
+                "GET", path, params=params | {"limitBytes": str(LOG_BYTES)}, accept="*/*", silence=5
+            )
+            name = f"logs/{where(pod)}/{container['name']}{'.previous' if previous else ''}.log"
+            try:
+                files[name] = await reader.attempt("our pods' logs", read) or b""
+            except ApiError as error:
+                files[name] = f"(no log: {error.cause})\n".encode()
+    return files
+
+
+def write_bundle(files: dict[str, bytes], path: str) -> None:
+    """Only its owner may read it, until they have looked it over."""
+    unfinished = f"{path}.{os.getpid()}.part"
+    try:
+        with (
+            open(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file,
+            tarfile.open(path, "w:gz", file, compresslevel=6) as archive,
+        ):
+            for name, data in files.items():
+                member = tarfile.TarInfo(f"intel-k8s-bundle/{name}")
+                member.size, member.mtime = len(data), int(time.time())
+                archive.addfile(member, io.BytesIO(data))
+        os.replace(unfinished, path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            os.unlink(unfinished)
+        raise SetupError(
+            f"cannot write {path}: {error.strerror}", fix="name a file in a writable folder"
+        ) from error

@@ -1,0 +1,172 @@
+"""What all nodes and pods depend on: our components, the webhook, the rules, and no rival to them."""
+
+from collections.abc import Iterator
+
+from intel_k8s.devices.pci import listed
+from intel_k8s.doctor.certificate import check_certificate, served_chain
+from intel_k8s.doctor.findings import Line, Note, Section, counted, finding, grouped, skipped
+from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation, read_installation, where
+from intel_k8s.doctor.labelling import Labelling, read_labelling
+from intel_k8s.doctor.node_labels import broken_rule
+from intel_k8s.doctor.node_plugins import kubectl
+from intel_k8s.doctor.reader import Reader
+from intel_k8s.doctor.scheduling import decode_node
+from intel_k8s.formats.kinds import MUTATING_WEBHOOK, NODE, NODE_NAME_LABEL, SECRET
+from intel_k8s.install import health
+from intel_k8s.install.components import Component
+from intel_k8s.install.inventory import PLUGIN_KINDS
+from intel_k8s.install.predecessors import foreign_registrations
+from intel_k8s.manifests import webhook
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.roles.nfd_master.reports import Report, disagreements
+from intel_k8s.rules.check import check
+
+_TAKE_OVER = f"{INSTALL_AGAIN}, and --take-over; it stops them and loses no label"
+
+
+async def check_cluster(reader: Reader, namespace: str = "") -> list[Section]:
+    installation = await read_installation(reader, namespace)
+    labelling = await read_labelling(reader, installation)
+    nodes = await reader.each("the nodes", NODE, lambda raw: decode_node(raw).name)
+    sections = [
+        Section("components", await _check_components(reader, installation)),
+        Section("webhook", await _check_webhook(reader, installation)),
+        Section("rules", list(_check_rules(labelling))),
+        Section("NodeFeatures", list(_check_reports(labelling, nodes))),
+        Section("other installs", await _check_rivals(reader, installation)),
+    ]
+    return [section for section in sections if section.lines]
+
+
+async def _check_components(reader: Reader, installation: Installation) -> list[Line]:
+    if not installation.known:
+        return []
+    if not installation.ours:
+        cause = "no Deployment or DaemonSet of intel-k8s is in the cluster"
+        if theirs := sorted({each.job for each in installation.foreign}):
+            cause += f"; others run {', '.join(theirs)}"
+        fix = f"run `intel-k8s install --image IMAGE{' --take-over' if theirs else ''}`"
+        return [finding("not-installed", "cluster", cause, fix)]
+    components = await reader.attempt("our components", health.components(reader.cluster)) or []
+    await reader.attempt("why components are not ready", health.explain(reader.cluster, components))
+    idle = [
+        each.name for each in components if each.healthy and not each.desired and each.kind == "DaemonSet"
+    ]
+    lines = [
+        _component(each)
+        for each in components
+        if each.kind != MUTATING_WEBHOOK.name and each.name not in idle
+    ]
+    return [*lines, skipped(f"no node is selected by {listed(idle)}")] if idle else lines
+
+
+def _component(component: Component) -> Line:
+    subject = f"{component.kind.lower()}/{component.name}"
+    if component.workload and not component.desired:
+        fix = f"run `{kubectl('scale', component.workload)} --replicas=2`"
+        return finding("component-not-ready", subject, f"{component} is scaled to zero", fix)
+    if component.healthy:
+        return Note(f"{component} is ready")
+    cause = f"{component}: {'; '.join(component.problems) or 'not all of its pods are ready'}"
+    if component.kind in PLUGIN_KINDS:
+        return finding("plugin-resource-failed", subject, cause, f"run `kubectl describe {subject}`")
+    fix = f"run `{kubectl('describe', component.workload)}`" if component.workload else INSTALL_AGAIN
+    return finding("component-not-ready", subject, cause, fix)
+
+
+async def _check_webhook(reader: Reader, installation: Installation) -> list[Line]:
+    cluster, programs = reader.cluster, installation.doing("webhook")
+    flags = installation.flags(programs[0]) if programs else {}
+    name = flags.get("registration_name", webhook.REGISTRATION)
+    subject = f"mutatingwebhookconfiguration/{name}"
+    read = cluster.list(MUTATING_WEBHOOK, fields=f"metadata.name={name}")
+    registrations = await reader.attempt("the webhook's registration", read)
+    if registrations is None or not (registrations or programs):
+        return []
+    if not registrations:
+        cause = "the webhook is not registered, so pods that ask for EPC or an FPGA get no device"
+        return [finding("webhook-missing", subject, cause, INSTALL_AGAIN)]
+
+    hooks = registrations[0].get("webhooks") or ()
+    services = [hook["clientConfig"]["service"] for hook in hooks if "service" in hook["clientConfig"]]
+    if services and installation.known and not programs:
+        cause = "the webhook is registered, but no Deployment runs it"
+        return [finding("webhook-down", subject, cause, f"{INSTALL_AGAIN}, or `kubectl delete {subject}`")]
+    namespace = services[0]["namespace"] if services else installation.namespace
+    secret = cluster.get(SECRET, flags.get("secret_name", webhook.SECRET), namespace)
+    chain = served_chain(await reader.attempt("the certificate against the caBundle", secret))
+    fix = "the webhook mends this while it runs; "
+    fix += f"see why it does not with `{kubectl('logs', programs[0].workload)}`" if programs else "start it"
+    return list(check_certificate(registrations[0], chain, fix))
+
+
+def _check_rules(labelling: Labelling) -> Iterator[Line]:
+    errors, warnings = check(labelling.rules, labelling.config.policy)
+    for problem in errors:
+        yield broken_rule(f"nodefeaturerule/{problem.origin.source}", problem.origin, problem.message)
+    for problem in warnings:
+        subject = f"nodefeaturerule/{problem.origin.source}"
+        yield finding("rule-suspect", subject, str(problem), f"run `kubectl edit {subject}`")
+    # Some rules fail only on a node's values.
+    known = set(labelling.rules.errors)
+    failures = [
+        broken_rule(f"node/{node}", error.origin, error.message)
+        for node in dict.fromkeys(report.node for report in labelling.all_reports if report.node)
+        for error in labelling.outputs(node).errors
+        if error not in known
+    ]
+    yield from grouped(failures)
+    if labelling.rules.rules and not (errors or failures):
+        yield Note(f"{counted(len(labelling.rules.rules), 'rule')}, none broken")
+
+
+def _check_reports(labelling: Labelling, nodes: list[str] | None) -> Iterator[Line]:
+    def stale(report: Report, cause: str, remedy: str = "") -> Line:
+        delete = f"`kubectl delete -n {report.namespace} nodefeature/{report.name}`"
+        return finding("nodefeature-stale", f"nodefeature/{report.name}", cause, f"{remedy}run {delete}")
+
+    lines, existing = [], set(nodes or ())
+    for report in labelling.all_reports:
+        together = labelling.reports(report.node)
+        workers = [each for each in together if each.worker_version is not None]
+        if not report.node:
+            lines.append(
+                stale(report, f"{report} is ignored, for it has no label {NODE_NAME_LABEL}", "add it, or ")
+            )
+        elif nodes is not None and report.node not in existing:
+            lines.append(stale(report, f"{report} is about the node {report.node}, which does not exist"))
+        elif report in workers[1:]:
+            cause = next(disagreements([workers[0], report]), f"{report} repeats {workers[0]}")
+            lines.append(stale(report, cause, "if its worker is gone, "))
+    if lines or not labelling.all_reports:
+        yield from lines
+    else:
+        yield Note(f"{counted(len(labelling.all_reports), 'NodeFeature')}, none stale")
+
+
+async def _check_rivals(reader: Reader, installation: Installation) -> list[Line]:
+    """Only where both do the same job: our master with NFD's workers is a sound mix."""
+    jobs = {each.job for each in installation.ours}
+    lines: list[Line] = []
+    if "webhook" in jobs:
+        jobs |= {"sgx-webhook", "fpga-webhook"}
+        read = foreign_registrations(reader.cluster, Choices())
+        for each in await reader.attempt("for a second webhook", read) or ():
+            if (name := each["metadata"]["name"]) != webhook.REGISTRATION:
+                cause = f"{each['kind']} {name} also sends pods or plugin resources to Intel's webhook"
+                lines.append(finding("second-install", f"{each['kind'].lower()}/{name}", cause, _TAKE_OVER))
+    for program in installation.foreign:
+        workload = program.workload
+        subject = f"{workload['kind'].lower()}/{workload['metadata']['name']}"
+        cause = f"{workload['kind']} {where(workload)} runs a second {program.job}"
+        if program.job not in jobs:
+            continue
+        if program.job == "nfd-master" and installation.flags(program).get("instance"):
+            lines.append(skipped(f"{cause}, which keeps apart from ours by -instance"))
+        elif program.job.startswith("nfd-"):
+            lines.append(
+                finding("second-nfd", subject, f"{cause}, so the nodes' labels can flap", _TAKE_OVER)
+            )
+        else:
+            lines.append(finding("second-install", subject, f"{cause}, which competes with ours", _TAKE_OVER))
+    return lines

@@ -1,0 +1,102 @@
+"""Which programs run in a cluster, ours and those that we replace, and with which flags."""
+
+from dataclasses import dataclass, field
+
+from intel_k8s.doctor.reader import Reader
+from intel_k8s.formats.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Object
+from intel_k8s.install.components import component_of, installed_namespace, our_workloads
+from intel_k8s.install.predecessors import Program, foreign_programs
+from intel_k8s.kube.errors import Forbidden
+from intel_k8s.manifests import workloads
+from intel_k8s.manifests.choices import DEFAULT_NAMESPACE
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.pods import OURS
+
+INSTALL_AGAIN = "run `intel-k8s install` again with the flags that you used"
+
+
+@dataclass
+class Installation:
+    """A role may also run as a plain process, so a program that is not here may still be at work."""
+
+    namespace: str
+    known: bool = True  # False if we may not look
+    ours: list[Program] = field(default_factory=list)
+    foreign: list[Program] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)  # that all of our pods get
+
+    def doing(self, *jobs: str) -> list[Program]:
+        """A job is a role's name, or FAMILY-plugin. Ours come first."""
+        return [each for each in (*self.ours, *self.foreign) if each.job in jobs]
+
+    def flags(self, program: Program) -> dict[str, str]:
+        """A role's settings as text, by field."""
+        prefix = f"INTEL_K8S_{program.job}__".upper().replace("-", "_")
+        own = {each["name"]: each["value"] for each in program.container.get("env", ()) if "value" in each}
+        variables = {
+            name.removeprefix(prefix).lower(): value
+            for name, value in (self.variables | own).items()
+            if name.startswith(prefix)
+        }
+        return variables | _flags(program.words, program.job)
+
+    def trouble(self, job: str) -> str:
+        """Why nothing can be doing a job of a Deployment's; empty if something may."""
+        if not (programs := self.doing(job)):
+            return f"no Deployment runs the {job}" if self.known else ""
+        if any(each.workload.get("status", {}).get("readyReplicas") for each in programs):
+            return ""
+        return f"no pod of Deployment {where(programs[0].workload)} is ready"
+
+
+def where(found: Object) -> str:
+    return f"{found['metadata']['namespace']}/{found['metadata']['name']}"
+
+
+async def read_installation(reader: Reader, namespace: str = "") -> Installation:
+    """`namespace` is where to look if we may not look everywhere."""
+    cluster, home = reader.cluster, namespace or DEFAULT_NAMESPACE
+
+    async def at_home() -> list[Object]:
+        return [
+            each for kind in (DEPLOYMENT, DAEMON_SET) for each in await cluster.list(kind, home, labels=OURS)
+        ]
+
+    try:
+        found: list[Object] | None = await our_workloads(cluster)
+    except Forbidden:
+        found = await reader.attempt("our components", at_home()) or None
+    foreign = await reader.attempt("for a second NFD or plugin", foreign_programs(cluster)) or []
+    masters = (each.namespace for each in foreign if each.job == "nfd-master")
+    installation = Installation(
+        installed_namespace(found or []) or next(masters, home),
+        known=found is not None,
+        ours=[program for workload in found or () for program in _programs(workload)],
+        foreign=foreign,
+    )
+    if found:
+        read = cluster.get(CONFIG_MAP, workloads.VARIABLES, installation.namespace)
+        installation.variables = (await reader.attempt("our settings", read) or {}).get("data") or {}
+    return installation
+
+
+def _programs(workload: Object) -> list[Program]:
+    program = Program(component_of(workload), workload, workload["spec"]["template"]["spec"]["containers"][0])
+    flags = _flags(program.words, "device-plugin")
+    jobs = flags["role"].split(",") if "role" in flags else [program.job]
+    if "device-plugin" in jobs:
+        chosen = flags.get("devices", "all").split(",")
+        jobs += [f"{family}-plugin" for family in PLUGINS if family in chosen or "all" in chosen]
+    return [program._replace(job=job) for job in jobs]
+
+
+def _flags(words: list[str], role: str) -> dict[str, str]:
+    """A flag that is repeated gives a list with commas."""
+    flags: dict[str, str] = {}
+    for word, following in zip(words, [*words[1:], "-"], strict=False):
+        if word.startswith("-"):
+            spelling, has_value, value = word.lstrip("-").partition("=")
+            name = spelling.removeprefix(f"{role}.").replace("-", "_")
+            value = value if has_value else "true" if following.startswith("-") else following
+            flags[name] = f"{flags[name]},{value}" if name in flags else value
+    return flags

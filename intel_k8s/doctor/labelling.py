@@ -1,0 +1,145 @@
+"""What the master should make of each node's features, worked out by the master's own functions."""
+
+import contextlib
+from collections.abc import Collection
+from functools import cache, partial
+from typing import Any
+
+import msgspec
+from pydantic import ValidationError
+
+from intel_k8s.doctor.installation import Installation
+from intel_k8s.doctor.reader import Reader
+from intel_k8s.errors import SetupError
+from intel_k8s.featureset import Features
+from intel_k8s.formats.kinds import CONFIG_MAP, NAMESPACE, NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.manifests import workloads
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.roles.nfd_master import settings as master
+from intel_k8s.roles.nfd_master.ownership import Ownership
+from intel_k8s.roles.nfd_master.reports import Content, Report, merged_features, report_of_object
+from intel_k8s.roles.nfd_master.rulebook import Rulebook, RuleObject, read_rule_object
+from intel_k8s.rules import intel
+from intel_k8s.rules.compiler import compile_object, compile_objects
+from intel_k8s.rules.engine import match_term
+from intel_k8s.rules.explain import Explanation, explain
+from intel_k8s.rules.model import Rule, RuleSet
+from intel_k8s.rules.outputs import Outputs
+from intel_k8s.rules.reads import reads_of
+
+FAMILY_LABELS = {family: next(iter(plugin.node_selector)) for family, plugin in PLUGINS.items()}
+
+_HARDWARE_FEATURES = ("pci.device", "cpu.cpuid", "cpu.security")
+
+
+class Labelling:
+    """Nodes whose features are alike, as far as any rule reads them, share their answers."""
+
+    def __init__(
+        self,
+        settings: master.Settings,
+        config: master.Config,
+        objects: list[RuleObject] | None,
+        reports: list[Report] | None,
+    ) -> None:
+        self.config = config
+        self.ownership = Ownership(settings.instance)
+        self.rules_known, self.reports_known = objects is not None, reports is not None
+        self.all_reports = reports or []
+        self.rules = sum((each.rules for each in sorted(objects or (), key=lambda o: o.name)), RuleSet())
+        self._rulebook = Rulebook(objects or (), config.policy)
+        self._by_node: dict[str, list[Report]] = {}
+        for report in self.all_reports:
+            self._by_node.setdefault(report.node, []).append(report)
+        self._read = frozenset(reads_of(self.rules).elements)
+        self._explain = cache(lambda contents: explain(self.rules, merged_features(contents)))
+        self._hardware = cache(partial(_hardware, compile_objects(intel.rule_objects())))
+
+    def reports(self, node: str) -> list[Report]:
+        """In the order in which they merge."""
+        return self._by_node.get(node, [])
+
+    def outputs(self, node: str) -> Outputs:
+        return self._rulebook.outputs([report.content for report in self.reports(node)])
+
+    def explained(self, node: str) -> list[tuple[Rule, Explanation]]:
+        return list(zip(self.rules.rules, self._explain(self._only(node, self._read)), strict=True))
+
+    def hardware(self, node: str) -> frozenset[str]:
+        """The families whose hardware is there, whether or not it works."""
+        return self._hardware(self._only(node, _HARDWARE_FEATURES))
+
+    def _only(self, node: str, features: Collection[str]) -> tuple[Content, ...]:
+        return tuple(report.content.only(features).without_labels() for report in self.reports(node))
+
+
+def _hardware(our_rules: RuleSet, contents: tuple[Content, ...]) -> frozenset[str]:
+    """In our rules, `matchFeatures` is about the device and `matchAny` about its driver."""
+    features = merged_features(contents)
+    families = {
+        family
+        for rule in our_rules.rules
+        for family, label in FAMILY_LABELS.items()
+        if label in rule.labels and _all_hold(rule, features)
+    }
+    return frozenset(families | ({"sgx"} if "SGX" in features.flags.get("cpu.cpuid", ()) else set()))
+
+
+def _all_hold(rule: Rule, features: Features) -> bool:
+    try:
+        return all(match_term(term, features) is not None for term in rule.all_of)
+    except ValueError:
+        return False
+
+
+async def read_labelling(reader: Reader, installation: Installation, node: str = "") -> Labelling:
+    """For one node, or for all."""
+    settings, config = await _master_settings(reader, installation)
+    read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
+    objects = await reader.each("the rules", NODE_FEATURE_RULE, read_rules)
+    # A label's value is shorter than a node's name may be, and no NodeFeature can name such a node.
+    selector = f"{NODE_NAME_LABEL}={node}" if 0 < len(node) <= 63 else ""
+    reports = await reader.each("the NodeFeatures", NODE_FEATURE, report_of_object, labels=selector)
+    if reports:
+        reports.sort(key=lambda each: (each.namespace != installation.namespace, each.name, each.namespace))
+        reports = await _admitted(reader, reports, config.restrictions, installation.namespace)
+    return Labelling(settings, config, objects, reports)
+
+
+async def _admitted(
+    reader: Reader, reports: list[Report], restrictions: master.Restrictions, home: str
+) -> list[Report]:
+    if selector := str(restrictions.node_feature_namespace_selector):
+        names = await reader.each(
+            "the master's namespaces",
+            NAMESPACE,
+            lambda raw: msgspec.json.decode(raw)["metadata"]["name"],
+            labels=selector,
+        )
+        reports = [each for each in reports if names is None or each.namespace in names]
+    if not restrictions.deny_node_feature_labels:
+        return reports
+    return [
+        each
+        if (each.namespace, each.name) == (home, each.node)
+        else each._replace(content=each.content.without_labels())
+        for each in reports
+    ]
+
+
+async def _master_settings(
+    reader: Reader, installation: Installation
+) -> tuple[master.Settings, master.Config]:
+    given: dict[str, Any] = {"config": ""}
+    for program in installation.doing("nfd-master")[:1]:
+        read = reader.cluster.get(CONFIG_MAP, workloads.MASTER_CONFIG, program.namespace)
+        data = (await reader.attempt("the master's config", read) or {}).get("data") or {}
+        flags = installation.flags(program)
+        given = {name: flags[name] for name in flags.keys() & master.Settings.model_fields.keys()}
+        # The file is in the master's pod, so its text goes in as --options, which has the same form.
+        given |= {"config": "", "options": data.get(workloads.MASTER_CONFIG_KEY) or flags.get("options", "")}
+    # A master with such settings does not start, and that is reported with its pods.
+    with contextlib.suppress(ValidationError, SetupError):
+        settings = master.Settings(**given)
+        return settings, settings.read_config()[0]
+    return master.Settings(), master.Config()

@@ -1,0 +1,132 @@
+"""From a node's features, through the rules, to its labels."""
+
+from collections.abc import Iterator, Sequence
+
+from intel_k8s.devices.pci import listed
+from intel_k8s.doctor.findings import Finding, Line, Note, counted, finding, skipped
+from intel_k8s.doctor.fleet import Fleet
+from intel_k8s.doctor.installation import INSTALL_AGAIN
+from intel_k8s.doctor.labelling import FAMILY_LABELS
+from intel_k8s.doctor.machine import FIRMWARE_FIX
+from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
+from intel_k8s.doctor.scheduling import Node
+from intel_k8s.host.sgx import EPC_RESOURCE
+from intel_k8s.kube.nodes import differences, resources_patch
+from intel_k8s.rules import intel
+from intel_k8s.rules.explain import Explanation
+from intel_k8s.rules.model import Origin
+
+_MOST_UNMATCHED = 10
+
+
+def check_label(fleet: Fleet, node: Node, subject: str, family: str) -> Iterator[Line]:
+    label, labelling = FAMILY_LABELS[family], fleet.labelling
+    if label in node.metadata.labels:
+        yield Note(f"the node has the label {label}")
+        return
+    if not labelling.reports(node.name) or not labelling.rules_known:
+        return
+    outputs = labelling.outputs(node.name)
+    refusal = next((each for each in outputs.rejected if each.key == label), None)
+    explanations = _explanations(fleet, node, label)
+    if label in outputs.labels:
+        yield _not_applied(fleet, subject, f"the label {label}")
+    elif refusal:
+        yield finding("label-refused", subject, str(refusal), "change that setting of the master's")
+    elif broken := next((each for each in explanations if each.error), None):
+        yield broken_rule(subject, broken.origin, broken.error or "")
+    elif explanations:
+        yield _unmatched(node, subject, family, explanations[0])
+    elif _needs_label(fleet, node, family):
+        fix = "put ours back: " + (INSTALL_AGAIN if fleet.installation.ours else "run `intel-k8s install`")
+        yield finding("rule-missing", subject, f"no NodeFeatureRule gives the label {label}", fix)
+
+
+def _explanations(fleet: Fleet, node: Node, label: str) -> list[Explanation]:
+    return [found for rule, found in fleet.labelling.explained(node.name) if label in rule.labels]
+
+
+def _needs_label(fleet: Fleet, node: Node, family: str) -> bool:
+    plugins = fleet.installation.doing(f"{family}-plugin")
+    keys = {each.key for plugin in plugins for each in template_placement(plugin).requirements()}
+    return FAMILY_LABELS[family] in keys or not (plugins or offered(node, family))
+
+
+def _unmatched(node: Node, subject: str, family: str, explanation: Explanation) -> Finding:
+    misses = explanation.misses
+    if family == "sgx" and any(miss.feature == "cpu.security" and not miss.seen for miss in misses):
+        cause = f"the processor has SGX, but it is switched off in firmware, so {_failure(explanation)}"
+        return finding("sgx-disabled", subject, cause, FIRMWARE_FIX)
+    fix = f"if the rule asks too much, run `kubectl edit nodefeaturerule {explanation.origin.source}`"
+    if any(miss.feature.endswith("module") for miss in misses):
+        fix = f"load the driver; `intel-k8s doctor --devices {family}` on the node gives the command"
+    works = offered(node, family)
+    return finding("rule-not-matched", subject, _failure(explanation), fix, "warning" if works else None)
+
+
+def _failure(explanation: Explanation) -> str:
+    """The first term that fails. Among alternatives, one on a feature that the node has tells more."""
+    misses = explanation.misses
+    telling = [miss for miss in misses if not miss.term.startswith("matchAny") or miss.wanted != "Exists"]
+    terms = [f" at {miss.term}: {miss.message}" for miss in telling or misses]
+    return f"{explanation.origin} fails{terms[0] if terms else ''}"
+
+
+def _not_applied(fleet: Fleet, subject: str, what: str) -> Finding:
+    reason, fix = master_advice(fleet)
+    return finding("label-missing", subject, f"the master has not given the node {what}{reason}", fix)
+
+
+def broken_rule(subject: str, origin: Origin, message: str) -> Finding:
+    fix = f"run `kubectl edit nodefeaturerule {origin.source}`"
+    return finding("rule-broken", subject, f"{origin}: {message}", fix)
+
+
+def absent_family(fleet: Fleet, node: Node, family: str) -> Note | None:
+    explanations = _explanations(fleet, node, FAMILY_LABELS[family])
+    return skipped(f"no {family}: {_failure(explanations[0])}") if explanations else None
+
+
+def check_other_rules(fleet: Fleet, node: Node, subject: str, said: Sequence[Line]) -> Iterator[Line]:
+    """All that is not a family's label. `said` is what the families' chains have reported."""
+    labelling = fleet.labelling
+    outputs = labelling.outputs(node.name)
+    reported = [each for each in said if isinstance(each, Finding)]
+    causes = {each.cause for each in reported}
+    missing = [
+        key
+        for key in differences(node.metadata.labels, outputs.labels)
+        if key not in node.metadata.labels or labelling.config.restrictions.allow_overwrite
+    ]
+    resources = resources_patch(node, outputs.resources).get("status", {}).get("capacity", {})
+    missing += [name for name in resources if name != EPC_RESOURCE or not reported]
+    if not missing:
+        yield Note(f"the node has the {counted(len(outputs.labels), 'label')} that features and rules give")
+    elif not any(each.code == "label-missing" for each in reported):
+        yield _not_applied(fleet, subject, listed(sorted(missing)))
+    for error in outputs.errors:
+        if (broken := broken_rule(subject, error.origin, error.message)).cause not in causes:
+            yield broken
+    for refusal in outputs.rejected:
+        if not refusal.by_policy and str(refusal) not in causes:
+            yield finding("label-refused", subject, str(refusal), "correct it where it is written", "warning")
+    if fleet.named:
+        yield from _other_unmatched(fleet, node, subject)
+
+
+def _other_unmatched(fleet: Fleet, node: Node, subject: str) -> Iterator[Line]:
+    """A rule is not meant to match every node, so this is only for information."""
+    unmatched = [
+        found
+        for rule, found in fleet.labelling.explained(node.name)
+        if found.misses
+        and rule.origin.source not in (intel.DEVICES_OBJECT, intel.GPU_OBJECT)
+        and rule.labels.keys().isdisjoint(FAMILY_LABELS.values())
+    ]
+    for each in unmatched[:_MOST_UNMATCHED]:
+        fix = f"none, unless it should match here: `kubectl edit nodefeaturerule {each.origin.source}`"
+        yield finding("rule-not-matched", subject, _failure(each), fix, "info")
+    if rest := unmatched[_MOST_UNMATCHED:]:
+        yield skipped(
+            f"{counted(len(rest), 'more rule')} without a match; `intel-k8s rules eval` explains them"
+        )

@@ -1,0 +1,177 @@
+"""A pod's chain: the webhook, the names that it uses, a node that fits, the kubelet, and its device."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from intel_k8s.admission.pod import Refusal
+from intel_k8s.admission.preview import effective_requests
+from intel_k8s.devices.pci import listed
+from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, is_broken, skipped
+from intel_k8s.doctor.fit import Amounts, Holder, check_fit, read_holders
+from intel_k8s.doctor.installation import read_installation
+from intel_k8s.doctor.node_plugins import kubectl
+from intel_k8s.doctor.pod_admission import Webhook, check_admission, read_webhook
+from intel_k8s.doctor.pod_files import Candidate
+from intel_k8s.doctor.reader import Reader
+from intel_k8s.doctor.scheduling import Node, decode_node, placement_of
+from intel_k8s.doctor.spelling import check_label_names, check_resource_names
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import NODE, POD, Object
+from intel_k8s.install.components import is_ready, stated_reason, why_pod_is_stuck
+from intel_k8s.kube.errors import ApiError
+from intel_k8s.rules.shapes import suggestion
+
+_DEVICE = re.compile(r"/dev/(?:sgx|isgx|dri|vfio|uio|dsa|iax|accel|dfl-|intel-fpga)[\w./-]*")
+_DENIED = re.compile("permission denied|EACCES", re.IGNORECASE)
+
+
+@dataclass
+class Surroundings:
+    """By default, those of a file that is checked with no cluster."""
+
+    webhook: Webhook = field(default_factory=Webhook)
+    nodes: list[Node] | None = None
+    holders: list[Holder] | None = None
+    why_stuck: str = ""  # this and the logs are a stored pod's
+    logs: dict[str, str] = field(default_factory=dict)  # by container
+
+
+async def find_pod(reader: Reader, name: str) -> Candidate:
+    namespace = reader.cluster.namespace
+    if pod := await reader.cluster.get(POD, name, namespace):
+        return Candidate(f"pod/{name}", pod, namespace, stored=True)
+    others = await reader.attempt("the pods", reader.cluster.list(POD, namespace)) or []
+    hint = suggestion(name, [each["metadata"]["name"] for each in others])
+    raise SetupError(
+        f"there is no pod named {name!r} in the namespace {namespace}{hint}",
+        fix="name its namespace with -n; for a pod that could not be created, give its manifest with -f",
+    )
+
+
+async def read_surroundings(reader: Reader, stored: Object | None = None) -> Surroundings:
+    found = Surroundings(await read_webhook(reader, await read_installation(reader)))
+    if not stored or not stored["spec"].get("nodeName"):
+        found.nodes = await reader.each("the nodes", NODE, decode_node)
+        found.holders = await read_holders(reader)
+    elif stored["status"].get("containerStatuses"):
+        for container in _device_users(stored):
+            found.logs[container["name"]] = await _log(reader, stored, container["name"])
+    if stored and not is_ready(stored):
+        found.why_stuck = await why_pod_is_stuck(reader.cluster, stored)
+    return found
+
+
+async def _log(reader: Reader, pod: Object, container: str) -> str:
+    path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
+    params = {"container": container, "tailLines": "200", "limitBytes": "262144"}
+    with contextlib.suppress(ApiError):  # it has not started, or its kubelet is away
+        read = reader.cluster.request("GET", path, params=params, accept="*/*", silence=5)
+        return (await reader.attempt("the pod's log", read) or b"").decode(errors="replace")
+    return ""
+
+
+def check_pod(candidate: Candidate, around: Surroundings) -> Section:
+    lines: list[Line] = []
+    try:
+        for link in _chain(candidate, around):
+            lines += link
+            if is_broken(lines):
+                break
+    except Refusal as refusal:
+        cause = f"the pod would be refused: {refusal.cause}"
+        lines.append(finding("pod-refused", candidate.subject, cause, refusal.fix))
+    return Section(candidate.subject, lines or [skipped("nothing more can be checked")])
+
+
+def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line]]:
+    subject = candidate.subject
+    lines, pod = check_admission(candidate, around.webhook)
+    yield lines
+    requests = effective_requests(pod)
+    node = pod["spec"].get("nodeName") if candidate.stored else None
+    if node:
+        yield [Note(f"it is on node {node}"), *_check_kubelets_admission(subject, pod, requests)]
+    else:
+        placement = placement_of(pod["spec"], daemon=candidate.daemon)
+        asked = [name for name, amount in requests.items() if amount]
+        yield [
+            *check_resource_names(subject, asked, around.nodes),
+            *check_label_names(subject, placement, around.nodes),
+        ]
+        if around.nodes is not None:
+            yield list(check_fit(placement, requests, around.nodes, around.holders))
+    yield list(_check_users(subject, pod, around.logs))
+    if candidate.stored:
+        yield [_state(subject, pod, around.why_stuck)]
+
+
+def _check_kubelets_admission(subject: str, pod: Object, requests: Amounts) -> Iterator[Finding]:
+    status, node = pod.get("status", {}), pod["spec"]["nodeName"]
+    reason = status.get("reason", "")
+    if status.get("phase") != "Failed" or not re.match("UnexpectedAdmissionError|OutOf", reason):
+        return
+    devices = listed([name for name in requests if "/" in name]) or "its resources"
+    why = (
+        f"At that moment the kubelet could not give it {devices}: the plugin had not registered, as after "
+        "a reboot, or the devices were unhealthy or taken. The kubelet never tries such a pod again"
+    )
+    fix = f"run `{kubectl('delete', pod)}`"
+    fix += (
+        "; its controller replaces it" if pod["metadata"].get("ownerReferences") else " and create it again"
+    )
+    fix += f". If it recurs, run `intel-k8s doctor node {node}`"
+    yield finding(
+        "pod-admission-error", subject, f"{reason}: {status.get('message', '').rstrip('.')}. {why}", fix
+    )
+
+
+def _device_users(pod: Object) -> list[Object]:
+    return [
+        container
+        for container in (*(pod["spec"].get("initContainers") or ()), *pod["spec"]["containers"])
+        if any(".intel.com/" in name for name in (container.get("resources") or {}).get("limits") or ())
+    ]
+
+
+def _check_users(subject: str, pod: Object, logs: dict[str, str]) -> Iterator[Finding]:
+    """The API does not show a device's mode, so without a complaint in the log this is only a suspicion."""
+    shared = _mapping(pod["spec"].get("securityContext"))
+    statuses = {each["name"]: each for each in pod.get("status", {}).get("containerStatuses", ())}
+    fix = (
+        "add the device's group to the pod's securityContext.supplementalGroups (`intel-k8s doctor` on the "
+        "node shows it), or set device_ownership_from_security_context = true in the container runtime"
+    )
+    for container in _device_users(pod):
+        name = str(container.get("name"))
+        context = shared | _mapping(container.get("securityContext"))
+        user = context.get("runAsUser", statuses.get(name, {}).get("user", {}).get("linux", {}).get("uid"))
+        if user == 0:
+            continue
+        who = f"container {name} runs as {f'user {user}' if user else 'a user other than root'}"
+        refused = (_DEVICE.search(line) for line in logs.get(name, "").splitlines() if _DENIED.search(line))
+        if device := next(filter(None, refused), None):
+            cause = f"{who}, and its log says that it may not open {device[0]}"
+            yield finding("pod-non-root", subject, cause, fix, "error")
+        elif (user or context.get("runAsNonRoot")) and not (
+            shared.keys() & {"supplementalGroups", "fsGroup"}
+        ):
+            cause = f"{who} with no extra group, and most device nodes are open only to root and one group"
+            yield finding("pod-non-root", subject, cause, fix)
+
+
+def _mapping(value: object) -> Object:
+    return value if isinstance(value, dict) else {}
+
+
+def _state(subject: str, pod: Object, why_stuck: str) -> Line:
+    if is_ready(pod):
+        return Note("it runs and is ready")
+    if pod.get("status", {}).get("phase") == "Succeeded":
+        return Note("it has run to its end")
+    conditions = {each["type"]: each["status"] for each in pod.get("status", {}).get("conditions", ())}
+    if not pod["spec"].get("nodeName") and "PodScheduled" not in conditions:
+        return skipped("the scheduler has not looked at it yet")
+    fix = f"run `{kubectl('describe', pod)}`"
+    return finding("pod-not-running", subject, why_stuck, fix, None if stated_reason(pod) else "warning")

@@ -1,0 +1,175 @@
+"""Whether a pod may go to a node: the scheduler's rules for selectors, node affinity and taints."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+import msgspec
+
+from intel_k8s.admission.pod import Part, malformed
+from intel_k8s.formats.kinds import Object
+from intel_k8s.formats.quantity import parse_quantity
+from intel_k8s.kube import nodes
+from intel_k8s.rules.model import Taint
+
+_NODE = "node.kubernetes.io/"
+CORDON = Taint(f"{_NODE}unschedulable", "", "NoSchedule")
+
+
+class Condition(Part):
+    type: str
+    status: str
+    message: str = ""
+
+
+class _NodeSpec(nodes.NodeSpec):
+    unschedulable: bool = False
+
+
+class _NodeStatus(nodes.NodeStatus):
+    conditions: list[Condition] = []  # noqa: RUF012 (msgspec copies a default)
+
+
+class Node(nodes.Node):
+    spec: _NodeSpec = msgspec.field(default_factory=_NodeSpec)
+    status: _NodeStatus = msgspec.field(default_factory=_NodeStatus)
+
+    @property
+    def name(self) -> str:
+        return self.metadata.name
+
+    def allocatable(self, resource: str) -> int | Fraction:
+        return parse_quantity(self.status.allocatable.get(resource, 0))
+
+    def capacity(self, resource: str) -> int | Fraction:
+        return parse_quantity(self.status.capacity.get(resource, 0))
+
+
+decode_node = msgspec.json.Decoder(Node).decode
+
+
+class Requirement(Part):
+    key: str
+    operator: str
+    values: list[str] | None = None
+
+    def holds(self, labels: Mapping[str, str]) -> bool:
+        value, values = labels.get(self.key), self.values or []
+        if self.operator in ("Gt", "Lt"):
+            try:
+                difference = int(value or "") - int(values[0])
+            except (ValueError, IndexError):
+                return False
+            return difference > 0 if self.operator == "Gt" else difference < 0
+        answers = {"In": value in values, "NotIn": value not in values, "Exists": value is not None}
+        return answers.get(self.operator, value is None and self.operator == "DoesNotExist")
+
+    def __str__(self) -> str:
+        if self.operator == "In" and len(self.values or ()) == 1:
+            return "=".join([self.key, *(self.values or ())])
+        return " ".join([self.key, self.operator, ",".join(self.values or ())]).strip()
+
+
+class _Term(Part):
+    match_expressions: list[Requirement] | None = None
+    match_fields: list[Requirement] | None = None
+
+
+class _Terms(Part):
+    node_selector_terms: list[_Term] | None = None
+
+
+class _NodeAffinity(Part):
+    required_during_scheduling_ignored_during_execution: _Terms | None = None
+
+
+class _Affinity(Part):
+    node_affinity: _NodeAffinity | None = None
+
+
+class Toleration(Part):
+    key: str | None = None
+    operator: str | None = None
+    value: str | None = None
+    effect: str | None = None
+
+    def covers(self, taint: Taint) -> bool:
+        if (self.effect or taint.effect, self.key or taint.key) != (taint.effect, taint.key):
+            return False
+        return self.operator == "Exists" or (self.value or "") == taint.value
+
+
+# The DaemonSet controller adds these to its pods.
+_DAEMON_TOLERATIONS = [
+    Toleration(_NODE + name, "Exists", effect=effect)
+    for effect, names in (
+        ("NoExecute", "not-ready unreachable"),
+        ("NoSchedule", "disk-pressure memory-pressure pid-pressure unschedulable"),
+    )
+    for name in names.split()
+]
+
+
+class Placement(Part):
+    """The fields of a pod's spec that choose among nodes."""
+
+    node_name: str | None = None
+    node_selector: dict[str, str] | None = None
+    affinity: _Affinity | None = None
+    tolerations: list[Toleration] | None = None
+
+    def requirements(self) -> Iterator[Requirement]:
+        """All that it asks of labels."""
+        yield from self._selected()
+        for term in self._terms():
+            yield from term.match_expressions or ()
+
+    def unmet(self, node: Node) -> str:
+        """What the node lacks, as in "it wants ..."; empty if it is selected."""
+        labels, fields = node.metadata.labels, {"metadata.name": node.name}
+        if self.node_name and self.node_name != node.name:
+            return f"the node {self.node_name}"
+        alternatives = [
+            _first_unmet(term.match_expressions or (), labels)
+            or _first_unmet(term.match_fields or (), fields)
+            for term in self._terms()
+        ]
+        affinity = " or ".join(dict.fromkeys(alternatives)) if all(alternatives) else ""
+        return _first_unmet(self._selected(), labels) or affinity
+
+    def untolerated(self, node: Node) -> list[Taint]:
+        taints = [Taint(each["key"], each.get("value", ""), each["effect"]) for each in node.spec.taints]
+        taints += [CORDON] if node.spec.unschedulable and CORDON not in taints else []
+        # A pod that names its node passes the scheduler by, and only the kubelet can turn it away.
+        effects = ("NoExecute",) if self.node_name else ("NoSchedule", "NoExecute")
+        return [
+            taint
+            for taint in taints
+            if taint.effect in effects and not any(each.covers(taint) for each in self.tolerations or ())
+        ]
+
+    def _selected(self) -> list[Requirement]:
+        return [Requirement(key, "In", [value]) for key, value in (self.node_selector or {}).items()]
+
+    def _terms(self) -> list[_Term]:
+        affinity = self.affinity and self.affinity.node_affinity
+        required = affinity and affinity.required_during_scheduling_ignored_during_execution
+        return (required and required.node_selector_terms) or []
+
+
+def _first_unmet(requirements: Sequence[Requirement], labels: Mapping[str, str]) -> str:
+    for each in requirements:
+        if not each.holds(labels):
+            differs = each.key in labels and each.key not in ("kubernetes.io/hostname", "metadata.name")
+            return f"{each} (it is {labels[each.key]} here)" if differs else str(each)
+    return ""
+
+
+def placement_of(spec: Object, *, daemon: bool = False) -> Placement:
+    """Raises Refusal."""
+    try:
+        placement = msgspec.convert(spec, Placement)
+    except msgspec.ValidationError as error:
+        raise malformed(error) from error
+    if daemon:
+        placement.tolerations = [*(placement.tolerations or ()), *_DAEMON_TOLERATIONS]
+    return placement

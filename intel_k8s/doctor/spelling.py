@@ -1,0 +1,85 @@
+"""Resources and labels that a pod names and no node has."""
+
+import difflib
+from collections.abc import Collection, Iterator, Sequence
+
+from intel_k8s.devices.pci import listed
+from intel_k8s.doctor.findings import Finding, finding
+from intel_k8s.doctor.labelling import FAMILY_LABELS
+from intel_k8s.doctor.scheduling import Node, Placement
+from intel_k8s.formats import fpga
+from intel_k8s.host.sgx import CAPABLE_LABEL
+
+# Right even where no node has them. An FPGA's names are the webhook's to judge.
+_RESOURCES = {
+    f"{family}.intel.com/{name}"
+    for family, names in {
+        "sgx": "epc enclave provision qe registration",
+        "gpu": "i915 xe monitoring i915_monitoring xe_monitoring",
+        "qat": "generic cy dc sym asym sym-dc asym-dc asym-sym-dc dcc decomp",
+        "dsa": "wq-user-dedicated wq-user-shared vfio",
+        "iaa": "wq-user-dedicated wq-user-shared",
+        "npu": "accel",
+    }.items()
+    for name in names.split()
+}
+_LABELS = {*FAMILY_LABELS.values(), CAPABLE_LABEL}
+
+
+def check_resource_names(
+    subject: str, asked: Collection[str], nodes: Sequence[Node] | None
+) -> Iterator[Finding]:
+    """`nodes` is None if they could not be read."""
+    listing = {name for node in nodes or () for name in node.status.allocatable if "/" in name}
+    for name in sorted(name for name in asked if "/" in name):
+        known = name in listing or name in _RESOURCES or name.startswith(fpga.PREFIX)
+        if not known and (meant := _nearest(name, listing | _RESOURCES, 0.8)):
+            cause = f"no node offers {name}, which looks like a misspelling of {meant}"
+            yield finding("resource-misspelt", subject, cause, f"ask for {meant}")
+        elif nodes and not any(node.allocatable(name) for node in nodes):
+            domain = name.partition("/")[0] + "/"
+            kin = sorted(
+                each
+                for each in listing
+                if each.startswith(domain) and any(n.allocatable(each) for n in nodes)
+            )
+            cause = f"no node offers {name}" + (f"; there is {listed(kin)}" if kin else "")
+            fix = "run `intel-k8s doctor node` to see why"
+            if name.startswith(fpga.PREFIX) and kin:
+                fix = "ask for a function that is loaded, or match the plugin's mode (`install --fpga-mode`)"
+            elif not domain.endswith(".intel.com/"):
+                fix = "check the name, and the plugin that should offer it"
+            yield finding("resource-not-offered", subject, cause, fix)
+
+
+def check_label_names(subject: str, placement: Placement, nodes: Sequence[Node] | None) -> Iterator[Finding]:
+    """Only for a pod that no node is selected for: one that has alternatives may name what nobody has."""
+    if nodes and not all(map(placement.unmet, nodes)):
+        return
+    known = _LABELS.union(*(node.metadata.labels for node in nodes or ()))
+    for requirement in placement.requirements():
+        key = requirement.key
+        if key in known or requirement.operator in ("NotIn", "DoesNotExist"):
+            continue
+        # Labels share long prefixes, so only a slip in one of the two halves counts.
+        prefix, _, name = key.rpartition("/")
+        same_name = [each for each in known if each.rpartition("/")[2] == name]
+        same_prefix = {each.rpartition("/")[2]: each for each in known if each.rpartition("/")[0] == prefix}
+        meant = _nearest(key, same_name, 0) if same_name else same_prefix.get(_slip_of(name, same_prefix))
+        if meant:
+            cause = f"no node has the label {key}, which looks like a misspelling of {meant}"
+            yield finding("label-misspelt", subject, cause, f"select {meant}")
+
+
+def _slip_of(name: str, known: Collection[str]) -> str:
+    """The known name that is one typing mistake away. AVX512F is no misspelling of AVX512BW."""
+
+    def shortened(word: str) -> set[str]:
+        return {word, *(word[:index] + word[index + 1 :] for index in range(len(word)))}
+
+    forms = shortened(name[:100].lower())
+    return next((each for each in sorted(known) if not forms.isdisjoint(shortened(each.lower()))), "")
+
+
+def _nearest(word: str, known: Collection[str], cutoff: float) -> str:
+    return next(iter(difflib.get_close_matches(word[:330].lower(), sorted(known), n=1, cutoff=cutoff)), "")
