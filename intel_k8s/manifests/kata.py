@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from intel_k8s.errors import UsageError
-from intel_k8s.formats.kinds import DAEMON_SET, Object
-from intel_k8s.manifests import pods
+from intel_k8s.formats.kinds import DAEMON_SET, Kind, Object
+from intel_k8s.manifests import pods, rights
 
 DEFAULT_IMAGE = "quay.io/kata-containers/kata-deploy:3.20.0"
 INSTALLED_LABEL = "katacontainers.io/kata-runtime"  # the installer sets it when a node is done
@@ -26,6 +26,7 @@ _SINCE: dict[Shape, tuple[int, int]] = {
     "confined": (4, 1),
 }
 _PRIVILEGED = ("script", "binary")
+_RUNTIME_CLASS = Kind("node.k8s.io/v1", "RuntimeClass", namespaced=False)
 _NAME = "kata-deploy"
 _SCRIPT = "/opt/kata-artifacts/scripts/kata-deploy.sh"
 _HEALTH_PORT = 8090
@@ -60,21 +61,23 @@ def kata(
         "imagePullSecrets": [{"name": pull_secret}] if pull_secret else None,
         "tolerations": list(tolerations),
     }
-    account, *_ = rights = _rights(shape, namespace)
+    account, *_ = objects = _rights(shape, namespace)
     pod = {
         "serviceAccountName": account["metadata"]["name"],
         "enableServiceLinks": False,
         "containers": [container],
         "volumes": [mount.volume() for mount in mounts],
     } | {key: value for key, value in optional.items() if value}
-    installer = _object(DAEMON_SET.api_version, DAEMON_SET.name, _NAME, namespace) | {
-        "spec": {
-            "selector": {"matchLabels": {"name": _NAME}},
-            "updateStrategy": pods.one_at_a_time(),
-            "template": {"metadata": {"labels": {"name": _NAME}}, "spec": pod},
-        }
+    spec = {
+        "selector": {"matchLabels": {"name": _NAME}},
+        "updateStrategy": pods.one_at_a_time(),
+        "template": {"metadata": {"labels": {"name": _NAME}}, "spec": pod},
     }
-    return [*rights, installer, *(_runtime_class(shim, shape) for shim in _MEMORY_OVERHEAD)]
+    objects.append(rights.manifest(DAEMON_SET, _NAME, namespace, spec=spec))
+    objects += [_runtime_class(shim, shape) for shim in _MEMORY_OVERHEAD]
+    for each in objects:
+        each["metadata"]["labels"] = pods.labels("kata")
+    return objects
 
 
 def shape_of(image: str) -> Shape:
@@ -89,39 +92,20 @@ def shape_of(image: str) -> Shape:
     return next(shape for shape, since in reversed(_SINCE.items()) if version >= since)
 
 
-def _object(api_version: str, kind: str, name: str, namespace: str = "") -> Object:
-    metadata = {
-        "name": name,
-        **({"namespace": namespace} if namespace else {}),
-        "labels": pods.labels("kata"),
-    }
-    return {"apiVersion": api_version, "kind": kind, "metadata": metadata}
-
-
 def _rights(shape: Shape, namespace: str) -> list[Object]:
     """Under the names that Kata's own manifests use, so that an earlier install is updated in place."""
-    rules = [("", "nodes", "get patch")]
+    rules = [rights.rule("", "nodes", "get patch")]
     names = f"{_NAME}-sa", f"{_NAME}-role", f"{_NAME}-rb"
     if shape == "dbus":
         names = "kata-label-node", "node-labeler", "kata-label-node-rb"
     elif shape == "script":  # it needs no right to RuntimeClasses, as we make them
-        rules += [("apps", "daemonsets", "list")]
+        rules += [rights.rule("apps", "daemonsets", "list")]
     else:
-        rules += [("", "nodes/proxy", "get"), ("apps", "daemonsets", "get list watch")]
-    account, role, binding = names
-    group = "rbac.authorization.k8s.io"
-    granted = [
-        {"apiGroups": [api], "resources": [what], "verbs": verbs.split()} for api, what, verbs in rules
-    ]
-    bound = {
-        "roleRef": {"apiGroup": group, "kind": "ClusterRole", "name": role},
-        "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": namespace}],
-    }
-    return [
-        _object("v1", "ServiceAccount", account, namespace),
-        _object(f"{group}/v1", "ClusterRole", role) | {"rules": granted},
-        _object(f"{group}/v1", "ClusterRoleBinding", binding) | bound,
-    ]
+        rules += [rights.rule("", "nodes/proxy", "get"), rights.rule("apps", "daemonsets", "get list watch")]
+    account, role, binding = rights.account(names[0], namespace, everywhere=rules)
+    role["metadata"]["name"] = binding["roleRef"]["name"] = names[1]
+    binding["metadata"]["name"] = names[2]
+    return [account, role, binding]
 
 
 def _installer(shape: Shape, distribution: Distribution) -> Object:
@@ -193,7 +177,7 @@ def _mounts(shape: Shape, distribution: Distribution) -> list[pods.Mount]:
 
 def _runtime_class(shim: str, shape: Shape) -> Object:
     memory = "320Mi" if (shim, shape) == ("qemu", "confined") else _MEMORY_OVERHEAD[shim]
-    return _object("node.k8s.io/v1", "RuntimeClass", f"kata-{shim}") | {
+    return rights.manifest(_RUNTIME_CLASS, f"kata-{shim}") | {
         "handler": f"kata-{shim}",
         "overhead": {"podFixed": {"cpu": "250m", "memory": memory}},
         "scheduling": {"nodeSelector": {INSTALLED_LABEL: "true"}},

@@ -2,36 +2,33 @@
 
 from intel_k8s.formats.kinds import DAEMON_SET, LEASE, Object
 from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.rights import rule
 
 OPERATOR_LEASE = "d1c7b6d5.intel.com"  # Intel's, so that in one namespace its operator and ours take turns
-
-
-def _rule(group: str, resources: list[str], verbs: str) -> Object:
-    return {"apiGroups": [group], "resources": resources, "verbs": verbs.split()}
 
 
 def operator_cluster_rules() -> list[Object]:
     kinds = [plugin.kind for plugin in PLUGINS.values()]
     return [
-        _rule(kinds[0].group, [kind.plural for kind in kinds], "get list watch"),
-        _rule(kinds[0].group, [f"{kind.plural}/status" for kind in kinds], "patch"),
+        rule(kinds[0].group, " ".join(kind.plural for kind in kinds), "get list watch"),
+        rule(kinds[0].group, " ".join(f"{kind.plural}/status" for kind in kinds), "patch"),
         # An adopted DaemonSet stays in whichever namespace it was made.
-        _rule(DAEMON_SET.group, [DAEMON_SET.plural], "get list watch patch delete"),
-        _rule("", ["pods"], "list watch"),  # for status.nodeNames
-        _rule("", ["nodes"], "list"),  # to tell why a DaemonSet has no pods
-        _rule("", ["events"], "create"),
+        rule(DAEMON_SET.group, DAEMON_SET.plural, "get list watch patch delete"),
+        rule("", "pods", "list watch"),  # for status.nodeNames
+        rule("", "nodes", "list"),  # to tell why a DaemonSet has no pods
+        rule("", "events", "create"),
     ]
 
 
 def operator_namespace_rules() -> list[Object]:
     """For its own namespace, when `--deviceplugin-namespace` names that too."""
     return [
-        _rule(DAEMON_SET.group, [DAEMON_SET.plural], "create"),
-        _rule(LEASE.group, [LEASE.plural], "create"),
-        _rule(LEASE.group, [LEASE.plural], "get update") | {"resourceNames": [OPERATOR_LEASE]},
+        rule(DAEMON_SET.group, DAEMON_SET.plural, "create"),
+        rule(LEASE.group, LEASE.plural, "create"),
+        rule(LEASE.group, LEASE.plural, "get update") | {"resourceNames": [OPERATOR_LEASE]},
     ]
 
 
 def fpga_plugin_cluster_rules() -> list[Object]:
     """For the account that the operator's `--fpga-service-account` names."""
-    return [_rule("", ["nodes"], "get")]
+    return [rule("", "nodes", "get")]
