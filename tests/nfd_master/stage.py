@@ -92,6 +92,7 @@ class Stage:
         if wait:
             await soon(lambda: task.done() or not readiness.waiting_for)
             if task.done():
+                self._masters.remove(task)
                 task.result()
         return task
 

@@ -144,7 +144,7 @@ class Controller:
             copy = self._nodes.get(name)
             reported = any(report.is_workers for report in self._inventory.reports(name))
             if copy and not reported and self._ownership.has_records(copy.read()):
-                seconds = inventory.PUT_BACK_SECONDS if copy.labelled_by_us else inventory.ROLLOUT_SECONDS
+                seconds = inventory.ROLLOUT_SECONDS if copy.inherited else inventory.PUT_BACK_SECONDS
                 self._inventory.await_worker(name, seconds)
 
     def _start_over(self) -> None:

@@ -57,7 +57,7 @@ _decode_outline = msgspec.json.Decoder(_Outline).decode
 class Copy:
     content: Packed
     version: str = field(compare=False)
-    labelled_by_us: bool = field(compare=False)  # and never by NFD
+    inherited: bool = field(compare=False)  # NFD has written to it, or we never have
     answered_at: float = field(default=float("-inf"), compare=False)  # when a request of ours last gave it
 
     def read(self) -> Node:
@@ -70,7 +70,8 @@ def _copy_of(raw: bytes | msgspec.Raw) -> Copy:
     version, writers = metadata.resource_version, {writer.manager for writer in metadata.managed_fields}
     metadata.resource_version, metadata.managed_fields = "", []
     content = pack(metadata.name, msgspec.json.encode(outline))
-    return Copy(content, version, FIELD_MANAGER in writers and "nfd-master" not in writers)
+    others = bool(writers) and (FIELD_MANAGER not in writers or "nfd-master" in writers)
+    return Copy(content, version, others)
 
 
 def _is_older(version: str, other: str) -> bool:

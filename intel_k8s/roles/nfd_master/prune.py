@@ -34,6 +34,6 @@ async def prune(cluster: Cluster, instance: str = "", parallelism: int = 10) -> 
     if failures:
         name = min(failures)
         raise SetupError(
-            f"could not prune {len(failures)} nodes, among them {name}: {failures[name].cause}",
+            f"could not prune {len(failures)} of {len(nodes.names())} nodes; {name}: {failures[name].cause}",
             fix=failures[name].fix,
         )
