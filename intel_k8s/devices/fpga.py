@@ -73,6 +73,8 @@ def scan(host: Host, options: FpgaOptions) -> Inventory:
             reasons.append((name, str(error)))
             if isinstance(error, UnreadableError):
                 found.unsure.add(name)
+    dead = (device.id for devices in found.resources.values() for device in devices if not device.healthy)
+    reasons += [(name, "unhealthy, because its ID reads as all ones; power-cycle the card") for name in dead]
     seen = {pci.address_of(host, port.card_directory) for port in ports}
     seen |= {host.link_name(f"{port.card_directory}/device/physfn") for port in ports}
     found.problems = pci.grouped(reasons)

@@ -159,6 +159,10 @@ def scan(host: Host, options: QatOptions) -> Inventory:
         name, healthy = _service(host, group), _is_alive(host, group)
         if name is None:
             found.unsure.update(group.virtual)
+        if group.physical and not healthy:
+            reasons.append(
+                (group.physical, "unhealthy, because its heartbeat fails; see dmesg, and reset it")
+            )
         if group.physical and not group.virtual:
             reasons.append((group.physical, "no virtual functions; copy its sriov_totalvfs to sriov_numvfs"))
         for address in group.virtual:

@@ -65,6 +65,7 @@ def test_a_port_without_its_fme_has_only_its_legacy_name():
 def test_a_card_that_reads_as_all_ones_is_unhealthy(mode, file, names):
     found = scan("fpga", machine("fpga", f"{file} = {'f' * 32}"), mode=mode)
     assert [device(found, names.format(number)).healthy for number in (0, 1)] == [False, True]
+    assert problem(found).startswith(f"{names.format(0)}: unhealthy")
 
 
 def test_a_busy_port_keeps_its_place_until_its_new_function_shows():

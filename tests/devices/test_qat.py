@@ -59,6 +59,7 @@ def test_a_device_that_resets_keeps_its_name_and_shows_its_health():
     found = scan("qat", resetting).after(scan("qat", machine("qat")))
     assert ids(found) == {"cy": CY, "dc": DC}
     assert [device(found, address).healthy for address in CY + DC] == [False, False, True, True]
+    assert "0000:6b:00.0: unhealthy, because its heartbeat fails" in problem(found)
     assert device(scan("qat", machine("qat", remove=["/sys/kernel/debug"])), CY[0]).healthy
 
 

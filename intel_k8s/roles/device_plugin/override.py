@@ -21,6 +21,7 @@ from intel_k8s.settings import ClusterSettings, NodeSettings
 log = logging.getLogger(__name__)
 
 LOOK_UP_SECONDS = 10
+RETRY_PAUSES = (0.5, 1.0)
 
 
 class LookUpSettings(NodeSettings, ClusterSettings): ...
@@ -63,13 +64,21 @@ async def _look_up(annotation: str, settings: LookUpSettings) -> str | None:
     name = settings.node_to_publish()
     # The client is a quarter of the plugin's size and slow to load, and other families are being served.
     await asyncio.to_thread(importlib.import_module, "intel_k8s.kube.nodes")
-    from intel_k8s.kube.client import connect
+    from intel_k8s.kube.client import Cluster, connect
+    from intel_k8s.kube.errors import Unavailable
     from intel_k8s.kube.nodes import get_node
+
+    async def read(cluster: Cluster) -> str | None:
+        return (await get_node(cluster, name)).metadata.annotations.get(annotation)
 
     async with connect(settings.kubeconfig) as cluster:
         try:
             async with asyncio.timeout(LOOK_UP_SECONDS):
-                return (await get_node(cluster, name)).metadata.annotations.get(annotation)
+                for pause in RETRY_PAUSES:
+                    with contextlib.suppress(Unavailable):
+                        return await read(cluster)
+                    await asyncio.sleep(pause)
+                return await read(cluster)
         except TimeoutError as error:
             raise SetupError(
                 f"the API server gave no answer in {LOOK_UP_SECONDS} s", fix="check that this node reaches it"

@@ -27,7 +27,7 @@ from intel_k8s.settings import RoleSettings
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5  # for what no event announces, such as a device's health
-FULL_POLL_EVERY = 3  # polls; the others are only for the families that change silently
+FULL_POLL_EVERY = 3  # polls; the others are only for what may change with no event
 FACTS_SECONDS = 300  # between readings of what changes only with an event, such as the list of PCI devices
 TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
@@ -169,7 +169,8 @@ async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[_Scanne
 
 
 async def _prompt_endpoints(changes: Changes, scanners: Sequence[_Scanner]) -> None:
-    while True:
-        await changes.wait(POLL_SECONDS)
+    for number in itertools.count(1):
+        everyone = await changes.wait(POLL_SECONDS) or number % FULL_POLL_EVERY == 0
         for endpoint in (each for scanner in scanners for each in scanner.endpoints.values()):
-            endpoint.look_again.set()
+            if everyone or endpoint.resource.abandoned_at is not None:
+                endpoint.look_again.set()
