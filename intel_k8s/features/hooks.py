@@ -14,6 +14,16 @@ TIME_LIMIT_SECONDS = 10.0
 _POLL_SECONDS = 0.02
 
 
+def _environment() -> dict[str, str]:
+    """A hook may be this very program. It reads the same machine, but takes none of our other settings."""
+    ours = ("INTEL_K8S_", "NOTIFY_SOCKET", "WATCHDOG_")
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name == "INTEL_K8S_HOST_PREFIX" or not name.startswith(ours)
+    }
+
+
 class Outcome(NamedTuple):
     output: bytes
     remarks: list[str]  # each reads on from "the hook NAME"
@@ -51,7 +61,12 @@ class Hooks:
     def _execute(self, path: str) -> Outcome:
         pipe, output, errors = subprocess.PIPE, bytearray(), bytearray()
         with subprocess.Popen(
-            [path], stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, start_new_session=True
+            [path],
+            stdin=subprocess.DEVNULL,
+            stdout=pipe,
+            stderr=pipe,
+            env=_environment(),
+            start_new_session=True,
         ) as hook:
             try:
                 failure = self._collect(hook, output, errors)

@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -137,6 +138,12 @@ def test_a_hook_that_hangs_is_ended_with_its_children(tmp_path, hook):
     eventually(lambda: not os.path.exists(child / "cwd"))
 
 
+def test_a_hook_does_not_inherit_the_workers_settings(hook, monkeypatch):
+    for name in ("INTEL_K8S_EPC_HOOK__DAEMON", "NOTIFY_SOCKET", "NODE_NAME"):
+        monkeypatch.setenv(name, "set")
+    assert Hooks().run(hook("a", "env | grep =set$")).output == b"NODE_NAME=set\n"
+
+
 def test_a_hook_runs_again_only_when_forgotten_or_edited(hook):
     hooks, path = Hooks(), hook("a", "echo $$")
     first = hooks.run(path)
@@ -151,3 +158,12 @@ def test_a_recorded_machines_hooks_never_run(tmp_path, hook):
     found = Discovery(FolderHost(str(tmp_path)), "node", legacy=True).run(config())
     assert "is not run" in found.problems[0]
     assert not (tmp_path / "ran").exists()
+
+
+def test_stopping_ends_the_hook_that_is_running(tmp_path, hook):
+    hooks = Hooks(time_limit=500)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(hooks.run, hook("a", f"echo lost; touch {tmp_path}/began; sleep 500"))
+        eventually((tmp_path / "began").exists)
+        hooks.stop()
+        assert running.result(60).output == b""
