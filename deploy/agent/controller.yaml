@@ -348,6 +348,10 @@ spec:
           runAsUser: 65534
           runAsGroup: 65534
         terminationMessagePolicy: FallbackToLogsOnError
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 5
         volumeMounts:
         - name: nfd-master-conf
           mountPath: /etc/kubernetes/node-feature-discovery

@@ -241,6 +241,10 @@ spec:
           runAsUser: 65534
           runAsGroup: 65534
         terminationMessagePolicy: FallbackToLogsOnError
+        lifecycle:
+          preStop:
+            sleep:
+              seconds: 5
       serviceAccountName: intel-k8s-controller
       tolerations:
       - key: node-role.kubernetes.io/control-plane

@@ -63,6 +63,8 @@ class Process(NamedTuple):
             "securityContext": pods.hardened(root="device-plugin" in self.roles),
             "terminationMessagePolicy": "FallbackToLogsOnError",
         }
+        if "webhook" in self.roles:  # it has to serve until the Service has stopped sending it reviews
+            container["lifecycle"] = {"preStop": {"sleep": {"seconds": 5}}}
         return container | ({"volumeMounts": pods.volume_mounts(self.mounts)} if self.mounts else {})
 
 

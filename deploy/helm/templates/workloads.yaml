@@ -978,6 +978,10 @@ spec:
             runAsUser: 65534
             runAsGroup: 65534
           terminationMessagePolicy: FallbackToLogsOnError
+          lifecycle:
+            preStop:
+              sleep:
+                seconds: 5
 {{- if ne .Values.part "epc-register" }}
           volumeMounts:
           - name: nfd-master-conf
