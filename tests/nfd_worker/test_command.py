@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from intel_k8s.roles.nfd_worker.config_file import ConfigFile
 from tests.cluster.pki import Authority
 from tests.features.support import F
 from tests.nfd_worker.rig import put, settings_of
-from tests.support import assert_explained, eventually, free_port, http_get, metric, run, soon
+from tests.support import PROGRAM, assert_explained, eventually, free_port, http_get, metric, run, soon
 
 TLS = "-ca-file=a -cert-file=b -key-file=c"
 
@@ -150,3 +151,17 @@ def test_this_machine_labels_its_node_by_grpc_with_mutual_tls(rig, start, tmp_pa
     eventually(lambda: F + "kernel-version.major" in rig.node_labels())
     assert rig.stored() is None
     assert_explained(worker("another-node"), "refused the labels")
+
+
+def test_a_uevent_starts_a_pass(start):
+    own_network = "--mount", "--net", "sh", "-ec"
+    probe = "mount -t sysfs sysfs /sys; ip link add probe type bridge"
+    if not shutil.which("unshare") or run(*own_network, probe, program="unshare").returncode:
+        pytest.skip("needs root, unshare and ip")
+    term = "{feature: network.virtual, matchExpressions: {name: new0}}"
+    options = f"sources: {{custom: [{{name: a, labels: {{arrived: now}}, matchFeatures: [{term}]}}]}}"
+    command = PROGRAM, "nfd-worker", "--no-publish", "--port=0", "--sleep-interval=0", "--options", options
+    worker = start(*own_network, 'mount -t sysfs sysfs /sys; exec "$@"', "sh", *command, program="unshare")
+    worker.wait_for_log("kernel-version.major")
+    run(f"--target={worker.pid}", "--net", "ip", "link", "add", "new0", "type", "bridge", program="nsenter")
+    worker.wait_for_log("label arrived=now")

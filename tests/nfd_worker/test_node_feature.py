@@ -10,7 +10,7 @@ from intel_k8s.manifests import rights
 from intel_k8s.roles.nfd_worker import config_file
 from tests.features.support import F, pci
 from tests.features.test_discovery import spoil
-from tests.nfd_worker.rig import put, sample
+from tests.nfd_worker.rig import NFD_RIGHTS, put, sample
 from tests.support import lay_out, run_json, soon
 
 GPU = F + "pci-0300_8086.present"
@@ -127,7 +127,8 @@ async def test_nfds_own_rights_are_enough(rig, caplog, short_intervals):
 @pytest.mark.parametrize("may_watch_nodes", [True, False])
 async def test_a_re_created_node_becomes_the_owner(rig, short_intervals, may_watch_nodes):
     if not may_watch_nodes:
-        rig.limit_to(rights.worker_account(rig.namespace))
+        get_nodes = {"apiGroups": [""], "resources": ["nodes"], "verbs": ["get"]}
+        rig.limit_to(rights.account("worker", rig.namespace, everywhere=[get_nodes, *NFD_RIGHTS]))
     await rig.worker("--sleep-interval=0" if may_watch_nodes else short_intervals)
     rig.client.delete(rig.node_path)
     uid = rig.create_node()
