@@ -7,9 +7,10 @@ import functools
 import os
 import ssl
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from intel_k8s.errors import SetupError
+from intel_k8s.formats.pem import load_key_pair
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
@@ -50,66 +51,60 @@ def _own_namespace() -> str:
 
 
 def _from_service_account() -> Credentials:
-    # Three files do not justify importing kubernetes_asyncio, whose model classes would be a third of a pod.
     host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ.get("KUBERNETES_SERVICE_PORT", "443")
     try:
         return Credentials(
             server=f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}",
-            tls=_tls(str(SERVICE_ACCOUNT / "ca.crt")),
+            tls=_tls((SERVICE_ACCOUNT / "ca.crt").read_bytes()),
             authorization=f"Bearer {(SERVICE_ACCOUNT / 'token').read_text().strip()}",
             namespace=_own_namespace() or "default",
         )
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise SetupError(
-            f"cannot read this pod's service account in {SERVICE_ACCOUNT}: {error.strerror}",
+            f"cannot read this pod's service account in {SERVICE_ACCOUNT}: {error}",
             fix="set automountServiceAccountToken: true on the pod, or pass --kubeconfig",
         ) from error
 
 
 async def _from_kubeconfig(paths: str) -> Credentials:
-    if not any(os.path.isfile(os.path.expanduser(path)) for path in paths.split(os.pathsep)):
+    if not (files := list(filter(os.path.isfile, map(os.path.expanduser, paths.split(os.pathsep))))):
         raise SetupError(
             f"there is no kubeconfig at {paths}",
             fix="pass --kubeconfig FILE, set KUBECONFIG, or run in a pod that has a service account",
         )
-    from kubernetes_asyncio.client import Configuration
-    from kubernetes_asyncio.config import load_kube_config
+    from intel_k8s.kube.kubeconfig import current_context  # a pod needs no YAML
 
-    found: Any = Configuration()
     try:
-        loader = await load_kube_config(paths, client_configuration=found, persist_config=False)
-        context = (loader.current_context or {}).get("context", {})
+        found = await current_context(files)
         return Credentials(
-            server=found.host,
-            tls=_tls(found.ssl_ca_cert, found.cert_file, found.key_file, bool(found.verify_ssl)),
-            authorization=found.api_key.get("BearerToken", "").strip() or None,
-            namespace=_own_namespace() or context.get("namespace") or "default",
-            server_name=found.tls_server_name,
-            proxy=getattr(loader, "proxy", None),
+            server=found.server,
+            tls=_tls(found.authority or None, found.certificate, found.key, found.verify),
+            authorization=found.authorization,
+            namespace=_own_namespace() or found.namespace or "default",
+            server_name=found.server_name,
+            proxy=found.proxy,
         )
-    except Exception as error:  # the loader answers a malformed file with whatever its code runs into
+    except Exception as error:  # the library answers a failed login with whatever its code runs into
         raise SetupError(
             f"cannot use the kubeconfig {paths}: {' '.join(str(error).split())[:300]}",
             fix="check it with `kubectl config view` and `kubectl version`",
         ) from error
 
 
-def _tls(
-    authority: str | None, certificate: str | None = None, key: str | None = None, verify: bool = True
-) -> ssl.SSLContext:
-    """The same context for as long as the files stay the same, since connections are pooled by it."""
-    contents = tuple(Path(file).read_bytes() for file in (authority, certificate, key) if file)
-    return _make_tls(authority, certificate, key, verify, contents)
-
-
 @functools.lru_cache(maxsize=4)
-def _make_tls(
-    authority: str | None, certificate: str | None, key: str | None, verify: bool, _contents: object
+def _tls(
+    authority: bytes | None, certificate: bytes = b"", key: bytes = b"", verify: bool = True
 ) -> ssl.SSLContext:
-    context = ssl.create_default_context(cafile=authority)
-    context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # older clusters' CAs have no key identifiers
+    """The same context for the same contents, since connections are pooled by it."""
+    # Python 3.13's default context would refuse older clusters' CAs, which have no key identifiers.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # the cluster's CA may be an intermediate one
+    if authority is None:
+        context.load_default_certs()
+    else:
+        context.load_verify_locations(cadata=authority.decode("ascii", "ignore"))
     if not verify:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     if certificate:
-        context.load_cert_chain(certificate, key)
+        load_key_pair(context, certificate, key or certificate)
     return context

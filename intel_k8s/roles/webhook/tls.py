@@ -1,14 +1,12 @@
 """The certificate that the server presents, which can be changed while it runs."""
 
 import asyncio
-import contextlib
 import logging
-import os
 import ssl
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from intel_k8s.errors import SetupError
+from intel_k8s.formats.pem import load_key_pair
 from intel_k8s.logs import Standing
 
 log = logging.getLogger(__name__)
@@ -44,8 +42,7 @@ def context_for(pair: KeyPair) -> ssl.SSLContext:
     """Raises ValueError."""
     context = _empty_context()
     try:
-        with _in_memory(pair.chain) as chain, _in_memory(pair.key) as key:
-            context.load_cert_chain(chain, key, password=b"")  # or OpenSSL would ask on the terminal
+        load_key_pair(context, *pair)
     except ssl.SSLError as error:
         if error.reason in ("KEY_VALUES_MISMATCH", "NO_CERTIFICATE_ASSIGNED"):
             raise ValueError("the key does not belong to the certificate") from error
@@ -59,14 +56,6 @@ def _empty_context() -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_2
     return context
-
-
-@contextlib.contextmanager
-def _in_memory(content: bytes) -> Iterator[str]:
-    """`ssl` loads keys only by path. This one is on no disk."""
-    with open(os.memfd_create("pem"), "wb", buffering=0) as file:
-        file.write(content)
-        yield f"/proc/self/fd/{file.fileno()}"
 
 
 class CertificateFiles:

@@ -1,0 +1,27 @@
+"""Certificates and keys that we hold as bytes. `ssl` loads them only by path."""
+
+import contextlib
+import os
+import ssl
+from collections.abc import Iterator
+
+
+def load_key_pair(context: ssl.SSLContext, chain: bytes, key: bytes) -> None:
+    """Raises SSLError."""
+    with _as_file(chain) as chain_path, _as_file(key) as key_path:
+        context.load_cert_chain(chain_path, key_path, password=b"")  # or OpenSSL would ask on the terminal
+
+
+@contextlib.contextmanager
+def _as_file(content: bytes) -> Iterator[str]:
+    """On Linux it is on no disk. The cluster tools also run where Python has no memfd_create."""
+    if hasattr(os, "memfd_create"):
+        with open(os.memfd_create("pem"), "wb", buffering=0) as file:
+            file.write(content)
+            yield f"/proc/self/fd/{file.fileno()}"
+    else:
+        import tempfile
+
+        with tempfile.NamedTemporaryFile(buffering=0) as named:
+            named.write(content)
+            yield named.name
