@@ -25,7 +25,7 @@ from intel_k8s.rules.engine import match_term
 from intel_k8s.rules.explain import Explanation, explain
 from intel_k8s.rules.model import Rule, RuleSet
 from intel_k8s.rules.outputs import Outputs
-from intel_k8s.rules.reads import reads_of
+from intel_k8s.rules.reads import features_read
 
 FAMILY_LABELS = {family: next(iter(plugin.node_selector)) for family, plugin in PLUGINS.items()}
 
@@ -51,7 +51,7 @@ class Labelling:
         self._by_node: dict[str, list[Report]] = {}
         for report in self.all_reports:
             self._by_node.setdefault(report.node, []).append(report)
-        self._read = frozenset(reads_of(self.rules).elements)
+        self._read = features_read(self.rules)
         self._explain = cache(lambda contents: explain(self.rules, merged_features(contents)))
         self._hardware = cache(partial(_hardware, compile_objects(intel.rule_objects())))
 

@@ -1,5 +1,6 @@
 """The flags that NFD's worker and master have in common."""
 
+import ssl
 from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
@@ -74,6 +75,18 @@ class NfdSettings(NamespaceSettings, RoleSettings):
             raise SetupError(
                 f"cannot read {error.filename}: {error.strerror}",
                 fix="give --ca-file, --cert-file and --key-file the paths of PEM files that we may read",
+            ) from error
+
+    def check_tls_files(self) -> None:
+        """gRPC would only say that it cannot connect, or cannot listen."""
+        self.read_tls_files()
+        try:
+            context = ssl.create_default_context(cafile=self.ca_file)
+            context.load_cert_chain(self.cert_file, self.key_file, password=b"")
+        except OSError as error:
+            raise SetupError(
+                f"cannot use {self.ca_file}, {self.cert_file} and {self.key_file}: {error}",
+                fix="give PEM files: the authority, our certificate, and that certificate's unencrypted key",
             ) from error
 
     def grpc_health_port(self) -> int:

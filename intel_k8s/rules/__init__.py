@@ -3,7 +3,7 @@
 compiler.compile_objects, compile_worker_rules   raw rules -> RuleSet, once per change
 engine.evaluate, any_matches                     RuleSet + Features -> what matched
 outputs.node_outputs                             the same, filtered by a Policy: what a Node gets
-reads.reads_of                                   which features a RuleSet looks at
+reads.features_read                              which features a RuleSet looks at
 explain.explain                                  why each rule did not match
 files.read_rule_files, preview                   rules from files, as the tools run them
 intel.rule_objects                               our own rules for Intel devices

@@ -141,6 +141,15 @@ async def test_kubekeys_rights_and_no_crd_are_enough(fresh_api, hurry):
         await stage.stop_masters()
 
 
+async def test_health_probes_can_have_a_port_of_their_own(stage, start):
+    port = free_port()
+    master = start("nfd-master", *stage.words("-grpc-health", port))
+    master.wait_for_log("following")
+    assert await call(port, "/grpc.health.v1.Health/Check", health_pb2.HealthCheckRequest()) == b"\x08\x01"
+    assert await set_labels(port, "a", {}) == "UNIMPLEMENTED"
+    assert master.stop() == 0
+
+
 async def test_a_stand_by_tells_the_worker_to_call_again(stage):
     leader, other = free_port(), free_port()
     stage.add_node("a")

@@ -271,6 +271,7 @@ async def test_a_changed_config_applies_and_a_broken_one_does_not(stage, tmp_pat
     await soon(lambda: f"keeping the last good config: {config}, line" in caplog.text)
     await stage.settle()
     assert stage.labels("a") == {f"{F}one": "1"}
+    assert sample("intel_k8s_master_config_stale") == 1
     config.write_text("nfdApiParallelism: 2\n")
     await soon(lambda: "example.com/two" in stage.labels("a"))
 

@@ -162,6 +162,20 @@ async def test_a_recreated_node_is_labelled_from_the_same_node_feature(stage, mo
     await soon(lambda: stage.labels("a") == {f"{F}x": "1"})
 
 
+async def test_a_new_machine_under_a_departed_ones_name_inherits_nothing(stage):
+    pod = {"apiVersion": "v1", "kind": "Pod", "name": "nfd-worker-1", "uid": "1"}
+    stage.add_node("a")
+    report = stage.report("a", {"x": "1"}, ownerReferences=[pod])
+    await stage.master()
+    await soon(lambda: stage.labels("a"))
+    stage.client.delete(NODE.path(name="a"))
+    await soon(lambda: not stage.client.get(report))
+    await stage.settle()
+    stage.add_node("a")
+    await stage.settle()
+    assert not stage.labels("a")
+
+
 async def test_only_the_node_features_of_departed_nodes_are_deleted(stage, caplog):
     stage.add_node("a")
     stage.add_node("b")
@@ -179,6 +193,18 @@ async def test_only_the_node_features_of_departed_nodes_are_deleted(stage, caplo
     assert "nameless is ignored: it needs the label" in caplog.text
     stage.add_node("early")
     await soon(lambda: stage.labels("early") and not sample("intel_k8s_master_pending_nodes"))
+
+
+@pytest.mark.parametrize("flag", ["-gc-interval=0", "-no-publish"])
+async def test_collection_can_be_turned_off(stage, flag):
+    stage.add_node("a")
+    report = stage.report("a")
+    await stage.master(flag)
+    mark = stage.api.mark()
+    stage.client.delete(NODE.path(name="a"))
+    await soon(lambda: stage.requests(mark, verbs=["get"], resource="nodes"))
+    await asyncio.sleep(collector.RETURN_SECONDS)  # a deletion would follow that request at once
+    assert stage.client.get(report)
 
 
 async def test_without_a_list_of_nodes_nothing_is_deleted_and_we_are_not_ready(stage, caplog):

@@ -5,7 +5,7 @@ import pytest
 from intel_k8s.featureset import Features
 from intel_k8s.rules.model import RuleSet, Taint
 from intel_k8s.rules.outputs import PREVIEW, Policy, node_outputs
-from intel_k8s.rules.reads import reads_of
+from intel_k8s.rules.reads import features_read
 from tests.rules.support import F, messages, node, rules
 
 
@@ -150,20 +150,13 @@ def test_what_rules_read_is_enough_to_run_them():
         - {feature: pci.device, matchExpressions: {vendor: [15b3]}}
         - {feature: cpu.cpuid, matchName: {op: InRegexp, value: [AVX]}}
     """)
-    labels = {"os": "@system.osrelease.ID"}
-    reads = reads_of(compiled, labels.values())
-    assert reads.elements == {
-        "kernel.config": {"HZ", "NONE"},
-        "kernel.loadedmodule": {"kvm"},
-        "cpu.sst": set(),
-        "pci.device": {"vendor"},
-        "cpu.cpuid": None,
-        "kernel.version": None,
-        "system.name": {"nodename"},
-        "system.osrelease": {"ID"},
+    read, whole = features_read(compiled), node()
+    assert read == {
+        *("kernel.config", "kernel.loadedmodule", "cpu.sst", "pci.device", "cpu.cpuid"),
+        *("kernel.version", "system.name"),
     }
-    narrowed = reads.narrow(node())
-    assert narrowed.attributes["kernel.config"] == {"HZ": "250"}
-    found = node_outputs(narrowed, labels, compiled, PREVIEW)
-    assert found == node_outputs(node(), labels, compiled, PREVIEW)
-    assert found.labels == {F + "os": "ubuntu", F + "a": "worker-7", F + "b": "1e10", F + "c": "5"}
+    kinds = whole.flags, whole.attributes, whole.instances
+    narrowed = Features(*({name: kind[name] for name in read & kind.keys()} for kind in kinds))
+    found = node_outputs(narrowed, {}, compiled, PREVIEW)
+    assert found == node_outputs(whole, {}, compiled, PREVIEW)
+    assert found.labels == {F + "a": "worker-7", F + "b": "1e10", F + "c": "5"}

@@ -42,7 +42,7 @@ class Controller:
         self._working = asyncio.Event()  # we know all that we can
         self._stale = asyncio.Event()  # something has changed that bears on every node
         self._queue = WorkQueue("node", self._update)
-        self._callers: dict[str, list[asyncio.Future[None]]] = {}
+        self._callers: dict[str, list[asyncio.Future[ApiError | None]]] = {}
         self._problems = Standing(log)
 
         size = config.informer_page_size
@@ -117,7 +117,8 @@ class Controller:
         updated = asyncio.get_running_loop().create_future()
         self._callers.setdefault(report.node, []).append(updated)
         self._touch(report.node)
-        await updated
+        if failure := await updated:
+            raise failure
         return True
 
     async def _listed_or_refused(self, mirror: Mirror[Any]) -> None:
@@ -195,11 +196,12 @@ class Controller:
             return
         if not new:
             self._problems.report([], key.name)
+            self._inventory.stop_waiting(key.name)
             self._collector.suspect(key.name, collector.RETURN_SECONDS)
             self._groups.nodes_changed()
         elif not old:
             self._touch(key.name)
-        else:
+        elif key.name not in self._nodes.being_written:  # the writer goes on from the newest copy anyway
             pause = max(0, new.answered_at + REPAIR_SECONDS - time.monotonic())
             asyncio.get_running_loop().call_later(pause, self._queue.add, key.name)
 
@@ -208,7 +210,9 @@ class Controller:
             return
         if self._nodes.get(name):
             self._touch(name)
-        elif name in self._inventory.nodes():
+            return
+        self._inventory.stop_waiting(name)  # or the next machine of that name would get these features
+        if name in self._inventory.nodes():
             self._collector.suspect(name, collector.ARRIVAL_SECONDS)
             if self._nodes.mirror.polling:  # the node may be newer than our last list
                 self._touch(name)
@@ -247,7 +251,7 @@ class Controller:
     async def _update(self, name: str) -> None:
         metrics.UPDATE_REQUESTS.inc()
         callers = self._callers.pop(name, [])
-        failure = None
+        failure: ApiError | None = ApiError("the update was interrupted", fix="call again")
         try:
             copy = self._nodes.get(name)
             if copy is None and self._nodes.mirror.polling:
@@ -256,14 +260,15 @@ class Controller:
                 goal = self._goal(copy)
                 if not self._config.no_publish:
                     await self._updater.update(copy, goal)
-        except BaseException as error:
+            failure = None
+        except ApiError as error:
             metrics.UPDATE_FAILURES.inc()
-            failure = error if isinstance(error, ApiError) else ApiError("interrupted", fix="call again")
+            failure = error
             raise
         finally:
             for caller in callers:
                 if not caller.done():
-                    caller.set_exception(failure) if failure else caller.set_result(None)
+                    caller.set_result(failure)
 
     def _goal(self, copy: Copy) -> Goal:
         name = copy.content.name

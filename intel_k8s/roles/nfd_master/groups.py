@@ -17,7 +17,7 @@ from intel_k8s.roles.nfd_master.reports import Content, merged_features
 from intel_k8s.roles.nfd_master.rulebook import RuleObject, read_rule_object
 from intel_k8s.rules.compiler import compile_group
 from intel_k8s.rules.engine import any_matches
-from intel_k8s.rules.reads import reads_of
+from intel_k8s.rules.reads import features_read
 
 BATCH_SECONDS = 0.5  # a status names every member, so nodes that change together share a write
 
@@ -73,7 +73,7 @@ class Groups:
         if (group := self._mirror.items.get(key)) is None:
             return
         rules = group.holder.rules
-        read = reads_of(rules).elements
+        read = features_read(rules)
         earlier = self._verdicts.get(key, {})
         verdicts = self._verdicts[key] = {}
         members = set()

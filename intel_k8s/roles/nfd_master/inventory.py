@@ -55,20 +55,24 @@ class Inventory:
         return node in self._waits and self._waits[node].last is None
 
     def await_worker(self, node: str, seconds: float, last: Report | None = None) -> None:
-        self._stop_waiting(node)
+        self.stop_waiting(node)
         timer = asyncio.get_running_loop().call_later(seconds, self._give_up, node)
         self._waits[node] = _Wait(timer, last)
 
+    def stop_waiting(self, node: str) -> None:
+        if wait := self._waits.pop(node, None):
+            wait.timer.cancel()
+
     def add_call(self, report: Report) -> None:
         self._by_node.setdefault(report.node, {})[_CALL] = report
-        self._stop_waiting(report.node)
+        self.stop_waiting(report.node)
 
     def forget_call(self, node: str) -> None:
         self._remove(node, _CALL)
 
     def close(self) -> None:
         for node in list(self._waits):
-            self._stop_waiting(node)
+            self.stop_waiting(node)
 
     def _changed(self, key: Key, old: Report | None, new: Report | None) -> None:
         nameless = f"{new} is ignored: it needs the label {NODE_NAME_LABEL} to say which node it is about"
@@ -80,7 +84,7 @@ class Inventory:
         if new and new.node:
             self._by_node.setdefault(new.node, {})[key] = new
             if new.is_workers:
-                self._stop_waiting(new.node)
+                self.stop_waiting(new.node)
             if new.worker_version is not None:  # the worker has changed its transport
                 self.forget_call(new.node)
         for node in {report.node for report in (old, new) if report and report.node}:
@@ -91,10 +95,6 @@ class Inventory:
         reports.pop(key, None)
         if not reports:
             self._by_node.pop(node, None)
-
-    def _stop_waiting(self, node: str) -> None:
-        if wait := self._waits.pop(node, None):
-            wait.timer.cancel()
 
     def _give_up(self, node: str) -> None:
         if not self.mirror.current:  # the report may be there by now, unseen

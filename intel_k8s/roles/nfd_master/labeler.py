@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import ssl
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -80,15 +79,7 @@ def _reloading_credentials(settings: Settings) -> grpc.ServerCredentials:
     in_use = settings.read_tls_files()
 
     def configuration(files: TlsFiles) -> grpc.ServerCertificateConfiguration:
-        try:  # gRPC itself would only say that it cannot listen
-            trial = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            trial.load_cert_chain(settings.cert_file, settings.key_file, password="")
-            trial.load_verify_locations(settings.ca_file)
-        except OSError as error:
-            raise SetupError(
-                f"cannot use {settings.cert_file}, {settings.key_file} and {settings.ca_file}: {error}",
-                fix="give a PEM certificate, its unencrypted key, and the authority that signs the workers",
-            ) from error
+        settings.check_tls_files()
         return grpc.ssl_server_certificate_configuration([(files.key, files.certificate)], files.ca)
 
     def before_handshake() -> Any:  # a new configuration, or None to keep the current one

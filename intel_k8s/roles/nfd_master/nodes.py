@@ -86,6 +86,7 @@ class Nodes:
         page_size: int = 100,
     ) -> None:
         self.mirror = Mirror(cluster, NODE, self._newest, on_change, page_size=page_size)
+        self.being_written: set[str] = set()
         self._cluster = cluster
         self._on_change = on_change
 
@@ -105,6 +106,13 @@ class Nodes:
 
     async def converge(self, copy: Copy, plan: Callable[[Node], Patch | None]) -> int:
         """Send what `plan` asks for until it asks for nothing, or the node is gone. Gives the count."""
+        self.being_written.add(copy.content.name)
+        try:
+            return await self._converge(copy, plan)
+        finally:
+            self.being_written.discard(copy.content.name)
+
+    async def _converge(self, copy: Copy, plan: Callable[[Node], Patch | None]) -> int:
         name, sent, conflicts = copy.content.name, 0, 0
         while patch := plan(copy.read()):
             if sent == _MOST_PATCHES:

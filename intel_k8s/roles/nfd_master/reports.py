@@ -1,6 +1,7 @@
 """What a NodeFeature or a gRPC call says about a node. A feature stays undecoded until a rule reads it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -36,11 +37,16 @@ class Content(NamedTuple):
         return _decode_labels(self.labels.unpack()) or {}
 
     def read_features(self) -> Features:
-        def decoded(kind: tuple[Packed, ...]) -> dict[str, object]:
-            return {feature.name: msgspec.json.decode(feature.unpack()) for feature in kind}
+        features = Features()
+        for kind in ("flags", "attributes", "instances"):
+            for feature in getattr(self, kind):
+                features.merge(_decode_feature(kind, feature))
+        return features
 
-        kinds = {"flags": self.flags, "attributes": self.attributes, "instances": self.instances}
-        return Features.from_json({name: decoded(kind) for name, kind in kinds.items()})
+
+@lru_cache(maxsize=128)  # nodes that differ somewhere still share their kernel or their devices
+def _decode_feature(kind: str, feature: Packed) -> Features:
+    return Features.from_json({kind: {feature.name: msgspec.json.decode(feature.unpack())}})
 
 
 class Report(NamedTuple):

@@ -10,6 +10,7 @@ from intel_k8s.errors import SetupError
 from intel_k8s.host.events import Changes
 from intel_k8s.kube.client import Cluster, connect
 from intel_k8s.kube.leader import Timing, lead
+from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.controller import Controller
 from intel_k8s.roles.nfd_master.prune import prune
 from intel_k8s.roles.nfd_master.settings import LEASE_NAME, Config, Settings
@@ -79,11 +80,15 @@ class _Master:
         while True:
             await changes.wait(CONFIG_POLL_SECONDS)
             await asyncio.sleep(CONFIG_SETTLE_SECONDS)
+            if os.path.exists(path := self._settings.config) and not os.path.isfile(path):
+                continue  # a pipe can be read only once
             try:
                 new = self._read_config()
             except SetupError as error:
                 self._problems.report([f"keeping the last good config: {error.cause}; {error.fix}"])
+                metrics.CONFIG_STALE.set(1)
                 continue
+            metrics.CONFIG_STALE.set(0)
             old, self.config = self.config, new
             if new == old:
                 continue

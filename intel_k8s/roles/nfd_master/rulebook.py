@@ -12,7 +12,7 @@ from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.reports import Content, merged_features
 from intel_k8s.rules.model import Rule, RuleSet
 from intel_k8s.rules.outputs import Outputs, Policy, full_name, node_outputs
-from intel_k8s.rules.reads import reads_of
+from intel_k8s.rules.reads import features_read
 
 _REMEMBERED_RESULTS = 256  # a fleet has far fewer kinds of node than nodes
 _TEMPLATE_KEY_START = re.compile(r"^[ \t]*(?:\{\{.*?\}\}[ \t]*)*?([A-Za-z0-9][\w./-]*)", re.MULTILINE)
@@ -46,7 +46,7 @@ class Rulebook:
         metrics.BROKEN_RULES.set(len(broken))
         self.frozen = _named_by([rule for rule in rules.rules if rule.origin in broken], policy)
         """What broken rules would give. A slip in an edit must not take that off every node."""
-        self._read = frozenset(reads_of(rules).elements)
+        self._read = features_read(rules)
         self._evaluate = lru_cache(_REMEMBERED_RESULTS)(partial(_evaluate, rules, policy))
 
     def outputs(self, contents: Sequence[Content]) -> Outputs:

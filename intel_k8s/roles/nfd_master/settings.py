@@ -124,6 +124,11 @@ class Settings(NfdSettings):
         "list-size": "informer_page_size",
     }
 
+    port: Port | None = Field(
+        None,
+        description="the port of /healthz, /readyz and /metrics (default: 8080), or 0 for none; "
+        "with the TLS files and no --grpc-port, that of the gRPC Labeler",
+    )
     config: str = Field(f"{CONFIG_DIR}/nfd-master.conf", description="the config file; reloaded on change")
     instance: str = Field("", description="a name that keeps our records on Nodes apart from another NFD's")
     prune: bool = Field(False, description="take everything of ours off every Node, and exit")

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import ssl
 from collections.abc import AsyncIterator, Callable
 
 import grpc
@@ -111,22 +110,8 @@ def _bare(labels: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _check_tls_files(settings: WorkerSettings) -> None:
-    """gRPC would only say that it cannot connect."""
-    settings.read_tls_files()
-    try:
-        context = ssl.create_default_context(cafile=settings.ca_file)
-        context.load_cert_chain(settings.cert_file, settings.key_file, password=b"")
-    except ssl.SSLError as error:
-        files = f"{settings.ca_file}, {settings.cert_file} and {settings.key_file}"
-        raise SetupError(
-            f"cannot use {files}: {error.reason or error}",
-            fix="give PEM files: the authority, our certificate, and that certificate's unencrypted key",
-        ) from error
-
-
 @contextlib.asynccontextmanager
 async def open_publisher(settings: WorkerSettings, node: str) -> AsyncIterator[LabelerPublisher]:
     if settings.uses_tls:
-        _check_tls_files(settings)
+        settings.check_tls_files()
     yield LabelerPublisher(settings, node)
