@@ -2,11 +2,10 @@
 
 from intel_k8s.errors import SetupError, UsageError
 from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
-from intel_k8s.install.changes import title
+from intel_k8s.install.changes import Changes, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import is_ours, of_kind
 from intel_k8s.install.predecessors import Program
-from intel_k8s.kube.client import Cluster
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import POD_SECURITY
 
@@ -34,14 +33,21 @@ def in_their_namespace(choices: Choices, ours: list[Object]) -> Choices:
     return choices
 
 
-async def check_namespace(cluster: Cluster, name: str) -> bool:
+async def check_namespace(changes: Changes, name: str) -> bool:
     """Whether the namespace is ours to label, and later to remove."""
-    live = await cluster.get(NAMESPACE, name)
-    if live and "deletionTimestamp" in live["metadata"]:
+
+    async def leaving() -> list[str]:
+        found = await changes.cluster.get(NAMESPACE, name)
+        return (
+            [f"the old namespace {name} to go"] if found and "deletionTimestamp" in found["metadata"] else []
+        )
+
+    if not await changes.progress.wait(leaving):
         raise SetupError(
             f"the namespace {name} is being deleted",
-            fix=f"try again when `kubectl get namespace {name}` no longer finds it",
+            fix=f"see what holds it up with `kubectl describe namespace {name}`, or choose another",
         )
+    live = await changes.cluster.get(NAMESPACE, name)
     if live is None or is_ours(live):
         return True
     level = live["metadata"].get("labels", {}).get(f"{POD_SECURITY}/enforce", "privileged")

@@ -33,7 +33,7 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     inventory.refuse_helm_release([each for each in ours if checks.is_replaced(each, choices)])
     choices = checks.in_their_namespace(choices, ours)
     wanted = build(choices)
-    if of_kind(wanted, NAMESPACE.name) and not await checks.check_namespace(cluster, choices.namespace):
+    if of_kind(wanted, NAMESPACE.name) and not await checks.check_namespace(changes, choices.namespace):
         wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
     programs = await predecessors.foreign_programs(cluster)
     checks.refuse_second_kata(programs, choices, take_over)
@@ -45,8 +45,12 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     changes.progress.say(f"Installing {', '.join(choices.parts)} on Kubernetes {version}")
     obsolete = _obsolete(changes, ours, wanted, choices)
     starting = of_kind(wanted, MUTATING_WEBHOOK.name, DAEMON_SET.name, DEPLOYMENT.name)
-    await _prepare(changes, [each for each in wanted if each not in starting], choices)
+    custom = of_kind(
+        wanted, NODE_FEATURE_RULE.name, *PLUGIN_KINDS
+    )  # NFD or Intel's operator would act on these
+    await _apply(changes, [each for each in wanted if each not in (*starting, *custom)], choices)
     await handover.take_over(changes, programs, registrations, choices)
+    await _apply(changes, custom, choices)
     await _stop(changes, obsolete)
     await _start(changes, starting, choices)
     if wait and starting and not changes.dry_run:
@@ -81,8 +85,7 @@ def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choice
     return obsolete
 
 
-async def _prepare(changes: Changes, objects: list[Object], choices: Choices) -> None:
-    """Everything that starts no program."""
+async def _apply(changes: Changes, objects: list[Object], choices: Choices) -> None:
     crds = of_kind(objects, CRD.name)
     for crd in crds:
         await changes.apply(crd)

@@ -1,0 +1,70 @@
+"""Three simulated machines, and the means to watch what an install does to them."""
+
+import contextlib
+
+from intel_k8s.formats.documents import read_documents
+from intel_k8s.host.samples import load_sample
+from tests.cluster.busybox import BUSYBOX
+from tests.support import REPOSITORY
+
+# By node: its sample, and the enclave device that a pod gets there.
+MACHINES = {
+    "in-kernel": ("sgx-server", "sgx_enclave"),
+    "isgx": ("sgx-legacy", "isgx"),
+    "plain": ("sgx-disabled", None),
+}
+SGX_NODES = {name: device for name, (_, device) in MACHINES.items() if device}
+
+_NODES = "/api/v1/nodes"
+
+
+def add_machines(cluster, image):
+    cluster.load_image(image)
+    cluster.add_nodes({name: load_sample(sample) for name, (sample, _) in MACHINES.items()})
+
+
+def sample_pod(name, node):
+    """One of deploy/samples/pods, with the image that the nodes have."""
+    (pod,) = read_documents(REPOSITORY / f"deploy/samples/pods/{name}.yaml")
+    pod["metadata"] = {"generateName": f"{name}-on-{node}-", "namespace": "default"}
+    pod["spec"]["containers"][0]["image"] = BUSYBOX
+    pod["spec"]["nodeSelector"] = {"kubernetes.io/hostname": node}
+    return pod
+
+
+def run_sample(cluster, name, nodes):
+    """What the sample pod prints on each node."""
+    pods = {node: cluster.client.create(sample_pod(name, node)) for node in nodes}
+    outputs = {}
+    for node, pod in pods.items():
+        cluster.wait_for_pod(pod, timeout=180)
+        outputs[node] = cluster.kubectl("logs", "--follow", pod["metadata"]["name"]).split()
+        cluster.client.delete(pod)
+    return outputs
+
+
+def marks(node):
+    """A node's labels and EPC, without those that Kubernetes itself sets."""
+    labels = node["metadata"]["labels"].items()
+    own = {key: value for key, value in labels if not key.startswith(("kubernetes.io/", "beta."))}
+    epc = node["status"]["capacity"].get("sgx.intel.com/epc")
+    return own | ({"sgx.intel.com/epc": epc} if epc else {})
+
+
+def all_marks(cluster):
+    return {node["metadata"]["name"]: marks(node) for node in cluster.client.list(_NODES)}
+
+
+@contextlib.contextmanager
+def no_label_lost(cluster):
+    """Every version that a node goes through within the block keeps the labels and EPC that it had."""
+    start = cluster.client.get(_NODES)
+    before = {node["metadata"]["name"]: marks(node) for node in start["items"]}
+    assert any(before.values())
+    yield
+    since = start["metadata"]["resourceVersion"]
+    for event in cluster.client.watch(_NODES, timeout=1, resourceVersion=since):
+        assert event["type"] == "MODIFIED", event
+        name = event["object"]["metadata"]["name"]
+        lost = before[name].items() - marks(event["object"]).items()
+        assert not lost, f"node {name} lost {sorted(lost)}"

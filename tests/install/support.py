@@ -1,0 +1,54 @@
+"""Looking at what an install has left in a cluster."""
+
+from intel_k8s.formats.kinds import CRD, NAMESPACE, NODE_FEATURE
+from intel_k8s.install.inventory import KINDS
+from intel_k8s.manifests.pods import OURS
+from tests.cluster.apiserver import WRITES
+
+IMAGE = "registry.example.com/intel-k8s:1"
+TRACKED = "nfd.node.kubernetes.io/feature-labels"
+
+
+def add_node(api, name, tracked=None, **labels):
+    """`tracked` are labels that a master has set."""
+    records = (
+        {TRACKED: ",".join(key.removeprefix("feature.node.kubernetes.io/") for key in tracked)}
+        if tracked
+        else {}
+    )
+    metadata = {"name": name, "labels": (tracked or {}) | labels, "annotations": records}
+    return api.client.create({"apiVersion": "v1", "kind": "Node", "metadata": metadata})
+
+
+def names(api, kind):
+    return {each["metadata"]["name"] for each in (api.client.get(kind.path()) or {}).get("items", ())}
+
+
+def deletions(api, since):
+    """The resources that we deleted, in order."""
+    events = api.requests(user_agent="intel-k8s", verbs=["delete"], since=since)
+    return [event["objectRef"]["resource"] for event in events]
+
+
+def writes(api, since):
+    events = api.requests(user_agent="intel-k8s", verbs=WRITES, since=since)
+    return [event["requestURI"] for event in events if "dryRun=All" not in event["requestURI"]]
+
+
+def everything_of_ours(api):
+    return [
+        each | {"apiVersion": kind.api_version, "kind": kind.name}
+        for kind in (*KINDS, NODE_FEATURE, CRD, NAMESPACE)
+        for each in (api.client.get(kind.path(), labelSelector=OURS) or {}).get("items", ())
+    ]
+
+
+def versions(api):
+    """Changes with every write to one of our objects, but for a write to its status."""
+    return {
+        api.client.path(each): (
+            each["metadata"]["uid"],
+            each["metadata"].get("generation") or each["metadata"]["resourceVersion"],
+        )
+        for each in everything_of_ours(api)
+    }

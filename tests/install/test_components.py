@@ -1,0 +1,76 @@
+"""Saying why a pod is stuck, and showing progress."""
+
+import io
+
+import pytest
+
+from intel_k8s.install.components import rollout, stated_reason
+from intel_k8s.install.progress import Progress
+
+
+def pod(node="n1", **status):
+    return {"metadata": {}, "spec": {"nodeName": node}, "status": status}
+
+
+def container(**state):
+    return [{"name": "main", **state}]
+
+
+LOOPING = {"waiting": {"reason": "CrashLoopBackOff"}}
+ERROR = {"terminated": {"exitCode": 2, "message": "noise\nerror: unknown flag\nfix: see --help\n"}}
+REASONS = {
+    "it is not scheduled: 3 tainted": pod(
+        None, conditions=[{"type": "PodScheduled", "message": "3 tainted"}]
+    ),
+    "it failed: Evicted": pod(phase="Failed", reason="Evicted"),
+    "ErrImagePull: denied": pod(
+        initContainerStatuses=container(state={"waiting": {"reason": "ErrImagePull", "message": "denied"}})
+    ),
+    "container main exited with 2: error: unknown flag fix: see --help": pod(
+        containerStatuses=container(state=LOOPING, lastState=ERROR)
+    ),
+    "container main was killed at its memory limit (OOMKilled)": pod(
+        containerStatuses=container(state=LOOPING, lastState={"terminated": {"reason": "OOMKilled"}})
+    ),
+    "": pod(containerStatuses=container(state={"waiting": {"reason": "ContainerCreating"}})),
+}
+
+
+@pytest.mark.parametrize(("reason", "stuck"), REASONS.items())
+def test_a_pods_status_gives_the_reason(reason, stuck):
+    assert stated_reason(stuck) == reason
+
+
+@pytest.mark.parametrize(
+    ("status", "healthy"),
+    [
+        ({}, True),
+        ({"observedGeneration": 1}, False),
+        ({"updatedReplicas": 1}, False),
+        ({"replicas": 3}, False),  # an old pod is still there
+    ],
+)
+def test_a_deployment_is_healthy_only_when_its_rollout_is_over(status, healthy):
+    done = {"observedGeneration": 2, "replicas": 2, "updatedReplicas": 2, "availableReplicas": 2}
+    metadata = {"name": "d", "namespace": "n", "generation": 2}
+    deployment = {
+        "kind": "Deployment",
+        "metadata": metadata,
+        "spec": {"replicas": 2},
+        "status": done | status,
+    }
+    assert rollout(deployment).healthy == healthy
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+async def test_progress_is_plain_unless_it_goes_to_a_terminal(terminal, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    stream, answers = io.StringIO(), [[], ["[red]x"], ["[red]x"]]
+    stream.isatty = lambda: terminal
+
+    async def missing():
+        return answers.pop()
+
+    assert await Progress(60, stream).wait(missing)
+    assert "waiting for [red]x" in stream.getvalue()
+    assert (stream.getvalue() == "waiting for [red]x\n") != terminal

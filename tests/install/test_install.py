@@ -1,0 +1,378 @@
+"""`install`, `status` and `uninstall` against a real API server. tests/e2e has what needs pods to run."""
+
+import base64
+import json
+
+import pytest
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.documents import parse_documents
+from intel_k8s.formats.kinds import (
+    CONFIG_MAP,
+    CRD,
+    DAEMON_SET,
+    DEPLOYMENT,
+    MUTATING_WEBHOOK,
+    NODE_FEATURE,
+    NODE_FEATURE_RULE,
+    NODE_NAME_LABEL,
+)
+from intel_k8s.install.inventory import KINDS, check_version_numbers
+from intel_k8s.manifests import webhook
+from intel_k8s.manifests.choices import PARTS, Choices
+from intel_k8s.manifests.parts import build, identity
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.plugins_daemonset import Site, daemon_set
+from tests.cluster.client import ApiError
+from tests.install import originals
+from tests.install.originals import thing
+from tests.install.support import IMAGE, add_node, deletions, everything_of_ours, names, versions, writes
+from tests.support import assert_explained, eventually, run
+
+NAMESPACE = "/api/v1/namespaces/intel-k8s"
+REGISTRATION = MUTATING_WEBHOOK.path(name=webhook.REGISTRATION)
+WORKER_CONFIG = CONFIG_MAP.path("intel-k8s", "nfd-worker-conf")
+SGX, FPGA, GPU, QAT = (PLUGINS[family].kind for family in ("sgx", "fpga", "gpu", "qat"))
+LABEL = {"feature.node.kubernetes.io/cpu-cpuid.AVX": "true"}
+
+
+def spec(api, kind):
+    return api.client.get(kind.path(name="intel-k8s"))["spec"]
+
+
+def assert_holds_exactly(api, *parts, besides=(), **choices):
+    def lasting(objects):
+        return {identity(each) for each in objects if each["kind"] != CRD.name}
+
+    assert lasting(everything_of_ours(api)) == lasting([*build(Choices(parts=parts, **choices)), *besides])
+
+
+def test_a_dry_run_on_an_empty_cluster_lists_everything_and_writes_nothing(server, install):
+    since = server.mark()
+
+    said = install("default", "kata", "--dry-run")
+
+    assert not writes(server, since)
+    assert "created  Deployment intel-k8s/intel-k8s-controller (dry run)" in said
+    assert "created  SgxDevicePlugin intel-k8s (dry run)" in said
+
+
+def test_a_second_install_changes_nothing_and_the_ca_bundle_stays(server, install):
+    install("default", "kata")
+    bundle = base64.b64encode(server.ca_file.read_bytes()).decode()
+    filled = [{"op": "add", "path": "/webhooks/0/clientConfig/caBundle", "value": bundle}]
+    server.client.patch(REGISTRATION, filled, kind="json", fieldManager="intel-k8s")
+    before = versions(server)
+
+    said = install("default", "kata")
+
+    assert versions(server) == before
+    assert said.splitlines()[1] == f"{len(build(Choices(parts=('default', 'kata'))))} unchanged."
+
+    said = install("--image", f"{IMAGE}.1", "--failure-policy=Ignore", "--dry-run")
+    assert versions(server) == before
+    assert [line.split()[1] for line in said.splitlines() if line.startswith("updated")] == [
+        "DaemonSet",
+        "MutatingWebhookConfiguration",
+        "Deployment",
+    ]
+
+    install("--image", f"{IMAGE}.1", "--failure-policy=Ignore")
+    assert server.client.get(REGISTRATION)["webhooks"][0]["clientConfig"]["caBundle"] == bundle
+
+
+def test_switching_parts_removes_what_the_new_one_lacks_and_leaves_kata(server, install):
+    install("default", "kata", "--devices=all")
+    install("--devices=sgx", "--fpga-mode=preprogrammed")
+    assert_holds_exactly(server, "default", "kata", devices=("sgx",), fpga_mode="preprogrammed")
+
+    resource = server.client.get(SGX.path(name="intel-k8s"))
+    server.client.apply(daemon_set(PLUGINS["sgx"], resource, Site("intel-k8s", IMAGE)))
+    install("agent")
+    assert_holds_exactly(server, "agent", "kata")
+
+    rules = [each for each in everything_of_ours(server) if each["kind"] == NODE_FEATURE_RULE.name]
+    since = server.mark()
+    assert "nodes would lose their device labels" in install("nfd", "--transport=grpc")
+    assert_holds_exactly(server, "nfd", "kata", transport="grpc", besides=rules)
+    assert deletions(server, since)[:2] == ["mutatingwebhookconfigurations", "deployments"]
+
+    since = server.mark()
+    install("epc-register")
+    assert_holds_exactly(server, "epc-register", "kata")
+    order = deletions(server, since)
+    assert order.index("deployments") < order.index("nodefeaturerules")
+
+
+def test_a_users_own_plugin_resource_stands_in_for_ours(server, install):
+    install("crds")
+    server.client.create(originals.sgx_resource("mine"))
+
+    said = install()
+
+    assert names(server, SGX) == {"mine"}
+    assert "kept     SgxDevicePlugin mine" in said
+    assert names(server, GPU) == {"intel-k8s"}
+    assert not names(server, QAT)
+
+
+def test_edits_survive_an_upgrade_and_changed_flags_still_arrive(server, install):
+    install("--toleration=old")
+    server.client.patch(FPGA.path(name="intel-k8s"), {"spec": {"logLevel": 4, "nodeSelector": None}})
+    server.client.patch(GPU.path(name="intel-k8s"), {"spec": {"sharedDevNum": 5}})
+    server.client.patch(WORKER_CONFIG, {"data": {"nfd-worker.conf": "core: {}"}})
+
+    said = install("--fpga-mode=preprogrammed", "--devices=sgx,fpga")
+
+    assert spec(server, FPGA) == {"mode": "af", "legacyNames": True, "logLevel": 4}
+    assert "tolerations" not in spec(server, SGX)
+    assert spec(server, GPU)["sharedDevNum"] == 5
+    assert "kept     GpuDevicePlugin intel-k8s: it has your edits" in said
+    assert server.client.get(WORKER_CONFIG)["data"] == {"nfd-worker.conf": "core: {}"}
+
+
+def test_install_goes_on_from_what_kubectl_applied(server, install):
+    install("crds")
+    server.kubectl("apply", "-f", "-", input=run("manifests").stdout)
+    server.client.patch(SGX.path(name="intel-k8s"), {"spec": {"enclaveLimit": 3}})
+
+    install("--toleration=*")
+
+    assert spec(server, SGX)["enclaveLimit"] == 3
+    assert spec(server, SGX)["tolerations"] == [{"operator": "Exists"}]
+
+
+def test_an_upgrade_stays_in_its_namespace_and_a_users_namespace_is_left_alone(server, install, command):
+    namespace = server.namespace()
+    install("nfd", "--namespace", namespace)
+    install("nfd", "kata")
+    assert {each["metadata"]["namespace"] for each in server.client.list(DAEMON_SET.path())} == {namespace}
+    with pytest.raises(SetupError, match="installed outside the namespace other"):
+        install("--namespace=other")
+    with pytest.raises(SetupError, match=f"installed in the namespace {namespace}, not other"):
+        command("uninstall", "--namespace=other")
+
+    command("uninstall")
+
+    metadata = server.client.get(f"/api/v1/namespaces/{namespace}")["metadata"]
+    assert "deletionTimestamp" not in metadata
+    assert list(metadata["labels"]) == ["kubernetes.io/metadata.name"]
+
+
+def test_a_namespace_that_forbids_host_mounts_is_refused_before_any_write(server, install):
+    strict = thing("v1", "Namespace", "strict")
+    strict["metadata"]["labels"] = {"pod-security.kubernetes.io/enforce": "baseline"}
+    server.client.create(strict)
+    since = server.mark()
+
+    with pytest.raises(SetupError, match="enforces the baseline"):
+        install("--namespace=strict")
+    assert not writes(server, since)
+
+
+def test_a_helm_release_is_left_to_helm(server, install, command):
+    install("nfd")
+    marked = {"metadata": {"annotations": {"meta.helm.sh/release-name": "hardware"}}}
+    server.client.patch(DEPLOYMENT.path("intel-k8s", "nfd-master"), marked)
+
+    for attempt in (install, lambda: command("uninstall")):
+        with pytest.raises(SetupError, match="Helm release hardware"):
+            attempt()
+
+
+def test_a_master_does_not_start_before_the_workers_of_labelled_nodes(server, install):
+    add_node(server, "labelled", LABEL)
+
+    with pytest.raises(SetupError, match="DaemonSet intel-k8s-worker"):
+        install("--timeout=1s")
+
+    assert not names(server, DEPLOYMENT)
+
+
+def test_a_time_out_names_the_pod_and_its_reason(server, install, command):
+    install("nfd")
+    workers = server.client.get(DAEMON_SET.path("intel-k8s", "nfd-worker"))
+    owner = {
+        "apiVersion": "apps/v1",
+        "kind": "DaemonSet",
+        "name": "nfd-worker",
+        "uid": workers["metadata"]["uid"],
+    }
+    pod = thing(
+        "v1",
+        "Pod",
+        "nfd-worker-x",
+        "intel-k8s",
+        spec=workers["spec"]["template"]["spec"] | {"nodeName": "n1"},
+    )
+    pod["metadata"] |= {"labels": workers["spec"]["selector"]["matchLabels"], "ownerReferences": [owner]}
+    waiting = {"reason": "ImagePullBackOff", "message": "no such image\x1b[2J"}
+    state = {"name": "nfd-worker", "state": {"waiting": waiting}}
+    server.client.patch(
+        server.client.create(pod), {"status": {"containerStatuses": [state]}}, subresource="status"
+    )
+
+    result = run("install", "nfd", "--image", IMAGE, "--timeout=1s", "--kubeconfig", server.kubeconfig)
+
+    assert_explained(result, "timed out waiting for Deployment nfd-master (0/1): the cluster has not acted")
+    assert "waiting for Deployment nfd-master (0/1), DaemonSet nfd-worker" in result.stdout
+    assert r"pod nfd-worker-x on node n1: ImagePullBackOff: no such image\x1b[2J" in result.stdout
+    assert "\x1b" not in result.stdout + command("status", code=1)
+
+
+def test_status_shows_components_and_nodes_by_resources(server, install, command):
+    assert "not installed" in command("status", code=1)
+    install("nfd")
+    add_node(server, "bare")
+    offered = {"sgx.intel.com/epc": "1Mi", "cpu": "2"}
+    server.client.patch(add_node(server, "sgx"), {"status": {"allocatable": offered}}, subresource="status")
+    counts = ("replicas", "updatedReplicas", "readyReplicas", "availableReplicas", "observedGeneration")
+    master = DEPLOYMENT.path("intel-k8s", "nfd-master")
+    server.client.patch(master, {"status": dict.fromkeys(counts, 1)}, subresource="status")
+    assert not json.loads(command("status", "--wait", "--timeout=0", "-o", "json", code=1))["healthy"]
+    workers = DAEMON_SET.path("intel-k8s", "nfd-worker")
+    server.client.patch(workers, {"status": {"observedGeneration": 1}}, subresource="status")
+
+    text, found = command("status", "--wait"), json.loads(command("status", "-o", "json"))
+
+    assert [line.split() for line in text.splitlines()[-3:]] == [
+        ["NODE", "sgx.intel.com/epc"],
+        ["bare", "-"],
+        ["sgx", "1Mi"],
+    ]
+    assert found["nodes"][1] == {"name": "sgx", "resources": {"sgx.intel.com/epc": "1Mi"}}
+    assert [(each["name"], each["ready"]) for each in found["components"]] == [
+        ("nfd-master", 1),
+        ("nfd-worker", 0),
+    ]
+    server.client.delete(master)
+    assert "Deployment nfd-master: it is missing" in command("status", code=1)
+
+
+def test_uninstall_keeps_labels_and_crds_and_goes_in_a_safe_order(server, install, command):
+    install("default", "kata")
+    node = add_node(server, "labelled", LABEL)
+    server.client.create(originals.node_feature("labelled", "labelled", "intel-k8s"))
+    server.client.create(thing("v1", "Secret", webhook.SECRET, "intel-k8s"))
+    crds = names(server, CRD)
+    command("uninstall", "kata")
+    assert_holds_exactly(server, "default")
+    since = server.mark()
+    assert "removed  Namespace intel-k8s (dry run)" in command("uninstall", "--prune", "--dry-run")
+    assert not writes(server, since)
+
+    command("uninstall")
+
+    order = deletions(server, since)
+    assert order[:2] == ["mutatingwebhookconfigurations", "deployments"]
+    assert order.index("serviceaccounts") < order.index("validatingadmissionpolicybindings")
+    assert order[-3:] == ["secrets", "nodefeatures", "namespaces"]
+    assert {each["kind"] for each in everything_of_ours(server)} == {"CustomResourceDefinition", "Namespace"}
+    assert names(server, CRD) == crds
+    assert server.client.get(node)["metadata"]["labels"] == LABEL
+    with pytest.raises(SetupError, match="namespace intel-k8s is being deleted"):
+        install("--timeout=0")
+
+
+def test_prune_spares_what_holds_someone_elses_objects(server, install, command):
+    install()
+    node = add_node(server, "labelled", LABEL, rack="7")
+    server.client.apply(
+        originals.rule("mine", "example.com/mine"), thing("v1", "Secret", "mine", "intel-k8s")
+    )
+
+    said = command("uninstall", "--prune")
+
+    assert server.client.get(node)["metadata"]["labels"] == {"rack": "7"}
+    eventually(lambda: names(server, CRD) == {"nodefeaturerules.nfd.k8s-sigs.io"})
+    assert names(server, NODE_FEATURE_RULE) == {"mine"}
+    assert "kept     Namespace intel-k8s: it holds Secret intel-k8s/mine" in said
+    assert "deletionTimestamp" not in server.client.get(NAMESPACE)["metadata"]
+
+
+def test_prune_leaves_the_labels_of_an_nfd_that_runs_beside_us(server, install, command):
+    server.client.apply(originals.nfd("nfd:v0.19.0"))
+    node = add_node(server, "labelled", LABEL)
+    install("epc-register", "crds")
+
+    command("uninstall", "--prune")
+
+    assert server.client.get(node)["metadata"]["labels"] == LABEL
+    assert "nodefeatures.nfd.k8s-sigs.io" in names(server, CRD)
+
+
+def pod_client(server, node):
+    """With the token that our pod on that node has."""
+    add_node(server, node)
+    pod_spec = {
+        "nodeName": node,
+        "serviceAccountName": "intel-k8s-node",
+        "containers": [{"name": "c", "image": "c"}],
+    }
+    server.client.create(thing("v1", "Pod", node, "intel-k8s", spec=pod_spec))
+    bound = {"apiVersion": "v1", "kind": "Pod", "name": node}
+    return server.client_for(server.token("intel-k8s", "intel-k8s-node", boundObjectRef=bound))
+
+
+def refusal(write):
+    try:
+        write()
+    except ApiError as error:
+        return error.message
+    return ""
+
+
+def test_a_worker_writes_only_node_features_labelled_for_its_node(server, install):
+    install("nfd")
+    worker, unbound = pod_client(server, "a"), server.client_for(server.token("intel-k8s", "intel-k8s-node"))
+    others = server.client.create(originals.node_feature("b", "b", "intel-k8s"))
+
+    def labelled(feature, node):
+        return feature | {
+            "metadata": feature["metadata"] | {"labels": {NODE_NAME_LABEL: node} if node else {}}
+        }
+
+    eventually(lambda: "its own node" in refusal(lambda: worker.replace(others, dryRun="All")))
+    own = worker.create(originals.node_feature("a", "a", "intel-k8s"))
+    worker.replace(own, dryRun="All")
+    for write in (
+        lambda: worker.replace(labelled(others, "a")),
+        lambda: worker.replace(labelled(own, "b")),
+        lambda: worker.replace(labelled(own, None)),
+        lambda: worker.create(originals.node_feature("c", "b", "intel-k8s")),
+    ):
+        assert "its own node" in refusal(write)
+    assert "token of a pod" in refusal(lambda: unbound.replace(own))
+    assert names(server, NODE_FEATURE) == {"a", "b"}
+
+
+def test_the_epc_hook_writes_only_its_own_nodes_status_and_label(server, install):
+    install("epc-register")
+    hook = pod_client(server, "a")
+    add_node(server, "b")
+
+    def patch(node, **body):
+        return refusal(lambda: hook.patch(f"/api/v1/nodes/{node}", body, subresource="status", dryRun="All"))
+
+    capacity = {"capacity": {"sgx.intel.com/epc": "1"}}
+    eventually(lambda: "status of its own node" in patch("b", status=capacity))
+    assert not patch("a", status=capacity, metadata={"labels": {"sgx.intel.com/capable": "true"}})
+    assert "the only label" in patch("a", metadata={"labels": {"trusted": "true"}})
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_uninstall_knows_every_kind_that_a_part_has(part):
+    flags = ["--transport=grpc"] if part == "nfd" else []
+    kinds = {each["kind"] for each in parse_documents(run("manifests", part, *flags).stdout, part)}
+    assert kinds <= {kind.name for kind in KINDS} | {"CustomResourceDefinition", "Namespace"}
+
+
+def test_kubernetes_must_be_1_30_or_later():
+    assert check_version_numbers({"major": "1", "minor": "30+", "gitVersion": "v1.30.2-eks"}) == "v1.30.2-eks"
+    with pytest.raises(SetupError, match=r"runs Kubernetes v1\.29\.9"):
+        check_version_numbers({"major": "1", "minor": "29", "gitVersion": "v1.29.9"})
+
+
+def test_install_needs_an_image_and_a_cluster():
+    assert_explained(run("install"), "--image is required", code=2)
+    assert_explained(run("install", "crds"), "there is no kubeconfig")
