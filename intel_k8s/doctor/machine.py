@@ -22,6 +22,7 @@ FIRMWARE_FIX = (
 _CODES = {
     "left out, because|is not selected|beyond the first": "device-left-out",
     "no driver is bound|it has no port|no management device|no interface ID": "driver-missing",
+    "^unhealthy": "device-unhealthy",
     "^bound to": "driver-wrong",
     "no IOMMU group": "iommu-off",
     "no virtual functions": "no-virtual-functions",
@@ -56,7 +57,7 @@ def check_machine(host: Host, settings: DeviceSettings, plugins: PluginDirectory
 def _check_family(host: Host, family: Family[Any], options: Options) -> tuple[list[Line], Inventory]:
     found = family.scan(host, options)
     chain = _sgx_chain(host, found) if family.name == "sgx" else _pci_chain(host, family, options, found)
-    return [*chain, *_offered(family.name, found), *_permissions(host, family.name, found)], found
+    return [*chain, *_offered(found), *_permissions(host, family.name, found)], found
 
 
 def _sgx_chain(host: Host, found: Inventory) -> Iterator[Line]:
@@ -166,13 +167,10 @@ def _command(code: str, family: Family[Any], wanted: str | None, device: str) ->
     return ""
 
 
-def _offered(name: str, found: Inventory) -> Iterator[Line]:
+def _offered(found: Inventory) -> Iterator[Note]:
     for resource, devices in sorted(found.resources.items()):
-        if sick := [device.id for device in devices if not device.healthy]:
-            cause = f"{pci.listed(sick)}: the device does not answer, so {resource} lists it as unhealthy"
-            yield finding("device-unhealthy", name, cause, "see `sudo dmesg`, then reset or power-cycle it")
-        else:
-            yield Note(f"{resource}: {len(devices)} to offer")
+        if healthy := sum(device.healthy for device in devices):
+            yield Note(f"{resource}: {healthy} to offer")
 
 
 def _permissions(host: Host, name: str, found: Inventory) -> Iterator[Finding]:

@@ -1,0 +1,24 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.doctor.support")
+
+from intel_k8s.manifests import parts  # noqa: E402
+from intel_k8s.manifests.choices import Choices  # noqa: E402
+from tests.cluster.apiserver import ApiServer  # noqa: E402
+from tests.doctor.ward import Ward  # noqa: E402
+
+
+@pytest.fixture(scope="package")
+def ward_api():
+    """The doctor looks at every node, so it cannot share a server with other tests."""
+    with ApiServer() as server:
+        kinds = ("CustomResourceDefinition", "Namespace", "AcceleratorFunction", "FpgaRegion")
+        server.client.apply([each for each in parts.build(Choices()) if each["kind"] in kinds])
+        yield server
+
+
+@pytest.fixture
+def ward(ward_api):
+    ward = Ward(ward_api)
+    yield ward
+    ward.clear()

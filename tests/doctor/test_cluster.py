@@ -1,0 +1,187 @@
+"""Faults of the install as a whole, and the bundle for a bug report."""
+
+import base64
+import json
+import tarfile
+import time
+
+import pytest
+
+from intel_k8s.errors import SetupError
+from intel_k8s.formats.kinds import CONFIG_MAP, DEPLOYMENT, NODE_FEATURE, SECRET
+from intel_k8s.manifests import plugins, webhook
+from intel_k8s.manifests.rights import manifest
+from intel_k8s.roles.webhook.certificates import Stored, issue, secret_data
+from tests.cluster.apiserver import WRITES
+from tests.doctor.support import HEALTHY
+from tests.doctor.ward import HOME, pod, term
+
+DAY = 24 * 3600
+CONTROLLER = DEPLOYMENT.path(HOME, "intel-k8s-controller")
+REGISTRATION = webhook.registration(HOME)
+
+
+def certify(ward, age=0, served=True, trusted=True):
+    """Store a certificate of a year's lifetime as the webhook does."""
+    certificate = issue(["webhook"], time.time() - age, 365 * DAY)
+    if served:
+        data = secret_data(Stored(certificate, (certificate.authority,)))
+        ward.client.apply(manifest(SECRET, webhook.SECRET, HOME, data=data))
+    if trusted:
+        set_bundle(ward, certificate.authority)
+
+
+def set_bundle(ward, authority):
+    config = {"caBundle": base64.b64encode(authority).decode()}
+    hooks = [{"name": hook["name"], "clientConfig": config} for hook in REGISTRATION["webhooks"]]
+    ward.client.patch(REGISTRATION, {"webhooks": hooks}, kind="strategic")
+
+
+def run_elsewhere(ward, program, *arguments):
+    labels = {"app": "theirs"}
+    container = {"name": "main", "image": "theirs", "command": [program], "args": list(arguments)}
+    template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
+    spec = {"selector": {"matchLabels": labels}, "template": template}
+    ward.client.apply(manifest(DEPLOYMENT, "theirs", "default", spec=spec))
+
+
+def scale_to_zero(ward):
+    ward.set_ready(ward.client.patch(CONTROLLER, {"spec": {"replicas": 0}}), 0)
+
+
+@pytest.fixture
+def site(ward):
+    ward.install(failure_policy="Ignore")
+    certify(ward)
+    ward.add_node("a")
+    ward.report("a", "sgx-server")
+    return ward
+
+
+ERRORS = {
+    "controller deleted": (lambda ward: ward.client.delete(CONTROLLER), "component-not-ready", "missing"),
+    "controller scaled to zero": (scale_to_zero, "component-not-ready", "--replicas=2"),
+    "controller without pods": (
+        lambda ward: ward.set_ready(ward.client.get(CONTROLLER), 0),
+        "component-not-ready",
+        "(0/2)",
+    ),
+    "operator idle": (
+        lambda ward: ward.client.apply(plugins.sample("sgx")),
+        "plugin-resource-failed",
+        "not acted",
+    ),
+    "registration deleted": (lambda ward: ward.client.delete(REGISTRATION), "webhook-missing", "no device"),
+    "caBundle wiped": (lambda ward: set_bundle(ward, b""), "ca-bundle-missing", "kubectl logs"),
+    "caBundle of another CA": (lambda ward: certify(ward, served=False), "ca-bundle-mismatch", "signed"),
+    "certificate expired": (lambda ward: certify(ward, 366 * DAY), "certificate-expired", "expired on"),
+    "bad regexp": (
+        lambda ward: ward.rule("odd", term("cpu.model", "id", "InRegexp", "("), labels={"a": "b"}),
+        "rule-broken",
+        "kubectl edit nodefeaturerule odd",
+    ),
+    "rule that fails on a node": (
+        lambda ward: ward.rule("odd", term("kernel.version", "full", "Gt", "5"), labels={"a": "b"}),
+        "rule-broken",
+        "node/a",
+    ),
+    "second master": (lambda ward: run_elsewhere(ward, "nfd-master"), "second-nfd", "--take-over"),
+    "second operator": (
+        lambda ward: run_elsewhere(ward, "/usr/local/bin/intel_deviceplugin_operator"),
+        "second-install",
+        "default/theirs",
+    ),
+    "second registration": (
+        lambda ward: ward.client.apply(REGISTRATION | {"metadata": {"name": "theirs"}}),
+        "second-install",
+        "mutatingwebhookconfiguration/theirs",
+    ),
+}
+WARNINGS = {
+    "certificate not renewed": (lambda ward: certify(ward, 350 * DAY), "certificate-expiring", "expires on"),
+    "rule that can never match": (
+        lambda ward: ward.rule("odd", term("pci.device", "vendor", "In", "0x8086"), labels={"a": "b"}),
+        "rule-suspect",
+        "no 0x",
+    ),
+    "features of a departed node": (
+        lambda ward: ward.report("gone", "gpu"),
+        "nodefeature-stale",
+        "does not exist",
+    ),
+    "features of an old worker": (
+        lambda ward: ward.report("a", "sgx-legacy", "default"),
+        "nodefeature-stale",
+        "kubectl delete -n default nodefeature/a",
+    ),
+    "features of no node": (
+        lambda ward: ward.client.apply(manifest(NODE_FEATURE, "extra", HOME, spec={})),
+        "nodefeature-stale",
+        "node-name",
+    ),
+}
+
+
+@pytest.mark.parametrize(("make", "code", "evidence"), ERRORS.values(), ids=ERRORS)
+def test_a_fault_is_the_first_finding(site, make, code, evidence):
+    make(site)
+    site.ask("cluster").first(code, evidence)
+
+
+@pytest.mark.parametrize(("make", "code", "evidence"), WARNINGS.values(), ids=WARNINGS)
+def test_what_does_no_harm_yet_is_a_warning(site, make, code, evidence):
+    make(site)
+    site.ask("cluster").only(code, evidence, severity="warning")
+
+
+def test_a_sound_install_gets_no_finding_even_beside_an_nfd_that_keeps_apart(site):
+    assert site.ask("cluster") == HEALTHY
+    run_elsewhere(site, "nfd-master", "-instance", "other")
+    assert site.ask("cluster") == HEALTHY
+
+
+def test_nothing_of_ours_is_installed(ward):
+    run_elsewhere(ward, "nfd-master")
+    ward.ask("cluster").only("not-installed", "others run nfd-master", "--take-over")
+
+
+def test_the_expiry_is_found_without_the_right_to_read_the_secret(site):
+    certify(site, 366 * DAY)
+    site.limit_to(("admissionregistration.k8s.io", "*"))
+    answer = site.ask("cluster")
+    answer.first("certificate-expired")
+    assert set(answer.codes[1:]) == {"not-checked"}
+
+
+def test_the_bundle_holds_no_secret_and_no_variables_value_and_nothing_is_written(site, tmp_path):
+    variables = {"env": [{"name": "PASSWORD", "value": "hush-variable"}]}
+    theirs = pod({"gpu.intel.com/i915": 1}, container=variables | {"args": ["--token=hush-argument"]})
+    site.api.kubectl("apply", "-f", "-", input=json.dumps(theirs))  # this leaves a copy in an annotation
+    site.client.create(pod({}, "bystander"))
+    worker = site.client.get(f"/apis/apps/v1/namespaces/{HOME}/daemonsets/intel-k8s-worker")
+    worker["spec"]["template"]["spec"]["containers"][0]["env"] += variables["env"]
+    site.api.kubectl("apply", "-f", "-", input=json.dumps(worker))
+    site.daemon_pod("intel-k8s-worker", "a")
+    site.client.apply(manifest(CONFIG_MAP, "intel-k8s-settings", HOME, data={"SETTING": "hush-setting"}))
+    secret = site.client.get(SECRET.path(HOME, webhook.SECRET))["data"]
+    since = site.api.mark()
+
+    site.ask("cluster", "--bundle", tmp_path / "report.tar.gz")
+    site.ask("node", "a")
+    site.ask("pod", "app")
+
+    with tarfile.open(tmp_path / "report.tar.gz") as archive:
+        files = {each.name.partition("/")[2]: archive.extractfile(each).read().decode() for each in archive}
+    assert {"findings.json", "objects/nodes.json", "objects/nodefeatures.json"} <= files.keys()
+    assert "PASSWORD" in files["objects/workloads.json"]
+    assert "gpu.intel.com/i915" in files["objects/pods.json"]
+    for private in ("hush", "bystander", "managedFields", "last-applied", "PRIVATE KEY", secret["tls.key"]):
+        assert not [name for name, text in files.items() if private in text], private
+    assert (tmp_path / "report.tar.gz").stat().st_mode & 0o777 == 0o600
+    assert site.api.requests(user_agent="intel-k8s", since=since)
+    assert not site.api.requests(user_agent="intel-k8s", since=since, verbs=WRITES)
+
+
+def test_a_bundle_that_cannot_be_written_is_explained(ward, tmp_path):
+    with pytest.raises(SetupError, match="cannot write"):
+        ward.ask("cluster", "--bundle", tmp_path / "absent/report.tar.gz")

@@ -1,0 +1,82 @@
+"""What needs a scheduler or a kubelet, after a real `intel-k8s install` of the image."""
+
+import json
+
+import pytest
+
+from intel_k8s.host.samples import load_sample
+from tests.doctor.support import HEALTHY
+from tests.doctor.ward import Ward
+from tests.support import PROGRAM, eventually, run
+
+EPC = "sgx.intel.com/epc"
+OPEN_THE_DEVICE = ["sh", "-c", "cat /dev/sgx_enclave; echo tried; sleep 3600"]
+
+
+def install(cluster, image, *words):
+    result = run("install", *words, "--image", image.name, "--kubeconfig", cluster.kubeconfig)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.fixture(scope="module")
+def site(image, cluster):
+    cluster.load_image(image)
+    cluster.add_node("sgx", load_sample("sgx-server"))
+    install(cluster, image)
+    ward = Ward(cluster)
+    eventually(lambda: {EPC, "sgx.intel.com/enclave"} <= ward.node("sgx")["status"]["allocatable"].keys())
+    return ward
+
+
+@pytest.fixture(autouse=True)
+def no_pods_left(cluster):
+    yield
+    cluster.client.delete("/api/v1/namespaces/default/pods", gracePeriodSeconds=0)
+
+
+def on_the_node(cluster):
+    return json.loads(cluster.nodes["sgx"].run([PROGRAM, "doctor", "-o", "json"], check=False).stdout)[
+        "findings"
+    ]
+
+
+def test_a_healthy_install_gets_no_finding(site, cluster, tmp_path):
+    cluster.run_pod("app", limits={EPC: "1Mi"})
+
+    assert site.ask("node") == site.ask("node", "sgx") == HEALTHY
+    assert site.ask("pod", "app") == HEALTHY
+    assert site.ask("cluster", "--bundle", tmp_path / "report.tar.gz") == HEALTHY
+    assert on_the_node(cluster) == []
+    assert "registered with the kubelet" in run("-xzOf", tmp_path / "report.tar.gz", program="tar").stdout
+
+
+def test_a_pod_that_is_pending_because_another_holds_the_epc(site, cluster):
+    cluster.run_pod("greedy", limits={EPC: "6Gi"})
+    pending = cluster.create_pod("app", limits={EPC: "4Gi"})
+    eventually(lambda: f"Insufficient {EPC}" in str(cluster.client.get(pending)["status"]))
+
+    site.ask("pod", "app").only("fit-in-use", "2Gi of 8Gi is free", "default/greedy (6Gi)")
+
+
+def test_a_non_root_container_that_cannot_open_its_device(site, cluster):
+    node = cluster.nodes["sgx"]
+    node.add("/dev/sgx_enclave c 10:125 0660 117")
+    try:
+        user = {"securityContext": {"runAsUser": 1000}}
+        pod = cluster.run_pod("app", limits={EPC: "1Mi"}, command=OPEN_THE_DEVICE, spec=user)
+        eventually(lambda: "tried" in cluster.pod_log(pod))
+        site.ask("pod", "app").only("pod-non-root", "user 1000", "may not open /dev/sgx_enclave")
+        assert "add 117 to" in on_the_node(cluster)[0]["fix"]
+    finally:
+        node.add("/dev/sgx_enclave c 10:125")
+
+
+def test_a_lost_driver_and_the_pod_that_the_kubelet_then_turns_away(site, cluster):
+    cluster.nodes["sgx"].remove("/dev/sgx_provision")
+    eventually(lambda: site.node("sgx")["status"]["allocatable"]["sgx.intel.com/enclave"] == "0")
+    pod = cluster.create_pod("app", limits={EPC: "1Mi"}, spec={"nodeName": "sgx"})
+    eventually(lambda: cluster.client.get(pod)["status"]["phase"] == "Failed")
+
+    site.ask("pod", "app").only("pod-admission-error", "UnexpectedAdmissionError", "create it again")
+    site.ask("node", "sgx").only("resource-missing", "/dev/sgx_provision is missing")
+    assert [each["code"] for each in on_the_node(cluster)] == ["sgx-node-missing"]
