@@ -21,7 +21,7 @@ from intel_k8s.devices.model import (
     Options,
 )
 from intel_k8s.devices.numa import numa_nodes
-from intel_k8s.devices.sysfs import entries
+from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.host.machine import Host
 from intel_k8s.settings import CommaList, Ignored, Refused
 
@@ -135,9 +135,13 @@ def _by_path_mounts(host: Host, address: str | None, options: GpuOptions) -> tup
     if options.bypath == "all" and host.is_dir(BY_PATH):
         paths = [BY_PATH]
     elif options.bypath == "single" and address:
-        links = (f"{BY_PATH}/{name}" for name in host.names(BY_PATH, f"pci-{address}*"))
-        paths = [link for link in links if host.exists(link)]  # one that dangles would stop the container
+        paths = _by_path_links(host, address)
     return tuple(Mount(path, path) for path in paths)
+
+
+@remembered
+def _by_path_links(host: Host, address: str) -> list[str]:
+    return host.glob(f"{BY_PATH}/pci-{address}*")  # without those that dangle, which would stop the container
 
 
 def _cdi_device(card: Card, mounts: Sequence[Mount]) -> CdiDevice:

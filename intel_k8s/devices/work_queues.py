@@ -64,6 +64,7 @@ def _add_queue(found: Inventory, host: Host, kind: Accelerator, path: str, share
         found.add(f"{kind.domain}/{name}", Device(f"{name}-{queue}-{share}", nodes, numa_nodes=near))
 
 
+@remembered
 def _nodes(host: Host, node: str) -> tuple[DeviceNode, ...]:
     """The queue's node, and its name in /dev/char, by which libaccel-config finds it."""
     entry = host.stat(node)

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from intel_k8s.host.samples import load_sample
-from intel_k8s.roles.device_plugin.role import POLL_SECONDS
+from intel_k8s.roles.device_plugin.role import FULL_POLL_EVERY, POLL_SECONDS
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.device_plugin.kubelet import Kubelet
 from tests.support import lay_out
@@ -29,7 +29,7 @@ def measure():
         with start("device-plugin", *flags, f"--cdi-dir={folder}/cdi") as process:
             for plugin in map(kubelet.plugin, RESOURCES):
                 plugin.allocate(list(plugin.devices)[:1])
-            time.sleep(POLL_SECONDS * 1.5)  # the first poll reads everything again
+            time.sleep(POLL_SECONDS * (FULL_POLL_EVERY + 0.5))  # the first full poll reads everything again
             before = cpu_seconds(process.pid)
             time.sleep(POLLS * POLL_SECONDS)
             share = (cpu_seconds(process.pid) - before) / (POLLS * POLL_SECONDS)

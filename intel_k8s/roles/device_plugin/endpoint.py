@@ -50,6 +50,9 @@ class Endpoint:
         self._path = socket_path(directory, resource.name)
         self._kubelet = os.path.join(directory, KUBELET_SOCKET)
         self._problems = Standing(log)
+        resource.when_abandoned = lambda: asyncio.get_running_loop().call_later(
+            ABANDONED_SECONDS + 0.1, self.look_again.set
+        )
 
     async def run(self) -> None:
         while True:

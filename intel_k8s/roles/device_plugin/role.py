@@ -169,8 +169,7 @@ async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[_Scanne
 
 
 async def _prompt_endpoints(changes: Changes, scanners: Sequence[_Scanner]) -> None:
-    for number in itertools.count(1):
-        everyone = await changes.wait(POLL_SECONDS) or number % FULL_POLL_EVERY == 0
+    while True:
+        await changes.wait(POLL_SECONDS * FULL_POLL_EVERY)
         for endpoint in (each for scanner in scanners for each in scanner.endpoints.values()):
-            if everyone or endpoint.resource.abandoned_at is not None:
-                endpoint.look_again.set()
+            endpoint.look_again.set()

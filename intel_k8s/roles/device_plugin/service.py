@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 import grpc
@@ -31,6 +31,7 @@ class Resource:
         self.devices: dict[str, Device] = {}
         self.plugin_options = api.DevicePluginOptions(get_preferred_allocation_available=bool(family.prefer))
         self.abandoned_at: float | None = None  # when the last stream ended
+        self.when_abandoned: Callable[[], object] = lambda: None
         self._family = family
         self._options = options
         self._cdi_dir = cdi_dir
@@ -77,6 +78,7 @@ class Resource:
             self._streams.remove(changed)
             if not self._streams:
                 self.abandoned_at = time.monotonic()
+                self.when_abandoned()
 
     async def _prefer(
         self, request: api.PreferredAllocationRequest, context: Context
