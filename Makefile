@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 IMAGE ?= localhost/intel-k8s:dev
 BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
 
-.PHONY: deploy demo run test lint bench stubs image binary
+.PHONY: soak deploy demo run test lint bench stubs image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -22,6 +22,9 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+soak: $(INSTALLED)
+	$(BIN)/python -m tests.faults.soak $(ARGS)
 
 stubs: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. intel_k8s/protocols/*.proto

@@ -185,11 +185,11 @@ class ApiServer:
         return daemon
 
     def _start_etcd(self):
-        self._etcd_url, peer_url = (f"http://127.0.0.1:{port}" for port in self._etcd_ports)
+        self.etcd_url, peer_url = (f"http://127.0.0.1:{port}" for port in self._etcd_ports)
         flags = [
             f"--data-dir={self.folder}/etcd",
-            f"--listen-client-urls={self._etcd_url}",
-            f"--advertise-client-urls={self._etcd_url}",
+            f"--listen-client-urls={self.etcd_url}",
+            f"--advertise-client-urls={self.etcd_url}",
             f"--listen-peer-urls={peer_url}",
             f"--initial-advertise-peer-urls={peer_url}",
             f"--initial-cluster=default={peer_url}",
@@ -202,7 +202,7 @@ class ApiServer:
 
     def _ask_etcd(self, action, body):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"{self._etcd_url}/v3/kv/{action}", json.dumps(body).encode()) as response:
+        with direct.open(f"{self.etcd_url}/v3/kv/{action}", json.dumps(body).encode()) as response:
             return json.load(response)
 
     def _server_flags(self):
@@ -212,7 +212,7 @@ class ApiServer:
             "--audit-log-maxsize=100000",
         ]
         return [
-            f"--etcd-servers={self._etcd_url}",
+            f"--etcd-servers={self.etcd_url}",
             f"--secure-port={self.port}",
             f"--tls-cert-file={self._serving.cert}",
             f"--tls-private-key-file={self._serving.key}",
