@@ -14,7 +14,7 @@ from prometheus_client import Counter, Gauge
 
 from intel_k8s.backoff import delays
 from intel_k8s.formats.kinds import Kind, Object
-from intel_k8s.kube.client import JSON, Cluster
+from intel_k8s.kube.client import JSON, METADATA_ONLY, Cluster
 from intel_k8s.kube.errors import ApiError, Forbidden, Gone, NotFound, refusal
 from intel_k8s.logs import Standing
 
@@ -24,8 +24,6 @@ T = TypeVar("T")
 
 LISTS = Counter("intel_k8s_watch_lists_total", "Complete lists made for a watch.", ["kind"])
 FAILING = Gauge("intel_k8s_watch_failing", "Whether our copy of a kind of object is going stale.", ["kind"])
-
-_METADATA_ONLY = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
 
 
 class Key(NamedTuple):
@@ -91,6 +89,12 @@ class Mirror(Generic[T]):
         self._version = ""
 
     async def run(self) -> None:
+        try:
+            await self._follow()
+        finally:
+            FAILING.labels(self.kind.name).set(0)  # a replica that has lost its lease keeps no copy
+
+    async def _follow(self) -> None:
         pauses = delays(0.1, 5)
         while True:
             began = time.monotonic()
@@ -115,6 +119,7 @@ class Mirror(Generic[T]):
     async def _do_without(self, error: Forbidden | NotFound) -> None:
         """Rights and CRDs may come later, and a starting API server refuses for a moment, so keep asking."""
         listed, self._version = bool(self._version), ""
+        FAILING.labels(self.kind.name).set(not listed and self.synced.is_set())
         if not listed:
             self.refused, self.current = error, False
             self.answered.set()
@@ -132,7 +137,7 @@ class Mirror(Generic[T]):
 
     async def list_once(self) -> None:
         seen: set[Key] = set()
-        accept = _METADATA_ONLY.format("List") if self.metadata_only else JSON
+        accept = METADATA_ONLY.format("List") if self.metadata_only else JSON
         path = self.kind.path(self.namespace)
         async for page in self.cluster.pages(path, self._selectors(), size=self.page_size, accept=accept):
             for raw in page.items or ():
@@ -157,7 +162,7 @@ class Mirror(Generic[T]):
             "timeoutSeconds": str(random.randint(300, 600)),
         }
         options: dict[str, Any] = {
-            "accept": _METADATA_ONLY.format("") if self.metadata_only else JSON,
+            "accept": METADATA_ONLY.format("") if self.metadata_only else JSON,
             "silence": self.silence_seconds,
         }
         async with self.cluster.stream(

@@ -19,6 +19,11 @@ BUILD_INFO = prometheus_client.Gauge(
 )
 READY = prometheus_client.Gauge("intel_k8s_role_ready", "Whether a role is doing its job.", ["role"])
 
+# These would add series to every node's scrape, and tell nobody anything.
+prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
+prometheus_client.REGISTRY.unregister(prometheus_client.GC_COLLECTOR)
+prometheus_client.REGISTRY.unregister(prometheus_client.PLATFORM_COLLECTOR)
+
 
 @contextlib.asynccontextmanager
 async def serve_health(addresses: Mapping[str, bool], roles: Mapping[str, Readiness]) -> AsyncIterator[None]:

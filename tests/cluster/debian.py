@@ -11,6 +11,11 @@ _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 def containerd_programs():
     """The folder with Debian 13's containerd and ctr. Debian 12's, 1.6, silently ignores CDI devices."""
+    return debian_programs("containerd")
+
+
+def debian_programs(package):
+    """The folder with the programs of a package from Debian 13."""
 
     def fetch(folder):
         scratch = folder / "apt"
@@ -26,13 +31,13 @@ def containerd_programs():
         ]
         try:
             output([*apt, "update"])
-            output([*apt, "download", "containerd/trixie"], cwd=scratch)
+            output([*apt, "download", f"{package}/trixie"], cwd=scratch)
         except RuntimeError as error:
-            unavailable(f"containerd 1.7 comes from Debian 13's archive, which apt must reach: {error}")
+            unavailable(f"{package} comes from Debian 13's archive, which apt must reach: {error}")
         output(["dpkg-deb", "--extract", *scratch.glob("*.deb"), folder])
         shutil.rmtree(scratch)
 
-    return cached("containerd-trixie", fetch) / "usr/bin"
+    return cached(f"{package}-trixie", fetch) / "usr/bin"
 
 
 def debian_root(target, *options):

@@ -1,6 +1,7 @@
 import asyncio
 
 import msgspec
+from prometheus_client import REGISTRY
 
 from intel_k8s.formats.kinds import CONFIG_MAP, Kind
 from intel_k8s.kube.client import connect
@@ -78,6 +79,23 @@ async def test_an_expired_watch_lists_again_and_removes_only_what_is_gone(fresh_
                 proxy.accepting = True
                 await soon(lambda: values(mirror).keys() == set("acd"))
     assert removed == ["b"]
+
+
+async def test_an_outage_is_not_reported_for_a_copy_that_nobody_keeps(api, tmp_path):
+    def failing():
+        return REGISTRY.get_sample_value("intel_k8s_watch_failing", {"kind": "Uninstalled"})
+
+    with TcpProxy(api.port) as proxy:
+        async with connect(str(api.write_kubeconfig(tmp_path / "config", api.admin, proxy.url))) as cluster:
+            proxy.accepting = False
+            mirror = Mirror(cluster, Kind("absent.example/v1", "Uninstalled"), whole_object)
+            async with running(mirror.run()):
+                await soon(lambda: failing() == 1)
+            assert failing() == 0
+            async with running(mirror.run()):
+                await soon(lambda: failing() == 1)
+                proxy.accepting = True
+                await soon(lambda: failing() == 0)
 
 
 async def test_without_the_right_to_watch_it_polls_and_says_so_once(api, caplog):

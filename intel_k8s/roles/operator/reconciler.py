@@ -29,6 +29,7 @@ NODE_NAMES_PER_SECOND = 1000  # each status holds all of them, and a rollout cha
 PASSES = Counter("intel_k8s_operator_passes_total", "Passes over a plugin resource.", ["kind", "state"])
 WRITES = Counter("intel_k8s_operator_writes_total", "Changes made to DaemonSets.", ["kind", "reason"])
 PODS = Gauge("intel_k8s_operator_pods", "A plugin resource's pods.", ["kind", "resource", "state"])
+BLOCKED = Gauge("intel_k8s_operator_blocked", "Whether a resource cannot be applied.", ["kind", "resource"])
 
 _POD_STATES = ("desired", "ready")
 _WRITTEN = {
@@ -67,6 +68,7 @@ class Reconciler:
                         self._queue.add(name)
         finally:
             PODS.clear()
+            BLOCKED.clear()
 
     async def _reconcile(self, name: Name) -> None:
         plugin = self._plugins[name.kind]
@@ -153,6 +155,7 @@ class Reconciler:
 
     async def _report(self, name: Name, resource: Object, live: Object | None, state: State) -> None:
         PASSES.labels(name.kind, state.reason).inc()
+        BLOCKED.labels(*name).set(state.reason == "ApplyFailed")
         for label, count in zip(_POD_STATES, counts(live), strict=True):
             PODS.labels(*name, label).set(count)
         nodes = self._watches.nodes_of(_key(live)) if live else []
@@ -188,8 +191,9 @@ class Reconciler:
 
     def _forget(self, name: Name) -> None:
         self._reported.pop(name, None)
-        for label in _POD_STATES:
-            with contextlib.suppress(KeyError):
+        with contextlib.suppress(KeyError):
+            BLOCKED.remove(*name)
+            for label in _POD_STATES:
                 PODS.remove(*name, label)
 
 

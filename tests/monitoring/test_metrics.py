@@ -1,0 +1,40 @@
+"""The page and the alerts name the metrics that the roles really serve."""
+
+import re
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from intel_k8s.formats.kinds import NODE
+from intel_k8s.manifests import plugins
+from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.parts import build
+from tests.monitoring.support import ALERTS_FILE, DOCUMENTED, PAGE, metrics_in
+from tests.support import eventually, free_port, http_get, metric
+
+
+def test_the_page_has_exactly_what_a_process_with_every_role_serves(fresh_api, start, short_dir):
+    api, port = fresh_api, free_port()
+    api.client.apply([each for each in build(Choices()) if each["kind"] not in ("DaemonSet", "Deployment")])
+    api.client.create({"metadata": {"name": "a"}}, NODE.path())
+    refused = api.client.create(
+        plugins.sample("sgx", nodeSelector={"not a key": ""}) | {"metadata": {"name": "bad"}}
+    )
+    start(
+        "--role=device-plugin,epc-hook,nfd-worker,nfd-master,webhook,operator",
+        *(f"--kubeconfig={api.kubeconfig}", "--namespace=intel-k8s", "--node-name=a", "--sample=sgx-server"),
+        *(f"--metrics-bind-address=127.0.0.1:{port}", f"--device-plugin.plugin-dir={short_dir}"),
+        *("--epc-hook.register", "--operator.leader-elect", "--operator.image=example.com/a:1"),
+        *("--webhook.self-signed", "--webhook.bind-address=127.0.0.1", f"--webhook.port={free_port()}"),
+    )
+    eventually(lambda: http_get(port, "/readyz")[0] == 200)
+    eventually(lambda: metric(port, "intel_k8s_operator_blocked", resource="bad") == 1)
+
+    text = http_get(port, "/metrics")[1]
+    assert set(re.findall(r"(?m)^# TYPE (?!process_)(\w+)", text)) == DOCUMENTED.keys()
+    assert metrics_in(PAGE + ALERTS_FILE.read_text()) == DOCUMENTED.keys()
+    for sample in (each for family in text_string_to_metric_families(text) for each in family.samples):
+        if (name := sample.name.removesuffix("_count")) in DOCUMENTED:
+            assert sample.labels.keys() == DOCUMENTED[name], name
+
+    api.client.delete(refused)
+    eventually(lambda: metric(port, "intel_k8s_operator_blocked") == 0)
