@@ -1,18 +1,20 @@
 """The one door through which `install` and `uninstall` write. It says what it does, and can just say it."""
 
+import asyncio
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 
 from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import CRD, POD, Kind, Object
+from intel_k8s.formats.kinds import CRD, Kind, Object
 from intel_k8s.install.components import pods_of
 from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import Cluster
 from intel_k8s.kube.errors import NotFound
 from intel_k8s.manifests.parts import identity
 
+_AT_ONCE = 20
 _BOOKKEEPING = ("managedFields", "resourceVersion", "generation")
 
 
@@ -21,12 +23,23 @@ def title(found: Object) -> str:
     return f"{found['kind']} {'/'.join(filter(None, (metadata.get('namespace'), metadata['name'])))}"
 
 
-async def list_if_served(cluster: Cluster, kind: Kind, namespace: str = "", labels: str = "") -> list[Object]:
+async def list_if_served(
+    cluster: Cluster, kind: Kind, namespace: str = "", labels: str = "", *, metadata_only: bool = False
+) -> list[Object]:
     """A kind whose CRD is not there has no objects."""
     try:
-        return await cluster.list(kind, namespace, labels=labels)
+        return await cluster.list(kind, namespace, labels=labels, metadata_only=metadata_only)
     except NotFound:
         return []
+
+
+async def side_by_side(action: Callable[[Object], Awaitable[object]], objects: list[Object]) -> None:
+    """For work on every node of a large cluster."""
+    for start in range(0, len(objects), _AT_ONCE):
+        batch = map(action, objects[start : start + _AT_ONCE])
+        for outcome in await asyncio.gather(*batch, return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
 
 
 @dataclass
@@ -50,32 +63,26 @@ class Changes:
         _, namespace, name = identity(manifest)
         return await self.cluster.get(Kind.of(manifest), name, namespace)
 
-    async def apply(self, manifest: Object, *, quiet: bool = False) -> None:
-        before = await self.live(manifest)
-        if self.dry_run and identity(manifest) in self.gone:
-            before, verb = None, "created"
+    async def apply(self, manifest: Object) -> None:
+        before = None if self.dry_run and identity(manifest) in self.gone else await self.live(manifest)
+        if before is None:
+            if not self.dry_run:  # the API server could not try it out: its namespace or CRD may be missing
+                await self.cluster.apply(manifest)
+            self.report("created", title(manifest))
         else:
-            verb = "created" if before is None else "updated"
-            try:
-                after = await self.cluster.apply(manifest, dry_run=self.dry_run)
-            except NotFound:
-                if not self.dry_run:  # there, its namespace or CRD was not really made
-                    raise
-            else:
-                verb = "unchanged" if before and _content(before) == _content(after) else verb
-        if not quiet:
-            self.report(verb, title(manifest))
+            after = await self.cluster.apply(manifest, dry_run=self.dry_run)
+            self.report("unchanged" if _content(before) == _content(after) else "updated", title(manifest))
 
     async def replace(self, changed: Object, note: str = "") -> None:
         if not self.dry_run:
             await self.cluster.replace(changed)
         self.report("updated", title(changed) + note)
 
-    async def patch(self, found: Object, patch: Object, subresource: str = "") -> None:
+    async def patch(self, found: Object, patch: Object) -> None:
         """A merge patch, which the caller reports."""
         if not self.dry_run:
             _, namespace, name = identity(found)
-            await self.cluster.patch(Kind.of(found), name, patch, namespace, subresource)
+            await self.cluster.patch(Kind.of(found), name, patch, namespace)
 
     async def delete(self, found: Object, *, quiet: bool = False) -> None:
         if identity(found) in self.gone:
@@ -87,6 +94,10 @@ class Changes:
             await self.cluster.delete(Kind.of(found), name, namespace, options)
         if not quiet:
             self.report("removed", title(found))
+
+    async def delete_quietly(self, objects: list[Object]) -> None:
+        """For what each node has one of."""
+        await side_by_side(lambda found: self.delete(found, quiet=True), objects)
 
     async def stop(self, workloads: Iterable[Object]) -> None:
         """Remove Deployments and DaemonSets, and return when their programs have ended."""
@@ -100,13 +111,14 @@ class Changes:
         async def running() -> list[str]:
             names = []
             for workload in workloads:
-                for pod in await pods_of(self.cluster, workload):
-                    metadata = pod["metadata"]
-                    if "deletionTimestamp" not in metadata:  # a busy garbage collector can take minutes
-                        await self.cluster.delete(POD, metadata["name"], metadata["namespace"])
+                pods = await pods_of(self.cluster, workload)
+                await self.delete_quietly(pods)  # a busy garbage collector can take minutes
+                for pod in pods:
                     # A pod that outstays its grace is on a node that is away, and would hold us for ever.
                     grace = pod["spec"].get("terminationGracePeriodSeconds", 30) + 5
-                    if time.monotonic() < ends_at.setdefault(metadata["uid"], time.monotonic() + grace):
+                    if time.monotonic() < ends_at.setdefault(
+                        pod["metadata"]["uid"], time.monotonic() + grace
+                    ):
                         names.append(f"the pods of {workload['metadata']['name']} to end")
             return list(dict.fromkeys(names))
 

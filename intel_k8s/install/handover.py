@@ -6,11 +6,12 @@ their master had set. `release_labels` later drops from the second whatever has 
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from intel_k8s.featureset import Features
 from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, Object
 from intel_k8s.install.carried_config import carry_config
-from intel_k8s.install.changes import Changes, list_if_served
+from intel_k8s.install.changes import Changes, list_if_served, side_by_side
 from intel_k8s.install.components import component_of
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.client import Cluster
@@ -19,6 +20,7 @@ from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import identity
 from intel_k8s.manifests.rights import manifest
 from intel_k8s.rules.compiler import compile_objects
+from intel_k8s.rules.model import RuleSet
 from intel_k8s.rules.outputs import PREVIEW, full_name, node_outputs
 
 KEPT = "kept-labels"
@@ -30,25 +32,20 @@ _WORKER_VERSION = "nfd.node.kubernetes.io/worker.version"
 async def take_over(
     changes: Changes, programs: list[Program], registrations: list[Object], choices: Choices
 ) -> None:
-    workers = [each for each in programs if each.job == "nfd-worker"]
     await carry_config(changes, programs, choices)
     for registration in registrations:
         await changes.delete(registration)
     # The operator would put its DaemonSets back, and the master would answer the workers' going.
     await changes.stop(each.workload for each in programs if each.job in ("nfd-master", "nfd-gc", "operator"))
-    theirs = await worker_features(changes.cluster, {each.namespace for each in workers})
-    holding = choices.transport == "nodefeature" and any(each.job.startswith("nfd-") for each in programs)
-    if holding and (held := await _hold_labels(changes, theirs, choices.namespace)):
-        changes.report("copied", f"the features and labels of {held} nodes to {choices.namespace}")
+    homes = {each.namespace for each in programs if each.job == "nfd-worker"}
+    theirs = await worker_features(changes.cluster, homes)
+    if choices.transport == "nodefeature" and any(each.job.startswith("nfd-") for each in programs):
+        await _hold_labels(changes, theirs, choices.namespace)
     try:
         await changes.stop(each.workload for each in programs)
     finally:
         # Left behind, they would count every device twice.
-        for feature in theirs:
-            if feature["metadata"]["namespace"] != choices.namespace:
-                await changes.delete(feature, quiet=True)
-    if holding and any(each.namespace == choices.namespace for each in workers):
-        await _hold_labels(changes, theirs, choices.namespace)  # their workers may have undone our copies
+        await changes.delete_quietly([each for each in theirs if identity(each)[1] != choices.namespace])
 
 
 def node_of(feature: Object) -> str:
@@ -56,11 +53,13 @@ def node_of(feature: Object) -> str:
 
 
 async def worker_features(cluster: Cluster, namespaces: set[str]) -> list[Object]:
-    """A worker's NodeFeature is named after its node. Other programs' objects have other names."""
-    found = [
-        each for name in sorted(namespaces) for each in await list_if_served(cluster, NODE_FEATURE, name)
+    """Their metadata. A worker's NodeFeature is named after its node; other programs' have other names."""
+    return [
+        feature
+        for namespace in sorted(namespaces)
+        for feature in await list_if_served(cluster, NODE_FEATURE, namespace, metadata_only=True)
+        if node_of(feature) == feature["metadata"]["name"]
     ]
-    return [each for each in found if node_of(each) == each["metadata"]["name"]]
 
 
 def tracked_labels(node: Object) -> dict[str, str]:
@@ -70,18 +69,21 @@ def tracked_labels(node: Object) -> dict[str, str]:
     return {key: metadata["labels"][key] for key in keys if key in metadata.get("labels", {})}
 
 
-async def _hold_labels(changes: Changes, theirs: list[Object], namespace: str) -> int:
+async def _hold_labels(changes: Changes, theirs: list[Object], namespace: str) -> None:
     by_node = {node_of(feature): feature for feature in theirs}
-    held = 0
-    for node in await changes.cluster.list(NODE):
+
+    async def hold(node: Object) -> None:
         name = node["metadata"]["name"]
-        if feature := by_node.get(name):
+        if name in by_node and (feature := await changes.live(by_node[name])):
             await _store(changes, _node_feature(name, namespace, node, "worker", feature["spec"]))
         if labels := tracked_labels(node):
             # Later names win a merge, so this one sorts first.
             await _store(changes, _node_feature(f"0-kept.{name}", namespace, node, KEPT, {"labels": labels}))
-        held += bool(feature or labels)
-    return held
+
+    nodes = await changes.cluster.list(NODE, metadata_only=True)
+    if not changes.dry_run:
+        await side_by_side(hold, nodes)
+    changes.report("copied", f"what NFD knows of each node to NodeFeatures in {namespace}")
 
 
 def _node_feature(name: str, namespace: str, node: Object, component: str, spec: Object) -> Object:
@@ -96,8 +98,6 @@ def _node_feature(name: str, namespace: str, node: Object, component: str, spec:
 
 async def _store(changes: Changes, feature: Object) -> None:
     """Whole, and not applied: in their namespace, the object that is there must lose its pod as an owner."""
-    if changes.dry_run:
-        return
     if live := await changes.live(feature):
         feature["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"]
         await changes.cluster.replace(feature)
@@ -108,39 +108,36 @@ async def _store(changes: Changes, feature: Object) -> None:
 async def release_labels(changes: Changes, namespace: str) -> None:
     """On each node where our worker has reported, stop holding the labels that it or a rule gives."""
     cluster, selector = changes.cluster, f"{pods.COMPONENT}={KEPT}"
-    if not await list_if_served(cluster, NODE_FEATURE, namespace, selector):
+    holders = await list_if_served(cluster, NODE_FEATURE, namespace, selector)
+    if not holders:
         return
     rules = compile_objects(await cluster.list(NODE_FEATURE_RULE))
-    by_node = defaultdict(list)
-    for feature in await cluster.list(NODE_FEATURE):
-        by_node[node_of(feature)].append(feature)
-    still_held: set[str] = set()
-    for node, features in by_node.items():
-        kept = next((each for each in features if component_of(each) == KEPT), None)
-        if kept is None:
-            continue
-        others = [each for each in features if each is not kept]
-        held = kept["spec"].get("labels") or {}
-        if any(_is_report(each, namespace, node) for each in others):
-            merged = Features()
-            labels: dict[str, str] = {}
-            for other in others:
-                merged.merge(Features.from_json(other["spec"].get("features") or {}))
-                labels |= other["spec"].get("labels") or {}
-            outputs = node_outputs(merged, labels, rules, PREVIEW)
-            given = held.keys() & (
-                outputs.labels.keys() | {each.key for each in outputs.rejected if each.kind == "label"}
-            )
-            if given == held.keys():
-                await changes.delete(kept, quiet=True)
-            elif given:
-                await changes.patch(kept, {"spec": {"labels": dict.fromkeys(given)}})
-            held = held.keys() - given
-        still_held.update(held)
-    if still_held:
-        names = sorted(still_held)
-        more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-        changes.report("kept", f"labels that NFD had set and nothing gives now: {', '.join(names[:5])}{more}")
+    sources = defaultdict(list)
+    for feature in await cluster.list(NODE_FEATURE, metadata_only=True):
+        if component_of(feature) != KEPT:
+            sources[node_of(feature)].append(feature)
+    silent: list[str] = []
+    orphans: set[str] = set()
+
+    async def release(holder: Object) -> None:
+        node = node_of(holder)
+        if not any(_is_report(each, namespace, node) for each in sources[node]):
+            silent.append(node)
+            return
+        held = set(holder["spec"].get("labels") or ())
+        given = held & _labels_given([await changes.live(each) or {} for each in sources[node]], rules)
+        if given == held:
+            await changes.delete(holder, quiet=True)
+        elif given:
+            await changes.patch(holder, {"spec": {"labels": dict.fromkeys(given)}})
+        orphans.update(held - given)
+
+    await side_by_side(release, holders)
+    if silent:
+        changes.report("kept", f"NFD's labels where our worker has not reported: {_some(silent)}")
+        changes.progress.say("         install again when it runs there; a tainted node needs --toleration")
+    if orphans:
+        changes.report("kept", f"labels that NFD had set and nothing gives now: {_some(orphans)}")
         changes.progress.say(
             f"         to drop them: kubectl -n {namespace} delete nodefeatures -l {selector}"
         )
@@ -149,3 +146,18 @@ async def release_labels(changes: Changes, namespace: str) -> None:
 def _is_report(feature: Object, namespace: str, node: str) -> bool:
     written_by_worker = _WORKER_VERSION in (feature["metadata"].get("annotations") or {})
     return written_by_worker and identity(feature) == (NODE_FEATURE.name, namespace, node)
+
+
+def _labels_given(features: list[Object], rules: RuleSet) -> set[str]:
+    """With those that only the master's settings let through."""
+    merged = Features()
+    labels: dict[str, str] = {}
+    for spec in (feature.get("spec") or {} for feature in features):
+        merged.merge(Features.from_json(spec.get("features") or {}))
+        labels |= spec.get("labels") or {}
+    outputs = node_outputs(merged, labels, rules, PREVIEW)
+    return {*outputs.labels, *(each.key for each in outputs.rejected if each.kind == "label")}
+
+
+def _some(names: Collection[str], most: int = 5) -> str:
+    return ", ".join(sorted(names)[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

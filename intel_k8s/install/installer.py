@@ -35,9 +35,9 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     wanted = build(choices)
     if of_kind(wanted, NAMESPACE.name) and not await checks.check_namespace(changes, choices.namespace):
         wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
-    programs = await predecessors.foreign_programs(cluster)
-    checks.refuse_second_kata(programs, choices, take_over)
-    programs = predecessors.in_the_way(programs, choices)
+    foreign = await predecessors.foreign_programs(cluster)
+    checks.refuse_second_kata(foreign, choices, take_over)
+    programs = predecessors.in_the_way(foreign, choices)
     registrations = await predecessors.foreign_registrations(cluster, choices)
     if not take_over:
         checks.refuse_to_compete(programs, registrations)
@@ -45,9 +45,8 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     changes.progress.say(f"Installing {', '.join(choices.parts)} on Kubernetes {version}")
     obsolete = _obsolete(changes, ours, wanted, choices)
     starting = of_kind(wanted, MUTATING_WEBHOOK.name, DAEMON_SET.name, DEPLOYMENT.name)
-    custom = of_kind(
-        wanted, NODE_FEATURE_RULE.name, *PLUGIN_KINDS
-    )  # NFD or Intel's operator would act on these
+    # NFD or Intel's operator would act on these, so they wait until those have stopped.
+    custom = of_kind(wanted, NODE_FEATURE_RULE.name, *PLUGIN_KINDS)
     await _apply(changes, [each for each in wanted if each not in (*starting, *custom)], choices)
     await handover.take_over(changes, programs, registrations, choices)
     await _apply(changes, custom, choices)
@@ -60,9 +59,9 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
         await changes.delete(found)
     if choices.has_master and choices.transport == "nodefeature":
         await handover.release_labels(changes, choices.namespace)
-    elif choices.main_part and any(component_of(each) in ("worker", "agent", "nfd-worker") for each in ours):
-        for feature in await handover.worker_features(cluster, {choices.namespace}):
-            await changes.delete(feature, quiet=True)  # no worker keeps it current any more
+    elif choices.main_part:  # no worker of ours keeps a NodeFeature current any more
+        theirs = {each.namespace for each in foreign if each.job == "nfd-worker"}
+        await changes.delete_quietly(await handover.worker_features(cluster, {choices.namespace} - theirs))
 
 
 def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choices: Choices) -> list[Object]:
@@ -129,10 +128,9 @@ async def _master_would_lack_reports(changes: Changes, choices: Choices) -> bool
     """After an uninstall, nodes have labels but no NodeFeatures. A master that came first would act."""
     if not choices.has_master or choices.transport != "nodefeature":
         return False
-    reported = set(
-        map(handover.node_of, await list_if_served(changes.cluster, NODE_FEATURE, choices.namespace))
-    )
-    nodes = await changes.cluster.list(NODE)
+    features = await list_if_served(changes.cluster, NODE_FEATURE, choices.namespace, metadata_only=True)
+    reported = set(map(handover.node_of, features))
+    nodes = await changes.cluster.list(NODE, metadata_only=True)
     return any(handover.tracked_labels(node) and node["metadata"]["name"] not in reported for node in nodes)
 
 

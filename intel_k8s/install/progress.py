@@ -29,6 +29,7 @@ class Progress:
         complete_since = None
         with self._display() as show:
             while True:
+                began = time.monotonic()
                 try:
                     names = await missing()
                 except Unavailable:
@@ -41,7 +42,7 @@ class Progress:
                     return not names
                 if names:
                     show(printable(f"waiting for {', '.join(names)}"))
-                await asyncio.sleep(POLL_SECONDS)
+                await asyncio.sleep(max(POLL_SECONDS, now - began))  # a large cluster is asked less often
 
     @contextlib.contextmanager
     def _display(self) -> Iterator[Callable[[str], None]]:

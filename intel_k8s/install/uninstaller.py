@@ -22,7 +22,7 @@ from intel_k8s.install import handover, inventory, predecessors
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import JSON, METADATA_ONLY, Cluster
 from intel_k8s.kube.errors import NotFound, Unavailable
 from intel_k8s.kube.nodes import decode_node, metadata_patch, patch_node, resources_patch
 from intel_k8s.manifests import webhook
@@ -32,9 +32,8 @@ from intel_k8s.manifests.pods import OURS
 from intel_k8s.manifests.rights import MASTER_LEASE
 
 # What Kubernetes puts in every namespace, or derives from our objects.
-_DERIVED_KINDS = ("Event", "Endpoints", "EndpointSlice", "PodMetrics")
+_DERIVED_KINDS = ("Event", "Endpoints", "EndpointSlice")
 _DERIVED = {("ServiceAccount", "default"), ("ConfigMap", "kube-root-ca.crt")}
-_METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json"
 
 
 async def uninstall(
@@ -90,10 +89,9 @@ async def _remove_what_roles_made(changes: Changes, namespace: str, neighbours: 
     for job, (kind, name) in made.items():
         if job not in neighbours and (found := await cluster.get(kind, name, namespace)):
             await changes.delete(found)
-    features = await list_if_served(cluster, NODE_FEATURE, namespace, OURS)
+    features = await list_if_served(cluster, NODE_FEATURE, namespace, OURS, metadata_only=True)
     features += [] if "nfd-worker" in neighbours else await handover.worker_features(cluster, {namespace})
-    for feature in features:
-        await changes.delete(feature, quiet=True)
+    await changes.delete_quietly(features)
     if features:
         changes.report("removed", f"{len(set(map(identity, features)))} NodeFeatures in {namespace}")
 
@@ -114,7 +112,8 @@ async def _remove_namespace(changes: Changes, namespace: Object) -> None:
 async def _contents(cluster: Cluster, namespace: str) -> AsyncIterator[Object]:
     """The metadata of everything that deleting the namespace would delete."""
     groups = msgspec.json.decode(await cluster.request("GET", "/apis"))["groups"]
-    for root in ("/api/v1", *(f"/apis/{group['preferredVersion']['groupVersion']}" for group in groups)):
+    for version in ("v1", *(group["preferredVersion"]["groupVersion"] for group in groups)):
+        root = f"/{'apis' if '/' in version else 'api'}/{version}"
         try:
             served = msgspec.json.decode(await cluster.request("GET", root))["resources"]
         except (NotFound, Unavailable):  # an extension server that is away, such as that of metrics
@@ -122,7 +121,7 @@ async def _contents(cluster: Cluster, namespace: str) -> AsyncIterator[Object]:
         for resource in served:
             if resource["namespaced"] and {"list", "delete"} <= set(resource["verbs"]):
                 path = f"{root}/namespaces/{namespace}/{resource['name']}"
-                async for page in cluster.pages(path, {}, accept=_METADATA_ONLY):
+                async for page in cluster.pages(path, {}, accept=f"{METADATA_ONLY.format('List')},{JSON}"):
                     for raw in page.items or ():
                         yield msgspec.json.decode(raw) | {"kind": resource["kind"]}
 
@@ -147,7 +146,11 @@ async def _prune(
     for crd in await cluster.list(CRD, labels=OURS):
         spec = crd["spec"]
         kind = Kind(f"{spec['group']}/{spec['versions'][0]['name']}", spec["names"]["kind"])
-        others = [each for each in await list_if_served(cluster, kind) if not _is_gone(changes, each)]
+        others = [
+            each
+            for each in await list_if_served(cluster, kind, metadata_only=True)
+            if not _is_gone(changes, each)
+        ]
         if others:
             changes.report("kept", f"{title(crd)}: it holds {title(others[0])}")
         elif in_use.get(spec["group"]) in foreign:

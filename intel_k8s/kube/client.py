@@ -27,6 +27,7 @@ JSON = "application/json"
 MERGE_PATCH = "application/merge-patch+json"
 JSON_PATCH = "application/json-patch+json"
 APPLY_PATCH = "application/apply-patch+yaml"
+METADATA_ONLY = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1"
 FIELD_MANAGER = "intel-k8s"
 
 CONNECT_SECONDS = 10
@@ -66,12 +67,20 @@ class Cluster:
             return None
 
     async def list(
-        self, kind: Kind, namespace: str = "", *, labels: str = "", fields: str = ""
+        self,
+        kind: Kind,
+        namespace: str = "",
+        *,
+        labels: str = "",
+        fields: str = "",
+        metadata_only: bool = False,
     ) -> list[Object]:
         """With no namespace, from all. Objects get the `apiVersion` and `kind` that lists leave out."""
         identity = {"apiVersion": kind.api_version, "kind": kind.name}
-        pages = self.pages(kind.path(namespace), {"labelSelector": labels, "fieldSelector": fields})
-        return [identity | _decode(item) async for page in pages for item in page.items or ()]
+        selectors = {"labelSelector": labels, "fieldSelector": fields}
+        accept = f"{METADATA_ONLY.format('List')},{JSON}" if metadata_only else JSON
+        pages = self.pages(kind.path(namespace), selectors, accept=accept)
+        return [_decode(item) | identity async for page in pages for item in page.items or ()]
 
     async def pages(
         self, path: str, params: Mapping[str, str], *, size: int = 200, accept: str = JSON

@@ -98,7 +98,7 @@ def test_no_label_goes_though_their_node_features_belong_to_their_pods(
 ):
     node = add_nfd(server)
 
-    install("nfd", "--take-over", "--namespace", namespace)
+    assert "our worker has not reported: n1" in install("nfd", "--take-over", "--namespace", namespace)
 
     path = NODE_FEATURE.path(namespace, "n1")
     copy = server.client.get(path)

@@ -28,7 +28,7 @@ SAME = {
     "agent": {"part": "agent"},
     "epc-register": {"part": "epc-register", "fpgaMode": "orchestrated", "devices": ["qat"]},
     "nfd": {"part": "nfd"},
-    f"default {SET} --namespace=true --devices=fpga,qat --fpga-mode=preprogrammed --failure-policy=Ignore": VALUES
+    f"{SET} --namespace=true --devices=fpga,qat --fpga-mode=preprogrammed --failure-policy=Ignore": VALUES
     | {
         "namespace": "true",
         "devices": ["qat", "fpga"],
@@ -108,7 +108,7 @@ def test_kustomize_gives_what_manifests_prints(part):
 
 @pytest.mark.parametrize(("line", "values"), SAME.items(), ids=range(len(SAME)))
 def test_helm_gives_what_manifests_prints(line, values):
-    assert helm(values, "--include-crds") == by_identity(objects(f"crds {line}"))
+    assert helm(values, "--include-crds") == by_identity(objects("crds") + objects(line))
 
 
 def test_helm_uses_the_releases_namespace_and_keeps_a_config_as_text(tmp_path):

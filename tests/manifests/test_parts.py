@@ -110,7 +110,7 @@ def test_tolerations_resources_and_the_pull_secret_reach_every_workload():
         assert pod["containers"][0]["resources"]["limits"] == {"memory": "1Gi"}
     for spec in plugin_specs(line).values():
         assert (spec["tolerations"], spec["resources"]["limits"]) == (tolerations, {"memory": "1Gi"})
-    assert role_settings(line)["operator"].pull_secret == "login"
+    assert role_settings("--pull-secret=login")["operator"].pull_secret == "login"
 
 
 @pytest.mark.parametrize(
