@@ -185,7 +185,14 @@ def test_imports_neither_the_api_client_nor_a_web_server(start, kubelet, flags):
     kubelet.plugin(ENCLAVE)
     imported = {line.rpartition("|")[2].strip() for line in process.log.splitlines()}
     assert "grpc" in imported
-    assert not imported & {"aiohttp", "kubernetes_asyncio", "cryptography", "rich", "yaml"}
+    assert not imported & {
+        "aiohttp",
+        "kubernetes_asyncio",
+        "prometheus_client",
+        "cryptography",
+        "rich",
+        "yaml",
+    }
 
 
 def test_a_socket_name_that_would_not_fit_is_shortened():

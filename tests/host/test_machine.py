@@ -75,5 +75,5 @@ def test_a_prefix_with_nothing_under_it_is_an_error(tmp_path):
 
 @pytest.mark.parametrize("name", sample_names())
 def test_samples_load_and_say_that_they_are_simulated(name):
-    assert "/cpuid.txt" in load_sample(name)
+    assert "/etc/os-release" in load_sample(name)
     assert (REPOSITORY / f"intel_k8s/host/samples/{name}.txt").read_text().startswith("# Simulated")

@@ -9,12 +9,12 @@ import socket
 import time
 
 import grpc
-from prometheus_client import Counter, Gauge
 
 from intel_k8s.backoff import delays
 from intel_k8s.logs import Standing
 from intel_k8s.protocols import deviceplugin_pb2 as api
 from intel_k8s.roles.device_plugin.service import Resource
+from intel_k8s.roles.tally import Tally
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +23,9 @@ MAX_SOCKET_PATH = 107
 REGISTER_SECONDS = 10
 ABANDONED_SECONDS = 5  # how long the kubelet may go without a stream before we take it to have dropped us
 
-REGISTERED = Gauge("intel_k8s_plugin_registered", "Whether the kubelet knows a resource.", ["resource"])
-REGISTRATIONS = Counter(
-    "intel_k8s_plugin_registrations_total", "Registrations with the kubelet.", ["resource"]
+REGISTERED = Tally("intel_k8s_plugin_registered", "Whether the kubelet knows a resource.", ("resource",))
+REGISTRATIONS = Tally(
+    "intel_k8s_plugin_registrations_total", "Registrations with the kubelet.", ("resource",)
 )
 
 _CHANNEL_OPTIONS = (
@@ -56,7 +56,7 @@ class Endpoint:
 
     async def run(self) -> None:
         while True:
-            REGISTERED.labels(self.resource.name).set(0)
+            REGISTERED.set(0, self.resource.name)
             if not self.resource.devices:
                 await self._pause(None)
             elif obstacle := self._obstacle():
@@ -106,7 +106,7 @@ class Endpoint:
             dropped = abandoned_at is not None and time.monotonic() - abandoned_at > ABANDONED_SECONDS
             if kubelet != registered_with or dropped:
                 registered_with = None
-                REGISTERED.labels(self.resource.name).set(0)
+                REGISTERED.set(0, self.resource.name)
             if kubelet is None:
                 self._report(f"waiting for the kubelet's socket {self._kubelet}")
             elif registered_with is None and await self._register():
@@ -135,8 +135,8 @@ class Endpoint:
             return False
         log.info("%s: registered with the kubelet", self.resource.name)
         self._problems.report([])
-        REGISTERED.labels(self.resource.name).set(1)
-        REGISTRATIONS.labels(self.resource.name).inc()
+        REGISTERED.set(1, self.resource.name)
+        REGISTRATIONS.count(self.resource.name)
         return True
 
     def _report(self, problem: str) -> None:

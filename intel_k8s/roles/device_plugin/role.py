@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from prometheus_client import Counter, Gauge
 from pydantic import Field, field_validator
 
 from intel_k8s.devices.families import DeviceSettings
@@ -22,6 +21,7 @@ from intel_k8s.roles.device_plugin.endpoint import KUBELET_SOCKET, MAX_SOCKET_PA
 from intel_k8s.roles.device_plugin.override import LookUpSettings, overridden
 from intel_k8s.roles.device_plugin.service import Resource
 from intel_k8s.roles.readiness import Readiness
+from intel_k8s.roles.tally import Tally
 from intel_k8s.settings import RoleSettings
 
 log = logging.getLogger(__name__)
@@ -31,8 +31,10 @@ FULL_POLL_EVERY = 3  # polls; the others are only for what may change with no ev
 FACTS_SECONDS = 300  # between readings of what changes only with an event, such as the list of PCI devices
 TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
-SCAN_FAILURES = Counter("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ["family"])
-PROBLEMS = Gauge("intel_k8s_device_problems", "Reasons why hardware is not offered; see the log.", ["family"])
+SCAN_FAILURES = Tally("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ("family",))
+PROBLEMS = Tally(
+    "intel_k8s_device_problems", "Reasons why hardware is not offered; see the log.", ("family",)
+)
 
 
 class Settings(DeviceSettings, LookUpSettings, RoleSettings):
@@ -78,12 +80,12 @@ class _Scanner:
             try:
                 found = await self._scan()
             except Exception as error:  # it tells nothing about the devices, so the last list stands
-                SCAN_FAILURES.labels(name).inc()
+                SCAN_FAILURES.count(name)
                 self._problems.report(
                     [f"{name}: the scan failed, so its devices stay as they were: {error!r}"]
                 )
             else:
-                PROBLEMS.labels(name).set(len(found.problems))
+                PROBLEMS.set(len(found.problems), name)
                 self._problems.report(f"{name}: {problem}" for problem in found.problems)
                 self._notes.report([] if found.resources else [f"{name}: no devices; watching for them"])
                 self._offer(found, group)

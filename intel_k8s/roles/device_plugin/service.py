@@ -7,18 +7,16 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 import grpc
-from prometheus_client import Counter, Gauge
 
 from intel_k8s.devices.model import Device, Family, Options
 from intel_k8s.protocols import deviceplugin_pb2 as api
 from intel_k8s.roles.device_plugin.cdi import write_spec
+from intel_k8s.roles.tally import Tally
 
 log = logging.getLogger(__name__)
 
-DEVICES = Gauge("intel_k8s_devices", "Devices offered to the kubelet.", ["resource", "health"])
-ALLOCATIONS = Counter(
-    "intel_k8s_allocations_total", "Allocate calls from the kubelet.", ["resource", "result"]
-)
+DEVICES = Tally("intel_k8s_devices", "Devices offered to the kubelet.", ("resource", "health"))
+ALLOCATIONS = Tally("intel_k8s_allocations_total", "Allocate calls from the kubelet.", ("resource", "result"))
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
@@ -43,8 +41,8 @@ class Resource:
             return
         self.devices = current
         healthy = sum(device.healthy for device in devices)
-        DEVICES.labels(self.name, "healthy").set(healthy)
-        DEVICES.labels(self.name, "unhealthy").set(len(devices) - healthy)
+        DEVICES.set(healthy, self.name, "healthy")
+        DEVICES.set(len(devices) - healthy, self.name, "unhealthy")
         log.info("%s: %d devices, %d healthy", self.name, len(devices), healthy)
         for changed in self._streams:
             changed.set()
@@ -105,11 +103,11 @@ class Resource:
         for wanted in (each for container in request.container_requests for each in container.devices_ids):
             if wanted not in self.devices or not self.devices[wanted].healthy:
                 state = "unhealthy" if wanted in self.devices else "non-existing"
-                ALLOCATIONS.labels(self.name, "refused").inc()
+                ALLOCATIONS.count(self.name, "refused")
                 log.warning("%s: refused to allocate the %s device %s", self.name, state, wanted)
                 problem = f"Invalid allocation request with {state} device {wanted}"
                 await context.abort(grpc.StatusCode.INVALID_ARGUMENT, problem)
-        ALLOCATIONS.labels(self.name, "granted").inc()
+        ALLOCATIONS.count(self.name, "granted")
         return api.AllocateResponse(
             container_responses=[
                 self._grant([self.devices[wanted] for wanted in container.devices_ids])

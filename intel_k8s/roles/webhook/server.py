@@ -4,18 +4,15 @@ import asyncio
 import contextlib
 import logging
 import ssl
-from collections import Counter
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from typing import get_args
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from prometheus_client import REGISTRY
-from prometheus_client.core import CounterMetricFamily
-from prometheus_client.registry import Collector
 
 from intel_k8s.admission.review import Mutation, Outcome, answer
 from intel_k8s.errors import SetupError
+from intel_k8s.roles.tally import Tally
 
 log = logging.getLogger(__name__)
 
@@ -33,23 +30,7 @@ class NotReady(Exception):
     """A mutation cannot decide yet. The registration's failure policy decides instead."""
 
 
-class _Reviews(Collector):
-    """Counted in a plain dict, since prometheus_client's own counter takes a lock for every review."""
-
-    def __init__(self) -> None:
-        self.counts: Counter[tuple[str, str]] = Counter()
-
-    def collect(self) -> Iterator[CounterMetricFamily]:
-        family = CounterMetricFamily(
-            "intel_k8s_webhook_reviews", "Requests to the webhook.", labels=["path", "outcome"]
-        )
-        for labels, count in self.counts.items():
-            family.add_metric(labels, count)
-        yield family
-
-
-REVIEWS = _Reviews()
-REGISTRY.register(REVIEWS)
+REVIEWS = Tally("intel_k8s_webhook_reviews_total", "Requests to the webhook.", ("path", "outcome"))
 
 
 class _Server:
@@ -107,7 +88,7 @@ class _Server:
             return _reject(path, "malformed", *rejected.args)
         except NotReady as error:
             return _reject(path, "unavailable", 503, str(error))
-        REVIEWS.counts[path, outcome] += 1
+        REVIEWS.count(path, outcome)
         if reason:
             log.log(logging.INFO if outcome == "refused" else logging.DEBUG, "%s refused: %s", path, reason)
         response = web.Response(body=reply, headers=_HEADERS)
@@ -147,7 +128,7 @@ class _Rejected(Exception):
 
 
 def _reject(path: str, outcome: str, status: int, reason: str) -> web.Response:
-    REVIEWS.counts[path, outcome] += 1
+    REVIEWS.count(path, outcome)
     log.debug("%s answered %d: %s", path, status, reason)
     response = web.Response(status=status, text=f"{reason}\n")
     response.force_close()
