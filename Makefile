@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 IMAGE ?= localhost/intel-k8s:dev
 BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
 
-.PHONY: soak deploy demo run test lint bench stubs image binary
+.PHONY: soak deploy demo run test lint fuzz bench stubs image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -19,6 +19,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+fuzz: $(INSTALLED)
+	$(BIN)/pip install --quiet --disable-pip-version-check atheris==3.0.0
+	$(BIN)/python -m tests.fuzz $(ARGS)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
