@@ -1,6 +1,7 @@
 """From a command line in Go's or GNU's spelling, and the environment, to settings."""
 
 import difflib
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -138,6 +139,8 @@ def _place_arguments(kind: type[Settings], arguments: Sequence[str], help_hint: 
 
 def _read_variables(command: str, kind: type[Settings]) -> dict[str, Any]:
     def read(prefix: str) -> dict[str, Any]:
+        if not any(name.upper().startswith(prefix) for name in os.environ):  # looking field by field is slow
+            return {}
         return EnvSettingsSource(kind, env_prefix=prefix, env_ignore_empty=True)()
 
     common = {field: value for field, value in read(VARIABLE_PREFIX).items() if field in COMMON_FIELDS}

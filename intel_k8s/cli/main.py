@@ -1,5 +1,6 @@
 """The `intel-k8s` program. It imports next to nothing until it knows what it is asked for."""
 
+import gc
 import itertools
 import os
 import signal
@@ -109,6 +110,7 @@ def _run(names: Sequence[str], words: Sequence[str], defaults: Mapping[str, str]
     from intel_k8s.cli import flags
 
     modules = {name: COMMANDS[name].load() for name in names}
+    gc.freeze()  # modules stay to the end, and searching them for garbage slows every command's exit
     if not _HELP.isdisjoint(words):
         from intel_k8s.cli.usage import command_help
 
