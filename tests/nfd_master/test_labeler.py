@@ -106,6 +106,16 @@ async def test_a_call_returns_when_the_node_has_its_labels(stage):
         await stage.master("-grpc-port", port)
 
 
+async def test_a_call_replaces_the_node_feature_that_the_worker_left_behind(stage):
+    port = free_port()
+    stage.add_node("a")
+    stage.report("a", features=FEATURES.to_json(), annotations={f"{RECORD}worker.version": "v0.19.0"})
+    stage.rules("r", rule("n", term("pci.device", vendor="8086"), labelsTemplate="n={{ len .pci.device }}"))
+    await stage.master("-grpc-port", port)
+    assert await set_labels(port, "a", {}, encode_features(FEATURES)) == "OK"
+    assert stage.labels("a") == {f"{F}n": "1"}
+
+
 async def test_labels_survive_a_restart_and_rule_changes_until_the_worker_reports_again(stage):
     port = free_port()
     stage.add_node("a")

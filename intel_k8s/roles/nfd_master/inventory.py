@@ -48,7 +48,8 @@ class Inventory:
             reports.append(wait.last)
         reports.sort(key=lambda each: (each.namespace != self._own_namespace, each.name, each.namespace))
         call = self._by_node.get(node, {}).get(_CALL)
-        return [*reports, call] if call else reports
+        # A worker that has gone over to gRPC leaves its NodeFeature behind, with every device a second time.
+        return [*(each for each in reports if each.worker_version is None), call] if call else reports
 
     def is_awaited(self, node: str) -> bool:
         """Whether we wait for a worker's report with nothing to stand in for it."""
