@@ -55,7 +55,8 @@ def rollout(workload: Object) -> Component:
         desired = status.get("desiredNumberScheduled", 0)
         counts = [status.get(key, 0) for key in ("numberAvailable", "updatedNumberScheduled")]
     seen = status.get("observedGeneration", 0) >= metadata.get("generation", 0)
-    healthy = seen and all(count == desired for count in counts)
+    needed = desired > 0 or workload["kind"] == DAEMON_SET.name  # which may have no node to run on
+    healthy = seen and needed and all(count == desired for count in counts)
     ready = min(counts[:2]) if seen else 0
     return Component(
         metadata["name"], workload["kind"], metadata["namespace"], desired, ready, healthy, workload=workload
@@ -102,6 +103,8 @@ def is_ready(pod: Object) -> bool:
 
 async def why_stuck(cluster: Cluster, workload: Object) -> list[str]:
     """Why a Deployment or DaemonSet is not healthy, in a line for each of the first few pods."""
+    if workload["spec"].get("replicas") == 0:
+        return ["it is scaled to zero"]
     stuck = [
         pod
         for pod in await pods_of(cluster, workload)

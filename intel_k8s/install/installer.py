@@ -33,7 +33,7 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     inventory.refuse_helm_release([each for each in ours if checks.is_replaced(each, choices)])
     choices = checks.in_their_namespace(choices, ours)
     wanted = build(choices)
-    if of_kind(wanted, NAMESPACE.name) and not await checks.check_namespace(changes, choices.namespace):
+    if set(choices.parts) != {"crds"} and not await checks.check_namespace(changes, choices.namespace):
         wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
     foreign = await predecessors.foreign_programs(cluster)
     checks.refuse_second_kata(foreign, choices, take_over)

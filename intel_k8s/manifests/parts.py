@@ -116,7 +116,7 @@ def _nfd(choices: Choices) -> list[Object]:
     deployment = workloads.deployment("nfd-master", master, choices, replicas=1)
     return [
         *_labelled("crds", crds.nfd_crds()),
-        _namespace(choices),
+        *_namespace(choices),
         *_labelled(master.component, [*account, service, *guards, deployment]),
         *_worker(choices, "nfd-worker", worker),
     ]
@@ -132,7 +132,7 @@ def _kata(choices: Choices) -> list[Object]:
         tolerations=choices.tolerations(),
         resources=choices.resources_for("kata"),
     )
-    return [_namespace(choices), *objects]
+    return [*_namespace(choices), *objects]
 
 
 def _crds(_: Choices) -> list[Object]:
@@ -156,13 +156,15 @@ def _labelled(component: str, objects: Iterable[Object]) -> list[Object]:
     return [each | {"metadata": label(each["metadata"])} for each in objects]
 
 
-def _namespace(choices: Choices) -> Object:
+def _namespace(choices: Choices) -> list[Object]:
     """Host mounts need Pod Security's privileged level, though none of our own containers is privileged."""
+    if choices.namespace == "default" or choices.namespace.startswith("kube-"):
+        return []  # Kubernetes' own, which must never pass for ours
     found = manifest(NAMESPACE, choices.namespace)
     found["metadata"]["labels"] = {
         f"{POD_SECURITY}/{mode}": "privileged" for mode in ("enforce", "audit", "warn")
     }
-    return _labelled("namespace", [found])[0]
+    return _labelled("namespace", [found])
 
 
 def _rules() -> list[Object]:
@@ -205,7 +207,7 @@ def _controller(choices: Choices, *roles: str) -> list[Object]:
     ]
     mappings = webhook.default_mappings(namespace) if fpga_mode == "crd" else []
     return [
-        _namespace(choices),
+        *_namespace(choices),
         *_labelled(process.component, objects),
         *_labelled("fpga-mappings", mappings),
     ]

@@ -62,6 +62,12 @@ def test_a_deployment_is_healthy_only_when_its_rollout_is_over(status, healthy):
     assert rollout(deployment).healthy == healthy
 
 
+def test_no_pods_are_enough_for_a_daemon_set_but_not_for_a_deployment():
+    idle = {"metadata": {"name": "d", "namespace": "n"}, "spec": {"replicas": 0}}
+    assert rollout(idle | {"kind": "DaemonSet"}).healthy
+    assert not rollout(idle | {"kind": "Deployment"}).healthy
+
+
 @pytest.mark.parametrize("terminal", [False, True])
 async def test_progress_is_plain_unless_it_goes_to_a_terminal(terminal, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")

@@ -87,6 +87,15 @@ def test_the_fpga_mode_sets_webhook_and_plugin_to_match(mode, plugin_mode, legac
     assert (spec["mode"], spec.get("legacyNames", False)) == (plugin_mode, legacy)
 
 
+def test_our_namespace_allows_host_mounts_and_kubernetes_own_are_left_out():
+    def namespaces(line):
+        return [each["metadata"] for each in objects(line) if each["kind"] == "Namespace"]
+
+    (ours,) = namespaces("agent kata")
+    assert ours["labels"]["pod-security.kubernetes.io/enforce"] == "privileged"
+    assert namespaces("kata --namespace=kube-system") == namespaces("crds") == []
+
+
 def test_qat_is_set_up_only_when_asked():
     assert plugin_specs("default").keys() == PLUGINS.keys() - {"qat"}
     assert plugin_specs("--devices=all").keys() == PLUGINS.keys()
