@@ -255,3 +255,24 @@ async def test_a_master_stands_by_until_it_has_the_lease_and_when_it_loses_it(st
         give_lease_to("")
         await soon(lambda: f"{F}y" in stage.labels("a"))
     assert losses.seen == []
+
+
+async def test_a_node_deleted_before_the_answer_to_our_patch_arrives_stays_gone(stage, monkeypatch):
+    request = Cluster.request
+
+    async def answer_late(cluster, method, path, *arguments, **options):
+        answer = await request(cluster, method, path, *arguments, **options)
+        if (method, path) == ("PATCH", NODE.path(name="a")):
+            stage.client.delete(path)
+            stage.add_node("b")
+            await soon(lambda: stage.labels("b"))  # so the master has heard of the deletion
+        return answer
+
+    monkeypatch.setattr(Cluster, "request", answer_late)
+    monkeypatch.setattr(collector, "RETURN_SECONDS", 2)  # the answer comes sooner
+    await stage.master()
+    stage.report("b", {"x": "1"})
+    stage.add_node("a")
+    await stage.settle()
+    report = stage.report("a", {"x": "1"})
+    await soon(lambda: not stage.client.get(report))

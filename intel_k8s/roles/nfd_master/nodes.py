@@ -126,8 +126,11 @@ class Nodes:
                 body = body | {"metadata": body.get("metadata", {}) | {"resourceVersion": copy.version}}
             path = NODE.path(name=name, subresource=patch.subresource)
             try:
-                copy = self._keep(await self._cluster.request("PATCH", path, body, content_type=MERGE_PATCH))
+                answer = await self._cluster.request("PATCH", path, body, content_type=MERGE_PATCH)
                 sent += 1
+                if self.get(name) is None:  # news of its deletion has overtaken the answer
+                    break
+                copy = self._keep(answer)
             except (Conflict, NotFound):
                 if (conflicts := conflicts + 1) == _MOST_CONFLICTS:
                     raise
