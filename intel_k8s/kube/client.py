@@ -5,6 +5,7 @@ import contextlib
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import aiohttp
@@ -34,6 +35,9 @@ CONNECT_SECONDS = 10
 SILENCE_SECONDS = 30  # a dead connection looks like a slow answer
 CREDENTIALS_SECONDS = 60  # tokens and certificates are rotated while we run
 _THROTTLED_TRIES = 4
+
+# Set for a leader's tasks. A paused process wakes with work in hand, before any timer can cancel it.
+LEASE_IS_HELD: ContextVar[Callable[[], bool]] = ContextVar("lease_is_held", default=lambda: True)
 
 REQUESTS = Counter("intel_k8s_api_requests_total", "Requests to the API server.", ["method", "code"])
 
@@ -169,9 +173,14 @@ class Cluster:
     ) -> aiohttp.ClientResponse:
         if time.monotonic() - self._loaded_at > CREDENTIALS_SECONDS:
             await self._reload_credentials()
-        tries = 0
+        tries, reloaded = 0, False
         while True:
             tries += 1
+            if method != "GET" and not LEASE_IS_HELD.get()():
+                raise Unavailable(
+                    "our lease has run out, so another replica may be leading",
+                    fix="check whether this process was paused or starved of CPU",
+                )
             used = self._credentials
             # The read timeout starts only when the body is sent, which a dead connection can hold up.
             async with asyncio.timeout(CONNECT_SECONDS + options["timeout"].sock_read):
@@ -193,7 +202,8 @@ class Cluster:
             if response.status == 429 and tries < _THROTTLED_TRIES:
                 pause = response.headers.get("Retry-After", "")
                 await asyncio.sleep(min(int(pause), 10) if pause.isdecimal() else 0.1 * tries)
-            elif response.status == 401 and tries == 1:
+            elif response.status == 401 and not reloaded:
+                reloaded = True
                 await self._reload_credentials()
             else:
                 raise error

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from prometheus_client import Gauge
 
 from intel_k8s.formats.kinds import LEASE, Object
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import LEASE_IS_HELD, Cluster
 from intel_k8s.kube.errors import ApiError, Conflict
 from intel_k8s.logs import Standing
 
@@ -40,6 +40,11 @@ async def lead(
 ) -> None:
     """Run `work` whenever we hold the lease. When we lose it, `work` is cancelled and we stand by."""
     lease = _Lease(cluster, name, timing)
+
+    async def work_while_held() -> None:
+        LEASE_IS_HELD.set(lambda: lease.time_left() > 0)
+        await work()
+
     try:
         while True:
             LEADING.labels(name).set(0)
@@ -47,7 +52,7 @@ async def lead(
             log.info("leading, with the lease %s", name)
             LEADING.labels(name).set(1)
             async with asyncio.TaskGroup() as group:
-                tasks = group.create_task(work()), group.create_task(lease.keep())
+                tasks = group.create_task(work_while_held()), group.create_task(lease.keep())
                 done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
                 for task in tasks:
                     task.cancel()
@@ -77,15 +82,14 @@ class _Lease:
                 return
             await asyncio.sleep(self._timing.retry_period)
 
+    def time_left(self) -> float:
+        return self._claimed_at + self._timing.renew_deadline - time.monotonic()
+
     async def keep(self) -> None:
         """Renew, and return when someone else has the lease or may soon take it."""
-
-        def time_left() -> float:
-            return self._claimed_at + self._timing.renew_deadline - time.monotonic()
-
-        while time_left() > 0:
-            await asyncio.sleep(min(self._timing.retry_period, time_left()))
-            if await self._claim(min(time_left(), self._timing.renew_deadline / 2)) is False:
+        while self.time_left() > 0:
+            await asyncio.sleep(min(self._timing.retry_period, self.time_left()))
+            if await self._claim(min(self.time_left(), self._timing.renew_deadline / 2)) is False:
                 return
 
     async def release(self) -> None:

@@ -7,6 +7,7 @@ from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
 from intel_k8s.kube.events import record_event
 from intel_k8s.kube.nodes import get_node, metadata_patch, patch_node, resources_patch
+from tests.cluster.http_proxy import HttpProxy, Refuse
 from tests.cluster.pki import Authority
 from tests.kube.support import account_that_may, config_map
 from tests.support import free_port
@@ -41,6 +42,20 @@ async def test_a_rotated_token_is_picked_up(api):
         await cluster.list(NODE)
         with pytest.raises(Forbidden, match="cannot list resource"):
             await cluster.list(CONFIG_MAP)
+
+
+async def test_a_rotated_token_is_picked_up_after_throttling_too(api, tmp_path):
+    token_file = account_that_may(api, ["list"], ["nodes"], token_file=True).with_suffix(".token")
+    current, refusals = token_file.read_text(), iter([Refuse(429)])
+    token_file.write_text("expired")
+    with HttpProxy(api) as proxy, proxy.meddling(lambda request: next(refusals, None)):
+        user = {"tokenFile": str(token_file)}
+        async with connect(
+            str(api.write_kubeconfig(tmp_path / "config", user, proxy.url_for("a")))
+        ) as cluster:
+            token_file.write_text(current)
+            await cluster.list(NODE)
+    assert (proxy.answers[429], proxy.answers[401]) == (1, 1)
 
 
 async def test_a_pods_service_account_is_used_and_read_again(api, tmp_path, monkeypatch):

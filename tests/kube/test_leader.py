@@ -1,9 +1,14 @@
 import asyncio
+import time
 
+import pytest
+
+from intel_k8s.formats.kinds import CONFIG_MAP
 from intel_k8s.kube.client import connect
+from intel_k8s.kube.errors import Unavailable
 from intel_k8s.kube.leader import Timing, lead
 from tests.cluster.proxy import TcpProxy
-from tests.kube.support import running
+from tests.kube.support import config_map, running
 from tests.support import soon
 
 
@@ -44,3 +49,16 @@ async def test_leaving_hands_the_lease_over_at_once(api):
             async with candidate(cluster, name, history, timing):
                 await soon(lambda name=name: f"{name} leads" in history)
     assert history == ["a leads", "a stops", "b leads", "b stops"]
+
+
+async def test_a_leader_that_was_paused_for_too_long_cannot_write(api):
+    namespace, timing = api.namespace(), Timing(4, 3, 0.1)
+
+    async def work():
+        time.sleep(timing.renew_deadline)  # noqa: ASYNC251 (nothing runs in a paused process)
+        with pytest.raises(Unavailable, match="lease"):
+            await cluster.create(config_map(namespace, "stale"))
+
+    async with connect(str(api.kubeconfig), namespace) as cluster, asyncio.timeout(60):
+        await lead(cluster, "lease", work, timing)
+    assert not api.client.list(CONFIG_MAP.path(namespace))
