@@ -108,7 +108,7 @@ def parse_documents(content: str | bytes, source: str, *, keep_spelling: bool = 
     try:
         documents = _Reader(text, source, keep_spelling).documents()
     except yaml.YAMLError as exc:
-        documents = _json_stream(text)
+        documents = _json_stream(text, source, keep_spelling)
         if not documents:
             raise _syntax_error(exc, text, source) from exc
     return [item for document in documents for item in _items(document) if item is not None]
@@ -252,25 +252,31 @@ class _Reader:
         return value
 
 
-def _json_stream(text: str) -> list[Any]:
+def _json_stream(text: str, source: str, keep_spelling: bool) -> list[Any]:
     """JSON that is not YAML: objects one after another, or escaped surrogate pairs. Otherwise empty."""
 
-    def check(value: Any, depth: int) -> None:
-        if depth > MAX_DEPTH or (isinstance(value, float) and not math.isfinite(value)):
+    def read(value: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH or isinstance(value, float):  # NaN or Infinity; other numbers are still text
             raise ValueError
-        if isinstance(value, str):
+        if isinstance(value, bool | Unquoted):
+            word = Unquoted(as_text(value))
+            return word if keep_spelling else as_read(word)
+        if isinstance(value, list):
+            return [read(item, depth + 1) for item in value]
+        if isinstance(value, dict):
+            return {read(key, depth): read(item, depth + 1) for key, item in value.items()}
+        if value:
             value.encode()  # refuses half a surrogate pair
-        elif isinstance(value, dict | list):
-            for item in [*value, *value.values()] if isinstance(value, dict) else value:
-                check(item, depth + 1)
+        return value
 
-    documents, decoder, start = [], json.JSONDecoder(), re.compile(r"\s*(?=[{\[])")
-    position = 0
+    start = re.compile(r"\s*(?=[{\[])")
+    if start.match(text) and sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise SetupError(f"{source} has more than {MAX_VALUES:,} values", fix="split it into smaller files")
+    documents, position, decoder = [], 0, json.JSONDecoder(parse_int=Unquoted, parse_float=Unquoted)
     try:
         while found := start.match(text, position):
             document, position = decoder.raw_decode(text, found.end())
-            check(document, 1)
-            documents.append(document)
+            documents.append(read(document, 1))
     except (ValueError, RecursionError):
         return []
     return [] if text[position:].strip() else documents

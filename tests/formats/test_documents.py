@@ -183,3 +183,17 @@ def test_any_input_is_read_or_explained(text):
     except SetupError as error:
         outcome = error.cause
     assert isinstance(outcome, list) or outcome.startswith("f.yaml, line ")
+
+
+@pytest.mark.parametrize("keep_spelling", [False, True])
+def test_json_objects_in_a_row_read_as_each_does_alone(keep_spelling):
+    text = f'{{"a": [8086, 1.50, true, null, "", {10**30}, {10**400}]}}'
+    [alone] = parse_documents(text, "one", keep_spelling=keep_spelling)
+    first, _ = parse_documents(text * 2, "two", keep_spelling=keep_spelling)
+    assert first == alone
+    assert list(map(type, first["a"][:-1])) == list(map(type, alone["a"][:-1]))
+
+
+def test_json_objects_in_a_row_are_under_the_limit_on_values():
+    with pytest.raises(SetupError, match="more than 1,000,000 values"):
+        parse_documents("{}\n" * 1_000_001, "many")
