@@ -24,9 +24,11 @@ FORMAT = 1
 MAX_UNPACKED_BYTES = 128 << 20
 MAX_ENTRIES = 100_000
 MAX_PATH_LENGTH = 1024
+MAX_HEADER_BYTES = 8 << 10
 PLACEHOLDER = b"REDACTED\n"
 
 _MANIFEST = "/snapshot.json"
+_EXTENDED_HEADERS = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
 # Device nodes are stored as empty files, so that anyone can unpack a snapshot. This header holds the number.
 _DEVICE_HEADER = "comment"
 _DEVICE = re.compile(r"device(?: (\d{1,10}):(\d{1,10}))?")
@@ -132,6 +134,16 @@ class _LimitedStream:
         return data
 
 
+class _Member(tarfile.TarInfo):
+    """tarfile believes a header's size: it skips on past the end, and may parse in quadratic time."""
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:  # tarfile's hook for subclasses
+        _check_size(abs(self.size))
+        if self.type in _EXTENDED_HEADERS and not 0 <= self.size <= MAX_HEADER_BYTES:
+            raise ValueError(f"it has a header longer than the limit of {MAX_HEADER_BYTES >> 10} KiB")
+        return cast(tarfile.TarInfo, super()._proc_member(archive))  # type: ignore[misc]
+
+
 def _check_size(unpacked: int) -> None:
     if unpacked > MAX_UNPACKED_BYTES:
         raise ValueError(f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
@@ -142,7 +154,7 @@ def read_snapshot(path: str) -> Tree:
     try:
         with gzip.open(path) as unpacked:
             stream = _LimitedStream(unpacked)
-            with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|") as archive:
+            with tarfile.open(fileobj=cast(IO[bytes], stream), mode="r|", tarinfo=_Member) as archive:
                 tree = _read_members(archive)
             while stream.read(1 << 16):  # gzip's checksum comes last
                 pass
@@ -154,6 +166,7 @@ def read_snapshot(path: str) -> Tree:
         OSError,
         EOFError,
         ValueError,
+        IndexError,  # tarfile, on a sparse file's header that is cut short
         OverflowError,
         RecursionError,
         zlib.error,

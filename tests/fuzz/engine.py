@@ -6,7 +6,7 @@ import sys
 
 import atheris
 
-with atheris.instrument_imports(include=["intel_k8s"]):
+with atheris.instrument_imports(include=["intel_k8s", "tarfile"]):
     from tests.fuzz.targets import TARGETS
 
 TOKEN = re.compile(rb'"[^"\n]*"|\[[^][\n]*\]|[\w./$-]+')

@@ -6,6 +6,7 @@ import gzip
 import json
 import math
 import os
+import tarfile
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -39,6 +40,7 @@ from intel_k8s.rules.template import compile_template
 from intel_k8s.rules.template.limits import TemplateError
 from tests.admission import pods
 from tests.fpga_hook.support import ARRIA10, gbs, gbs_path
+from tests.host.test_snapshot import archive
 from tests.rules import test_template
 
 FEATURES = Features(
@@ -118,12 +120,12 @@ def bitstream(data):
 def snapshot(data):
     """An input that is not gzip is the tar inside. We mend its checksums, which no mutation would pass."""
     if not data.startswith(b"\x1f\x8b"):
-        archive = bytearray(data)
-        for start in range(0, len(archive), TAR_BLOCK):
-            if archive.startswith(b"ustar", start + 257):
-                archive[start + 148 : start + 156] = b" " * 8
-                archive[start + 148 : start + 155] = b"%06o\0" % sum(archive[start : start + TAR_BLOCK])
-        data = gzip.compress(archive, 1)
+        tar = bytearray(data)
+        for start in range(0, len(tar), TAR_BLOCK):
+            if tar.startswith(b"ustar", start + 257):
+                tar[start + 148 : start + 156] = b" " * 8
+                tar[start + 148 : start + 155] = b"%06o\0" % sum(tar[start : start + TAR_BLOCK])
+        data = gzip.compress(tar, 1)
     with as_file(data) as path:
         tree = read_snapshot(path)
     host = MemoryHost(tree)
@@ -198,8 +200,12 @@ def feature_file_seeds():
 def snapshot_seeds():
     with tempfile.NamedTemporaryFile() as file:
         write_snapshot(parse_tree("/dev/a c 1:3\n/b = text\n/c -> dev/../b"), file.name)
-        packed = Path(file.name).read_bytes()
-    return [packed, gzip.decompress(packed).rstrip(b"\0") + bytes(2 * TAR_BLOCK)]
+        ours = Path(file.name).read_bytes()
+        sparse = {"GNU.sparse.map": "0,1,8,1", "GNU.sparse.size": "9"}
+        hard_link = ("b", b"", {"type": tarfile.LNKTYPE, "linkname": "a"})
+        archive(file.name, ("a", b"12", {"pax_headers": sparse}), hard_link)
+        foreign = Path(file.name).read_bytes()
+    return [ours, *(gzip.decompress(each).rstrip(b"\0") + bytes(3 * TAR_BLOCK) for each in (ours, foreign))]
 
 
 def review_seeds():

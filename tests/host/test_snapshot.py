@@ -97,6 +97,7 @@ def test_format_1_opens(tmp_path):
         ([("hard", b"", {"type": tarfile.LNKTYPE, "linkname": "../../etc/passwd"})], "leads outside"),
         ([("big", bytes(2 << 20))], "more than the limit of 1 MiB"),
         ([("header", b"", {"pax_headers": {"comment": "x" * (2 << 20)}})], "more than the limit of 1 MiB"),
+        ([("digits", b"1" * 200_000, {"type": tarfile.XHDTYPE})], "header longer than the limit of 8 KiB"),
         ([(str(name), b"") for name in range(101)], "limit of 100 entries"),
         ([("a/" * 200 + "b", b"")], "limit of 100 entries"),
         ([("snapshot.json", b'{"format": 2}')], "format version 2"),
@@ -109,6 +110,18 @@ def test_a_bad_archive_is_refused(tmp_path, monkeypatch, members, cause):
     monkeypatch.setattr(snapshot, "MAX_ENTRIES", 100)
     with pytest.raises(SetupError, match=cause):
         read_snapshot(archive(tmp_path / "s.tar.gz", *members))
+
+
+@pytest.mark.parametrize(("size", "continued"), [(2**60, False), (0, True)])
+def test_a_sparse_files_header_that_promises_more_than_follows_is_refused(tmp_path, size, continued):
+    member = tarfile.TarInfo("sparse")
+    member.type, member.size = tarfile.GNUTYPE_SPARSE, size
+    header = bytearray(member.tobuf(tarfile.GNU_FORMAT))
+    header[482], header[148:156] = continued, b" " * 8
+    header[148:155] = b"%06o\0" % sum(header)
+    (tmp_path / "s.tar.gz").write_bytes(gzip.compress(header))
+    with pytest.raises(SetupError, match="cannot use"):
+        read_snapshot(str(tmp_path / "s.tar.gz"))
 
 
 def test_damage_anywhere_is_noticed(tmp_path):
