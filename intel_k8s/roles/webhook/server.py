@@ -49,7 +49,7 @@ class _Server:
         self._receiving = 0
         self._buffered = 0
         self._stopping = False
-        REVIEWS.counts.update({(path, outcome): 0 for path in routes for outcome in get_args(Outcome)})
+        REVIEWS.values.update({(path, outcome): 0 for path in routes for outcome in get_args(Outcome)})
 
     def connect(self) -> web.RequestHandler:
         def drop_if_silent() -> None:
