@@ -21,9 +21,9 @@ COMMON_FIELDS = frozenset(
 
 
 def _split_commas(value: Any) -> Any:
-    if not isinstance(value, str | list):
-        return value
     given = [value] if isinstance(value, str) else value
+    if not (isinstance(given, list) and all(isinstance(text, str) for text in given)):
+        return value  # the field's type says what is wrong with it
     return [item.strip() for text in given for item in text.split(",") if item.strip()]
 
 

@@ -131,3 +131,9 @@ def test_a_misspelt_key_is_pointed_out(read):
 def test_a_wrong_config_is_explained(read, content, cause):
     with pytest.raises(SetupError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("item", ["null", "[b]", "{b: c}"])
+def test_a_list_of_names_with_something_else_in_it_is_explained(read, item):
+    with pytest.raises(SetupError, match=r"line 1: invalid extraLabelNs\[1\]: it should be a valid string"):
+        read(f"extraLabelNs: [a, {item}]")
