@@ -101,7 +101,7 @@ async def read_labelling(reader: Reader, installation: Installation, node: str =
     selector = f"{NODE_NAME_LABEL}={node}" if 0 < len(node) <= 63 else ""
     reports = await reader.each("the NodeFeatures", NODE_FEATURE, report_of_object, labels=selector)
     if reports:
-        reports.sort(key=lambda each: (each.namespace != installation.namespace, each.name, each.namespace))
+        reports.sort(key=lambda each: each.merge_rank(installation.namespace))
         reports = await _admitted(reader, reports, config.restrictions, installation.namespace)
     return Labelling(settings, config, objects, reports)
 

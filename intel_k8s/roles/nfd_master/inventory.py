@@ -46,7 +46,7 @@ class Inventory:
         reports = self.objects(node) if self.mirror.synced.is_set() else []
         if (wait := self._waits.get(node)) and wait.last:
             reports.append(wait.last)
-        reports.sort(key=lambda each: (each.namespace != self._own_namespace, each.name, each.namespace))
+        reports.sort(key=lambda each: each.merge_rank(self._own_namespace))
         call = self._by_node.get(node, {}).get(_CALL)
         # A worker that has gone over to gRPC leaves its NodeFeature behind, with every device a second time.
         return [*(each for each in reports if each.worker_version is None), call] if call else reports

@@ -63,6 +63,10 @@ class Report(NamedTuple):
         """As opposed to the extra features that other programs publish."""
         return self.worker_version is not None or self.name == self.node
 
+    def merge_rank(self, own_namespace: str) -> tuple[bool, str, str]:
+        """Reports merge in this order, and later ones win."""
+        return self.namespace != own_namespace, self.name, self.namespace
+
     def __str__(self) -> str:
         return f"NodeFeature {self.namespace}/{self.name}" if self.name else "the gRPC worker"
 
