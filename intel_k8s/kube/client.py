@@ -34,6 +34,7 @@ FIELD_MANAGER = "intel-k8s"
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 30  # a dead connection looks like a slow answer
 CREDENTIALS_SECONDS = 60  # tokens and certificates are rotated while we run
+STARTING_SECONDS = 15  # an API server that comes back refuses everybody until it has read the roles
 _THROTTLED_TRIES = 4
 
 # Set for a leader's tasks. A paused process wakes with work in hand, before any timer can cancel it.
@@ -63,6 +64,7 @@ class Cluster:
         self._kubeconfig = kubeconfig
         self._credentials = credentials
         self._loaded_at = time.monotonic()
+        self._may_be_starting_until = 0.0
 
     async def get(self, kind: Kind, name: str, namespace: str = "") -> Object | None:
         try:
@@ -163,6 +165,7 @@ class Cluster:
             ) from error
         except (aiohttp.ClientError, OSError) as error:
             REQUESTS.labels(method, "none").inc()
+            self._may_be_starting_until = time.monotonic() + STARTING_SECONDS
             raise Unavailable(
                 f"no answer from the API server at {self._credentials.server}: {str(error) or 'timed out'}",
                 fix="check that the cluster is up and that this machine can reach it",
@@ -196,6 +199,7 @@ class Cluster:
                 )
             REQUESTS.labels(method, response.status).inc()
             if response.status < 300:
+                self._may_be_starting_until = 0.0
                 return response
             async with response:
                 error = refusal(response.status, await response.read(), f"{method} {path}")
@@ -205,6 +209,8 @@ class Cluster:
             elif response.status == 401 and not reloaded:
                 reloaded = True
                 await self._reload_credentials()
+            elif response.status == 403 and time.monotonic() < self._may_be_starting_until:
+                raise Unavailable(error.cause, fix="it may still be starting; try again") from error
             else:
                 raise error
 

@@ -2,12 +2,12 @@ import pytest
 
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import CONFIG_MAP, NODE
-from intel_k8s.kube import credentials
-from intel_k8s.kube.client import connect
+from intel_k8s.kube import client, credentials
+from intel_k8s.kube.client import connect, patiently
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
 from intel_k8s.kube.events import record_event
 from intel_k8s.kube.nodes import get_node, metadata_patch, patch_node, resources_patch
-from tests.cluster.http_proxy import HttpProxy, Refuse
+from tests.cluster.http_proxy import HANG_UP, HttpProxy, Refuse
 from tests.cluster.pki import Authority
 from tests.kube.support import account_that_may, config_map
 from tests.support import free_port
@@ -56,6 +56,23 @@ async def test_a_rotated_token_is_picked_up_after_throttling_too(api, tmp_path):
             token_file.write_text(current)
             await cluster.list(NODE)
     assert (proxy.answers[429], proxy.answers[401]) == (1, 1)
+
+
+async def test_a_refusal_just_after_an_outage_is_not_believed_at_once(api, tmp_path, monkeypatch):
+    token = account_that_may(api, ["list"], ["nodes"], token_file=True).with_suffix(".token").read_text()
+    outage = [HANG_UP, HANG_UP]  # aiohttp repeats a request once by itself
+    faults = [*outage, Refuse(403)]
+    with HttpProxy(api) as proxy, proxy.meddling(lambda request: faults.pop(0) if faults else None):
+        kubeconfig = api.write_kubeconfig(tmp_path / "config", {"token": token}, proxy.url_for("a"))
+        async with connect(str(kubeconfig)) as cluster:
+            await patiently(lambda: cluster.list(NODE))
+            with pytest.raises(Forbidden):  # the server has since allowed something
+                await cluster.list(CONFIG_MAP)
+
+            monkeypatch.setattr(client, "STARTING_SECONDS", 0.5)
+            faults += outage
+            with pytest.raises(Forbidden):
+                await patiently(lambda: cluster.list(CONFIG_MAP))
 
 
 async def test_a_pods_service_account_is_used_and_read_again(api, tmp_path, monkeypatch):
