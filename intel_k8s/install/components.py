@@ -154,7 +154,8 @@ def stated_reason(pod: Object) -> str:
         if ended.get("reason") == "OOMKilled":
             return f"container {container['name']} was killed at its memory limit (OOMKilled)"
         if ended.get("exitCode"):
-            last_lines = " ".join(ended.get("message", "").splitlines()[-2:])
+            lines = (line.strip("|+- ") for line in ended.get("message", "").splitlines())  # less a frame
+            last_lines = " ".join(list(filter(None, lines))[-2:])
             return _words(f"container {container['name']} exited with {ended['exitCode']}", last_lines)
     return ""
 

@@ -51,7 +51,7 @@ def command(machines):
 
 @pytest.fixture
 def install(command, image):
-    return lambda *words: command("install", "--image", image.name, *words)
+    return lambda *words: command("install", "--image", image.name, "--timeout=4m", *words)
 
 
 @pytest.fixture
