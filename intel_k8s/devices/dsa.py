@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from intel_k8s.devices import pci, work_queues
-from intel_k8s.devices.model import Count, Device, Family, Hardware, Inventory, Options
+from intel_k8s.devices.model import Count, Device, Family, Hardware, Inventory, NodeLabel, Options
 from intel_k8s.devices.numa import numa_nodes
 from intel_k8s.host.machine import Host
 
@@ -55,4 +55,5 @@ FAMILY = Family(
     variables=variables,
     snapshot_options=({"driver": pci.VFIO},),
     hardware=(HARDWARE,),
+    label=NodeLabel("dsa", HARDWARE),
 )

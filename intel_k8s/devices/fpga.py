@@ -22,6 +22,7 @@ from intel_k8s.devices.model import (
     Family,
     Hardware,
     Inventory,
+    NodeLabel,
     NodeOverride,
     Options,
 )
@@ -127,5 +128,6 @@ FAMILY = Family(
     changes_silently=True,
     snapshot_options=({"mode": "regiondevel"}, {"legacy_names": True}),
     hardware=(HARDWARE,),
+    label=NodeLabel("fpga-arria10", HARDWARE),  # Intel's resources select every FPGA node by this one name
     override=NodeOverride(MODE_ANNOTATION, "mode"),
 )

@@ -18,6 +18,7 @@ from intel_k8s.devices.model import (
     Hardware,
     Inventory,
     Mount,
+    NodeLabel,
     Options,
 )
 from intel_k8s.devices.numa import numa_nodes
@@ -201,4 +202,5 @@ FAMILY = Family(
     prefer=prefer,
     snapshot_options=({"enable_monitoring": True, "bypath": "all"},),
     hardware=(HARDWARE,),
+    label=NodeLabel("gpu", HARDWARE),
 )

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from intel_k8s.devices import work_queues
-from intel_k8s.devices.model import Count, Family, Hardware, Inventory, Options
+from intel_k8s.devices.model import Count, Family, Hardware, Inventory, NodeLabel, Options
 from intel_k8s.host.machine import Host
 
 DOMAIN = "iaa.intel.com"
@@ -25,4 +25,5 @@ FAMILY = Family(
     directories=("/dev/iax", "/dev/char"),
     subsystems=("dsa", "pci"),
     hardware=(HARDWARE,),
+    label=NodeLabel("iaa", HARDWARE),
 )

@@ -93,6 +93,14 @@ class Hardware(NamedTuple):
     classes: tuple[str, ...] = ()  # or any device of these classes, such as 0300
 
 
+class NodeLabel(NamedTuple):
+    """Our rules give this label to a node that has the hardware, with one of its drivers as a module."""
+
+    name: str
+    hardware: Hardware
+    other_modules: tuple[str, ...] = ()  # each of which is needed as well
+
+
 class NodeOverride(NamedTuple):
     """An annotation by which a Node overrides one option."""
 
@@ -127,6 +135,7 @@ class Family(Generic[OptionsT]):
     # Options under which a scan reads other files than by default, so that a snapshot holds those too.
     snapshot_options: tuple[Mapping[str, Any], ...] = ()
     hardware: tuple[Hardware, ...] = ()
+    label: NodeLabel | None = None
     # Changes the machine and returns what went wrong. Only the plugin calls it, before it scans a live one.
     prepare: Callable[[Host, OptionsT], list[str]] | None = None
     override: NodeOverride | None = None

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from intel_k8s.devices import pci
-from intel_k8s.devices.model import Count, Device, DeviceNode, Family, Hardware, Inventory, Options
+from intel_k8s.devices.model import Count, Device, DeviceNode, Family, Hardware, Inventory, NodeLabel, Options
 from intel_k8s.devices.numa import numa_nodes
 from intel_k8s.devices.sysfs import entries
 from intel_k8s.host.machine import Host
@@ -46,5 +46,11 @@ def scan(host: Host, options: NpuOptions) -> Inventory:
 
 
 FAMILY = Family(
-    "npu", NpuOptions, scan, directories=("/dev/accel",), subsystems=("accel", "pci"), hardware=(HARDWARE,)
+    "npu",
+    NpuOptions,
+    scan,
+    directories=("/dev/accel",),
+    subsystems=("accel", "pci"),
+    hardware=(HARDWARE,),
+    label=NodeLabel("npu", HARDWARE),
 )

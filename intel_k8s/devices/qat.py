@@ -15,6 +15,7 @@ from intel_k8s.devices.model import (
     Hardware,
     Inventory,
     Mount,
+    NodeLabel,
     Options,
 )
 from intel_k8s.devices.numa import numa_nodes
@@ -53,6 +54,8 @@ VIRTUAL = Hardware(
     (pci.VFIO, "igb_uio"),
     devices=tuple(device for each in GENERATIONS.values() for device in each.virtual_ids),
 )
+# As in Intel's own rule, the older generations earn no label.
+_LABELLED = Hardware(("intel_qat",), devices=("37c8", "4940", "4942", "4944", "4946", "4948"))
 _ALL = Hardware((), devices=PHYSICAL.devices + VIRTUAL.devices)
 _VF_DRIVER_OF = {
     f"0x{device}": name
@@ -267,5 +270,6 @@ FAMILY = Family(
         for driver in VIRTUAL.drivers
     ),
     hardware=(PHYSICAL, VIRTUAL),
+    label=NodeLabel("qat", _LABELLED, other_modules=("vfio_pci",)),
     prepare=prepare,
 )

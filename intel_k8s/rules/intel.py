@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from intel_k8s.devices import gpu
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.model import NodeLabel
 from intel_k8s.formats.kinds import NODE_FEATURE_RULE, Object
 from intel_k8s.host.sgx import EPC_RESOURCE
 
@@ -9,19 +12,7 @@ LABEL_NAMESPACE = "intel.feature.node.kubernetes.io"
 DEVICES_OBJECT = "intel-k8s-devices"
 GPU_OBJECT = "intel-k8s-gpu-models"
 
-_DISPLAY = ("0300", "0380")
-_FPGA_DRIVERS = ("dfl_pci", "intel_fpga_pci")
-
-# label: PCI classes, PCI devices (none for any), and the drivers, of which one is enough
-_PCI_FAMILIES: dict[str, tuple[Sequence[str], str, Sequence[str]]] = {
-    "dsa": (["0880"], "0b25 11fb 1212", ["idxd"]),
-    # Intel's resources select every FPGA node by this one label, so the D5005 (0b2b) gets it too.
-    "fpga-arria10": (["1200"], "09c4 0b2b", _FPGA_DRIVERS),
-    "gpu": (_DISPLAY, "", ["i915", "xe"]),
-    "iaa": (["0880"], "0cfe 1216", ["idxd"]),
-    "npu": (["1200"], "643e 7d1d 7e4c ad1d b03e d71d fd3e", ["intel_vpu"]),
-    "qat": (["0b40"], "37c8 4940 4942 4944 4946 4948", ["intel_qat"]),
-}
+_DISPLAY = gpu.HARDWARE.classes
 _GPU_FAMILIES = {
     "Max_Series": ("0380", "0bd0 0bd5 0bd6 0bd7 0bd9 0bda 0bdb"),
     "Flex_Series": ("0380", "56c0 56c1"),
@@ -36,7 +27,7 @@ _GPU_PRODUCTS = {"Max_1100": "0bda", "Max_1550": "0bd5", "Flex_170": "56c0", "Fl
 
 def rule_objects(*, epc_resource: bool = True) -> list[Object]:
     """NodeFeatureRules. Leave the EPC resource out where `epc-hook` publishes it."""
-    devices = [_sgx_rule(epc_resource), *(_pci_rule(key, *family) for key, family in _PCI_FAMILIES.items())]
+    devices = [_sgx_rule(epc_resource), *(_pci_rule(each.label) for each in FAMILIES.values() if each.label)]
     return [
         {
             "apiVersion": NODE_FEATURE_RULE.api_version,
@@ -60,8 +51,8 @@ def _sgx_rule(epc_resource: bool) -> Object:
     return rule
 
 
-def _pci(classes: Sequence[str], devices: str = "") -> Object:
-    ids = {"vendor": ["8086"], "class": list(classes), "device": devices.split()}
+def _pci(classes: Sequence[str], devices: Sequence[str] = ()) -> Object:
+    ids = {"vendor": ["8086"], "class": list(classes), "device": list(devices)}
     return {
         "feature": "pci.device",
         "matchExpressions": {name: {"op": "In", "value": values} for name, values in ids.items() if values},
@@ -74,12 +65,13 @@ def _any_module(feature: str, modules: Sequence[str]) -> Object:
     return {"feature": feature, "matchName": {"op": "In", "value": sorted(names)}}
 
 
-def _pci_rule(key: str, classes: Sequence[str], devices: str, drivers: Sequence[str]) -> Object:
-    needed = [drivers, ["vfio_pci"]] if key == "qat" else [drivers]
+def _pci_rule(label: NodeLabel) -> Object:
+    drivers = [driver.replace("-", "_") for driver in label.hardware.drivers]
+    needed = [drivers, *([module] for module in label.other_modules)]
     return {
-        "name": f"intel.{key}",
-        "labels": {f"{LABEL_NAMESPACE}/{key}": "true"},
-        "matchFeatures": [_pci(classes, devices)],
+        "name": f"intel.{label.name}",
+        "labels": {f"{LABEL_NAMESPACE}/{label.name}": "true"},
+        "matchFeatures": [_pci(label.hardware.classes, label.hardware.devices)],
         # The first feature holds loaded and built-in modules, but is absent without modules.builtin.
         "matchAny": [
             {"matchFeatures": [_any_module(feature, modules) for modules in needed]}
@@ -107,7 +99,7 @@ def _gpu_rules() -> list[Object]:
             {
                 "name": f"intel.gpu.family.{family}",
                 "labels": {"gpu.intel.com/family": family},
-                "matchFeatures": [_pci([pci_class], devices)],
+                "matchFeatures": [_pci([pci_class], devices.split())],
             }
             for family, (pci_class, devices) in _GPU_FAMILIES.items()
         ),
@@ -116,7 +108,7 @@ def _gpu_rules() -> list[Object]:
                 "name": f"intel.gpu.product.{product}",
                 "labels": {"gpu.intel.com/product": product},
                 "labelsTemplate": "gpu.intel.com/device.count={{ len .pci.device }}",
-                "matchFeatures": [_pci(["0380"], device)],
+                "matchFeatures": [_pci(["0380"], [device])],
             }
             for product, device in _GPU_PRODUCTS.items()
         ),

@@ -22,39 +22,6 @@ spec:
           - "0"
     extendedResources:
       sgx.intel.com/epc: '@cpu.security.sgx.epc'
-  - name: intel.dsa
-    labels:
-      intel.feature.node.kubernetes.io/dsa: "true"
-    matchFeatures:
-    - feature: pci.device
-      matchExpressions:
-        vendor:
-          op: In
-          value:
-          - "8086"
-        class:
-          op: In
-          value:
-          - "0880"
-        device:
-          op: In
-          value:
-          - "0b25"
-          - "11fb"
-          - "1212"
-    matchAny:
-    - matchFeatures:
-      - feature: kernel.enabledmodule
-        matchName:
-          op: In
-          value:
-          - idxd
-    - matchFeatures:
-      - feature: kernel.loadedmodule
-        matchName:
-          op: In
-          value:
-          - idxd
   - name: intel.fpga-arria10
     labels:
       intel.feature.node.kubernetes.io/fpga-arria10: "true"
@@ -65,15 +32,17 @@ spec:
           op: In
           value:
           - "8086"
-        class:
-          op: In
-          value:
-          - "1200"
         device:
           op: In
           value:
           - "09c4"
+          - "09c5"
           - "0b2b"
+          - "0b2c"
+          - bcbd
+          - bcbf
+          - bcc0
+          - bcc1
     matchAny:
     - matchFeatures:
       - feature: kernel.enabledmodule
@@ -121,76 +90,6 @@ spec:
           value:
           - i915
           - xe
-  - name: intel.iaa
-    labels:
-      intel.feature.node.kubernetes.io/iaa: "true"
-    matchFeatures:
-    - feature: pci.device
-      matchExpressions:
-        vendor:
-          op: In
-          value:
-          - "8086"
-        class:
-          op: In
-          value:
-          - "0880"
-        device:
-          op: In
-          value:
-          - "0cfe"
-          - "1216"
-    matchAny:
-    - matchFeatures:
-      - feature: kernel.enabledmodule
-        matchName:
-          op: In
-          value:
-          - idxd
-    - matchFeatures:
-      - feature: kernel.loadedmodule
-        matchName:
-          op: In
-          value:
-          - idxd
-  - name: intel.npu
-    labels:
-      intel.feature.node.kubernetes.io/npu: "true"
-    matchFeatures:
-    - feature: pci.device
-      matchExpressions:
-        vendor:
-          op: In
-          value:
-          - "8086"
-        class:
-          op: In
-          value:
-          - "1200"
-        device:
-          op: In
-          value:
-          - "643e"
-          - "7d1d"
-          - "7e4c"
-          - ad1d
-          - b03e
-          - d71d
-          - fd3e
-    matchAny:
-    - matchFeatures:
-      - feature: kernel.enabledmodule
-        matchName:
-          op: In
-          value:
-          - intel-vpu
-          - intel_vpu
-    - matchFeatures:
-      - feature: kernel.loadedmodule
-        matchName:
-          op: In
-          value:
-          - intel_vpu
   - name: intel.qat
     labels:
       intel.feature.node.kubernetes.io/qat: "true"
@@ -201,10 +100,6 @@ spec:
           op: In
           value:
           - "8086"
-        class:
-          op: In
-          value:
-          - "0b40"
         device:
           op: In
           value:
@@ -239,6 +134,97 @@ spec:
           op: In
           value:
           - vfio_pci
+  - name: intel.dsa
+    labels:
+      intel.feature.node.kubernetes.io/dsa: "true"
+    matchFeatures:
+    - feature: pci.device
+      matchExpressions:
+        vendor:
+          op: In
+          value:
+          - "8086"
+        device:
+          op: In
+          value:
+          - "0b25"
+          - "11fb"
+          - "1212"
+    matchAny:
+    - matchFeatures:
+      - feature: kernel.enabledmodule
+        matchName:
+          op: In
+          value:
+          - idxd
+    - matchFeatures:
+      - feature: kernel.loadedmodule
+        matchName:
+          op: In
+          value:
+          - idxd
+  - name: intel.iaa
+    labels:
+      intel.feature.node.kubernetes.io/iaa: "true"
+    matchFeatures:
+    - feature: pci.device
+      matchExpressions:
+        vendor:
+          op: In
+          value:
+          - "8086"
+        device:
+          op: In
+          value:
+          - "0cfe"
+          - "1216"
+    matchAny:
+    - matchFeatures:
+      - feature: kernel.enabledmodule
+        matchName:
+          op: In
+          value:
+          - idxd
+    - matchFeatures:
+      - feature: kernel.loadedmodule
+        matchName:
+          op: In
+          value:
+          - idxd
+  - name: intel.npu
+    labels:
+      intel.feature.node.kubernetes.io/npu: "true"
+    matchFeatures:
+    - feature: pci.device
+      matchExpressions:
+        vendor:
+          op: In
+          value:
+          - "8086"
+        device:
+          op: In
+          value:
+          - "643e"
+          - "7d1d"
+          - "7e4c"
+          - ad1d
+          - b03e
+          - d71d
+          - fd3e
+    matchAny:
+    - matchFeatures:
+      - feature: kernel.enabledmodule
+        matchName:
+          op: In
+          value:
+          - intel-vpu
+          - intel_vpu
+    - matchFeatures:
+      - feature: kernel.loadedmodule
+        matchName:
+          op: In
+          value:
+          - intel_vpu
 {{- end }}
 {{- if and (ne .Values.part "nfd") (ne .Values.part "none") (ne .Values.part "epc-register") }}
 ---
