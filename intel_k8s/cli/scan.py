@@ -17,6 +17,7 @@ from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.logs import printable
 from intel_k8s.offer import Offer, survey
 from intel_k8s.rules.files import read_rule_files
+from intel_k8s.rules.outputs import FEATURE_NAMESPACE
 from intel_k8s.settings import ReportSettings
 
 log = logging.getLogger(__name__)
@@ -78,7 +79,7 @@ def _print_text(offer: Offer, machine: str) -> None:
         print_table(("FEATURE", "ELEMENTS (-o json has them all)"), features)
         print()
     if offer.labels:
-        print_table(("LABEL", "VALUE"), sorted(offer.labels.items()))
+        print_table(("LABEL", "VALUE"), _label_rows(offer.labels))
         print()
     if offer.annotations:
         print_table(("ANNOTATION", "VALUE"), sorted(offer.annotations.items()))
@@ -107,6 +108,15 @@ def _feature_rows(features: Features) -> dict[str, str]:
             rows[name] = spelt if len(spelt) <= 80 else _counted(len(attributes), "attribute")
     rows |= {name: _counted(len(flags), "flag") for name, flags in features.flags.items() if flags}
     return rows | {name: _counted(len(each), "instance") for name, each in features.instances.items() if each}
+
+
+def _label_rows(labels: Mapping[str, str]) -> list[tuple[str, str]]:
+    """A row for each label, but one for all the processor's flags, which would fill the screen."""
+    prefix = f"{FEATURE_NAMESPACE}/cpu-cpuid."
+    rows = {key: value for key, value in labels.items() if not key.startswith(prefix)}
+    if flags := len(labels) - len(rows):
+        rows[f"{prefix}*"] = f"({_counted(flags, 'label')})"
+    return sorted(rows.items())
 
 
 def _counted(count: int, noun: str) -> str:
