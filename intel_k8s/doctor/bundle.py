@@ -55,9 +55,14 @@ async def gather(reader: Reader, namespace: str = "") -> dict[str, bytes]:
     objects[kinds.MUTATING_WEBHOOK.plural] = await listed(kinds.MUTATING_WEBHOOK, OURS)
     workloads = {where(each.workload): each.workload for each in (*installation.ours, *installation.foreign)}
     objects["workloads"] = [msgspec.json.encode(_scrubbed(each)) for each in workloads.values()]
-    if installation.ours:
-        ours = f"metadata.namespace={installation.namespace},type=Warning"
-        objects["events"] = await listed(kinds.EVENT, fields=ours)
+    # The namespace may be shared with others. A workload's ReplicaSets and pods are named after it.
+    stems = tuple(each.workload["metadata"]["name"] for each in installation.ours)
+    warnings = await listed(kinds.EVENT, fields=f"metadata.namespace={installation.namespace},type=Warning")
+    objects["events"] = [
+        each
+        for each in warnings
+        if msgspec.json.decode(each)["involvedObject"].get("name", "").startswith(stems)
+    ]
     pods = list(filter(None, await reader.each("pods", kinds.POD, _pod_to_keep) or ()))
     objects["pods"] = list(map(msgspec.json.encode, pods))
     for name, items in objects.items():

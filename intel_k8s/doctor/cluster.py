@@ -1,6 +1,7 @@
 """What all nodes and pods depend on: our components, the webhook, the rules, and no rival to them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.certificate import check_certificate, served_chain
@@ -11,7 +12,7 @@ from intel_k8s.doctor.node_labels import broken_rule
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import decode_node
-from intel_k8s.formats.kinds import MUTATING_WEBHOOK, NODE, NODE_NAME_LABEL, SECRET
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, NODE_NAME_LABEL, SECRET
 from intel_k8s.install import health
 from intel_k8s.install.components import Component
 from intel_k8s.install.inventory import PLUGIN_KINDS
@@ -20,6 +21,7 @@ from intel_k8s.manifests import webhook
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.roles.nfd_master.reports import Report, disagreements
 from intel_k8s.rules.check import check
+from intel_k8s.rules.outputs import PREVIEW
 
 _TAKE_OVER = f"{INSTALL_AGAIN}, and --take-over; it stops them and loses no label"
 
@@ -29,7 +31,7 @@ async def check_cluster(reader: Reader, namespace: str = "") -> list[Section]:
     labelling = await read_labelling(reader, installation)
     nodes = await reader.each("the nodes", NODE, lambda raw: decode_node(raw).name)
     sections = [
-        Section("components", await _check_components(reader, installation)),
+        Section("components", await _check_components(reader, installation, labelling)),
         Section("webhook", await _check_webhook(reader, installation)),
         Section("rules", list(_check_rules(labelling))),
         Section("NodeFeatures", list(_check_reports(labelling, nodes))),
@@ -38,7 +40,7 @@ async def check_cluster(reader: Reader, namespace: str = "") -> list[Section]:
     return [section for section in sections if section.lines]
 
 
-async def _check_components(reader: Reader, installation: Installation) -> list[Line]:
+async def _check_components(reader: Reader, installation: Installation, labelling: Labelling) -> list[Line]:
     if not installation.known:
         return []
     if not installation.ours:
@@ -46,11 +48,14 @@ async def _check_components(reader: Reader, installation: Installation) -> list[
         if theirs := sorted({each.job for each in installation.foreign}):
             cause += f"; others run {', '.join(theirs)}"
         fix = f"run `intel-k8s install --image IMAGE{' --take-over' if theirs else ''}`"
+        if labelling.all_reports and not theirs:
+            cause += "; there are NodeFeatures, so the roles may run outside it"
+            return [finding("not-installed", "cluster", cause, f"if they do not, {fix}", "warning")]
         return [finding("not-installed", "cluster", cause, fix)]
     components = await reader.attempt("our components", health.components(reader.cluster)) or []
     await reader.attempt("why components are not ready", health.explain(reader.cluster, components))
     idle = [
-        each.name for each in components if each.healthy and not each.desired and each.kind == "DaemonSet"
+        each.name for each in components if each.healthy and not each.desired and each.kind == DAEMON_SET.name
     ]
     lines = [
         _component(each)
@@ -62,7 +67,7 @@ async def _check_components(reader: Reader, installation: Installation) -> list[
 
 def _component(component: Component) -> Line:
     subject = f"{component.kind.lower()}/{component.name}"
-    if component.workload and not component.desired:
+    if component.workload and component.kind == DEPLOYMENT.name and not component.desired:
         fix = f"run `{kubectl('scale', component.workload)} --replicas=2`"
         return finding("component-not-ready", subject, f"{component} is scaled to zero", fix)
     if component.healthy:
@@ -101,7 +106,14 @@ async def _check_webhook(reader: Reader, installation: Installation) -> list[Lin
 
 
 def _check_rules(labelling: Labelling) -> Iterator[Line]:
-    errors, warnings = check(labelling.rules, labelling.config.policy)
+    policy = labelling.config.policy
+    lenient = replace(PREVIEW, extra_label_namespaces=policy.extra_label_namespaces)
+    errors, warnings = check(labelling.rules, lenient)
+    # A sound output that the master's settings leave out may be just what its owner wants.
+    for problem in check(labelling.rules, policy)[0]:
+        if problem not in errors:
+            subject, fix = f"nodefeaturerule/{problem.origin.source}", "if it is wanted, change that setting"
+            yield finding("label-refused", subject, str(problem), fix, "warning")
     for problem in errors:
         yield broken_rule(f"nodefeaturerule/{problem.origin.source}", problem.origin, problem.message)
     for problem in warnings:

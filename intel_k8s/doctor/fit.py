@@ -15,7 +15,7 @@ from intel_k8s.doctor.findings import Finding, Line, Note, counted, finding, gro
 from intel_k8s.doctor.installation import where
 from intel_k8s.doctor.node_plugins import toleration
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.doctor.scheduling import CORDON, Node, Placement
+from intel_k8s.doctor.scheduling import CORDON, Node, Placement, ailment
 from intel_k8s.formats.kinds import POD
 from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.sgx import EPC_RESOURCE
@@ -92,13 +92,12 @@ def _misfit(placement: Placement, requests: Amounts, node: Node, holders: Sequen
         fix = f"if it has the hardware, run `intel-k8s doctor node {node.name}`"
         return finding("fit-no-resource", subject, f"the node offers no {listed(lacking)}", fix)
     if taints := placement.untolerated(node):
-        if CORDON in taints:
-            return finding(
-                "fit-taint", subject, "the node is cordoned", f"run `kubectl uncordon {node.name}`"
-            )
         cause = f"the pod does not tolerate the taint {listed(list(map(str, taints)))}"
-        fix = f"give the pod `tolerations: {json.dumps(list(map(toleration, taints)))}`"
-        return finding("fit-taint", subject, cause, fix)
+        fix = (
+            ailment(node, taints)
+            or f"give the pod `tolerations: {json.dumps(list(map(toleration, taints)))}`"
+        )
+        return finding("fit-taint", subject, "the node is cordoned" if CORDON in taints else cause, fix)
     for name in [*wanted, "pods"]:
         counts = name in node.status.allocatable or name.startswith("hugepages-")
         if counts and (shortage := _shortage(name, requests.get(name, 1), node, holders)):

@@ -19,7 +19,7 @@ from intel_k8s.host.machine import Host
 USUAL_DIRECTORY = "/var/lib/kubelet/device-plugins"
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
 
-_OUR_NAMES = {"intel-k8s", "intel_k8s"}
+_OUR_NAMES = ("intel-k8s", "intel_k8s")
 
 
 class Socket(msgspec.Struct):
@@ -94,9 +94,9 @@ def _foreign_program(pid: int) -> str:
     except OSError:
         return ""
     if not executable.startswith("python"):
-        return "" if executable.removesuffix(" (deleted)") in _OUR_NAMES else os.path.basename(words[0])
+        return "" if executable.startswith(_OUR_NAMES) else os.path.basename(words[0])
     script = os.path.basename(next((word for word in words[1:] if not word.startswith("-")), ""))
-    return "" if script in _OUR_NAMES or _is_intels_name(script) else executable
+    return "" if script.startswith(_OUR_NAMES) or _is_intels_name(script) else executable
 
 
 def _is_intels_name(program: str) -> bool:

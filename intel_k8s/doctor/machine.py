@@ -39,9 +39,10 @@ def check_machine(host: Host, settings: DeviceSettings, plugins: PluginDirectory
     for family, options in settings.families():
         try:
             lines, found = _check_family(host, family, options)
-        except OSError as error:
-            cause = f"could not check {family.name}: {error.filename}: {error.strerror}"
-            lines, found = [finding("not-checked", family.name, cause, "run the doctor as root")], Inventory()
+        except Exception as error:  # as in the plugin, one family's failure is its own
+            fix = "run the doctor as root; if that does not help, report this with a snapshot"
+            gap = finding("not-checked", family.name, f"could not check {family.name}: {error}", fix)
+            lines, found = [gap], Inventory()
         resources += found.resources
         if lines:
             sections.append(Section(family.name, lines))

@@ -17,9 +17,9 @@ from intel_k8s.doctor.findings import (
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
-from intel_k8s.doctor.node_labels import absent_family, check_label, check_other_rules
+from intel_k8s.doctor.node_labels import absent_families, check_label, check_other_rules
 from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
-from intel_k8s.doctor.scheduling import Node
+from intel_k8s.doctor.scheduling import Node, ailment
 from intel_k8s.formats.kinds import NODE_NAME_LABEL
 from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install.components import is_ready
@@ -58,14 +58,19 @@ def _check_node(fleet: Fleet, node: Node) -> Iterator[Section]:
     families = [family for family in FAMILY_LABELS if _has(fleet, node, family)]
     said: list[Line] = []
     for family in families:
-        said += (chain := list(_check_family(fleet, node, subject, family)))
+        chain = list(_check_family(fleet, node, subject, family))
+        if _awaits_master(chain) and _awaits_master(said):  # one fault, however many labels it costs
+            chain = [skipped("its label is missing too")]
+        said += chain
         yield Section(family, chain)
     if fleet.labelling.reports(node.name) and fleet.labelling.rules_known:
-        absent = [
-            absent_family(fleet, node, each) for each in FAMILY_LABELS if fleet.named and each not in families
-        ]
-        if others := [*check_other_rules(fleet, node, subject, said), *filter(None, absent)]:
-            yield Section("rules", others)
+        absent = [each for each in FAMILY_LABELS if fleet.named and each not in families]
+        others = check_other_rules(fleet, node, subject, said)
+        yield Section("rules", [*others, *absent_families(fleet, node, absent)])
+
+
+def _awaits_master(lines: list[Line]) -> bool:
+    return any(isinstance(line, Finding) and line.code == "label-missing" for line in lines)
 
 
 def _check_reporting(fleet: Fleet, node: Node, subject: str) -> tuple[list[Line], bool]:
@@ -125,7 +130,9 @@ def _check_worker(fleet: Fleet, node: Node, subject: str, programs: list[Program
         cause = f"the {name} does not tolerate the taint {listed(list(map(str, taints)))}"
         # Among all nodes, one that is set aside for other work is no fault. One that is asked about is.
         blocks = fleet.named and not reported
-        return finding("worker-not-scheduled", subject, cause, fix, "error" if blocks else None)
+        return finding(
+            "worker-not-scheduled", subject, cause, ailment(node, taints) or fix, "error" if blocks else None
+        )
     daemon_set = selecting[0].workload
     cause = f"DaemonSet {where(daemon_set)} has no pod on the node, though it selects it"
     return finding(

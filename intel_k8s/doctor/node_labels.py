@@ -82,9 +82,17 @@ def broken_rule(subject: str, origin: Origin, message: str) -> Finding:
     return finding("rule-broken", subject, f"{origin}: {message}", fix)
 
 
-def absent_family(fleet: Fleet, node: Node, family: str) -> Note | None:
-    explanations = _explanations(fleet, node, FAMILY_LABELS[family])
-    return skipped(f"no {family}: {_failure(explanations[0])}") if explanations else None
+def absent_families(fleet: Fleet, node: Node, families: Sequence[str]) -> Iterator[Note]:
+    """The term that fails is worth a line only where it got as far as a model that the rule does not list."""
+    plain = []
+    for family in families:
+        explanations = _explanations(fleet, node, FAMILY_LABELS[family])
+        if explanations and any(miss.element in ("device", "sgx.epc") for miss in explanations[0].misses):
+            yield skipped(f"no {family}: {_failure(explanations[0])}")
+        else:
+            plain.append(family)
+    if plain:
+        yield skipped(f"its features show no such hardware: {', '.join(plain)}")
 
 
 def check_other_rules(fleet: Fleet, node: Node, subject: str, said: Sequence[Line]) -> Iterator[Line]:

@@ -10,7 +10,7 @@ from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
-from intel_k8s.doctor.scheduling import Node, Placement, placement_of
+from intel_k8s.doctor.scheduling import Node, Placement, ailment, placement_of
 from intel_k8s.formats.kinds import Object
 from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.sgx import EPC_RESOURCE
@@ -108,7 +108,7 @@ def _why_no_pod(node: Node, subject: str, family: str, plugins: list[Program]) -
             had = daemon_set["spec"]["template"]["spec"].get("tolerations", [])
             patch = json.dumps({"spec": {"tolerations": [*had, *map(toleration, taints)]}})
             fix = f"run `{kubectl('patch', source)} --type merge -p {shlex.quote(patch)}`"
-        return finding("plugin-not-tolerated", subject, cause, fix)
+        return finding("plugin-not-tolerated", subject, cause, ailment(node, taints) or fix)
     cause = f"{name} has no pod on the node, though it selects it"
     return finding("plugin-not-ready", subject, cause, f"run `{kubectl('describe', daemon_set)}`")
 
@@ -132,9 +132,13 @@ def _check_resources(
         yield finding("resource-missing", subject, cause, fix)
         return
     for name in _resources(node, family):
-        if (sick := node.capacity(name) - node.allocatable(name)) > 0:
+        sick = node.capacity(name) - node.allocatable(name)
+        if sick > 0 and node.allocatable(name):
             cause = f"{sick} of the {node.capacity(name)} devices of {name} are unhealthy"
             yield finding("device-unhealthy", subject, cause, fix)
+        elif sick > 0:  # the kubelet keeps a resource in the capacity for five minutes after its plugin left
+            cause = f"every device of {name} is unhealthy, or the plugin has just stopped offering it"
+            yield finding("device-unhealthy", subject, cause, fix, "warning")
         elif node.allocatable(name):
             yield Note(f"{name}: {node.allocatable(name)} allocatable")
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from intel_k8s.admission import mappings
 from intel_k8s.admission.mappings import Catalog, read_mapping
 from intel_k8s.admission.patch import Patch
-from intel_k8s.admission.pod import Refusal, read_pod
+from intel_k8s.admission.pod import Refusal, extended_amounts, read_pod
 from intel_k8s.admission.preview import effective_requests, preview
 from intel_k8s.admission.sgx import AESMD, QUOTE_PROVIDER
 from intel_k8s.doctor.findings import Finding, Line, Note, finding
@@ -18,6 +18,7 @@ from intel_k8s.formats.kinds import MUTATING_WEBHOOK, Object
 from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.manifests import webhook
+from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.roles.webhook.settings import MODES
 
 _DEFAULT_MAPPINGS = Catalog(map(read_mapping, webhook.default_mappings("")))
@@ -85,6 +86,11 @@ def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Ob
             return [], pod
         cause = f"the pod slipped past the webhook, which would have refused it: {refusal.cause}"
         return [finding("pod-not-mutated", subject, cause, refusal.fix)], pod
+
+    # The API server holds every family to the rules that the webhook checks for its own two.
+    for _, _, resources in read_pod(admitted).containers():
+        for family in PLUGINS:
+            extended_amounts(resources, f"{family}.intel.com/")
 
     lines: list[Line] = []
     if patch and candidate.stored:

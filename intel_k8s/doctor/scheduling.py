@@ -156,6 +156,14 @@ class Placement(Part):
         return (required and required.node_selector_terms) or []
 
 
+def ailment(node: Node, taints: Sequence[Taint]) -> str:
+    """The fix for a taint by which Kubernetes marks a node's own state, which nobody should tolerate."""
+    if CORDON in taints:
+        return f"run `kubectl uncordon {node.name}`"
+    marked = any(taint.key.startswith(_NODE) for taint in taints)
+    return f"mend the node; see its conditions with `kubectl describe node/{node.name}`" if marked else ""
+
+
 def _first_unmet(requirements: Sequence[Requirement], labels: Mapping[str, str]) -> str:
     for each in requirements:
         if not each.holds(labels):

@@ -23,6 +23,7 @@ _RESOURCES = {
     }.items()
     for name in names.split()
 }
+_STANDARD = {"cpu", "memory", "ephemeral-storage"}
 _LABELS = {*FAMILY_LABELS.values(), CAPABLE_LABEL}
 
 
@@ -31,9 +32,9 @@ def check_resource_names(
 ) -> Iterator[Finding]:
     """`nodes` is None if they could not be read."""
     listing = {name for node in nodes or () for name in node.status.allocatable if "/" in name}
-    for name in sorted(name for name in asked if "/" in name):
+    for name in sorted(name for name in asked if name not in _STANDARD and not name.startswith("hugepages-")):
         known = name in listing or name in _RESOURCES or name.startswith(fpga.PREFIX)
-        if not known and (meant := _nearest(name, listing | _RESOURCES, 0.8)):
+        if not known and (meant := _meant_resource(name, listing | _RESOURCES | _STANDARD)):
             cause = f"no node offers {name}, which looks like a misspelling of {meant}"
             yield finding("resource-misspelt", subject, cause, f"ask for {meant}")
         elif nodes and not any(node.allocatable(name) for node in nodes):
@@ -52,6 +53,15 @@ def check_resource_names(
             yield finding("resource-not-offered", subject, cause, fix)
 
 
+def _meant_resource(resource: str, known: Collection[str]) -> str:
+    """Under a domain that is right, only the rest is compared: all of its names are much alike."""
+    domain, _, name = resource.rpartition("/")
+    kin = {each.rpartition("/")[2]: each for each in known if each.rpartition("/")[0] == domain}
+    whole = "" if domain and kin else _nearest(resource, known, 0.85)
+    unprefixed = "" if domain else next((each for each in sorted(known) if each.endswith(f"/{name}")), "")
+    return unprefixed or kin.get(_nearest(name, kin, 0.6), whole)
+
+
 def check_label_names(subject: str, placement: Placement, nodes: Sequence[Node] | None) -> Iterator[Finding]:
     """Only for a pod that no node is selected for: one that has alternatives may name what nobody has."""
     if nodes and not all(map(placement.unmet, nodes)):
@@ -65,7 +75,8 @@ def check_label_names(subject: str, placement: Placement, nodes: Sequence[Node] 
         prefix, _, name = key.rpartition("/")
         same_name = [each for each in known if each.rpartition("/")[2] == name]
         same_prefix = {each.rpartition("/")[2]: each for each in known if each.rpartition("/")[0] == prefix}
-        meant = _nearest(key, same_name, 0) if same_name else same_prefix.get(_slip_of(name, same_prefix))
+        likeness = 0 if nodes else 0.8  # unseen nodes may have a label of the user's own by that name
+        meant = _nearest(key, same_name, likeness) or same_prefix.get(_slip_of(name, same_prefix))
         if meant:
             cause = f"no node has the label {key}, which looks like a misspelling of {meant}"
             yield finding("label-misspelt", subject, cause, f"select {meant}")

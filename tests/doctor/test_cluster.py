@@ -8,7 +8,7 @@ import time
 import pytest
 
 from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import CONFIG_MAP, DEPLOYMENT, NODE_FEATURE, SECRET
+from intel_k8s.formats.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, NODE_FEATURE, SECRET
 from intel_k8s.manifests import plugins, webhook
 from intel_k8s.manifests.rights import manifest
 from intel_k8s.roles.webhook.certificates import Stored, issue, secret_data
@@ -18,6 +18,7 @@ from tests.doctor.ward import HOME, pod, term
 
 DAY = 24 * 3600
 CONTROLLER = DEPLOYMENT.path(HOME, "intel-k8s-controller")
+WORKER = DAEMON_SET.path(HOME, "intel-k8s-worker")
 REGISTRATION = webhook.registration(HOME)
 
 
@@ -66,6 +67,11 @@ ERRORS = {
         "component-not-ready",
         "(0/2)",
     ),
+    "daemon set not acted on": (
+        lambda ward: ward.set_status(WORKER, observedGeneration=0, desiredNumberScheduled=0),
+        "component-not-ready",
+        "kube-controller-manager",
+    ),
     "operator idle": (
         lambda ward: ward.client.apply(plugins.sample("sgx")),
         "plugin-resource-failed",
@@ -103,6 +109,11 @@ WARNINGS = {
         lambda ward: ward.rule("odd", term("pci.device", "vendor", "In", "0x8086"), labels={"a": "b"}),
         "rule-suspect",
         "no 0x",
+    ),
+    "taint that the master may not set": (
+        lambda ward: ward.rule("odd", taints=[{"key": "example.com/odd", "effect": "NoSchedule"}]),
+        "label-refused",
+        "--enable-taints",
     ),
     "features of a departed node": (
         lambda ward: ward.report("gone", "gpu"),
@@ -145,6 +156,12 @@ def test_nothing_of_ours_is_installed(ward):
     ward.ask("cluster").only("not-installed", "others run nfd-master", "--take-over")
 
 
+def test_roles_that_run_outside_the_cluster_are_not_called_broken(ward):
+    ward.add_node("a")
+    ward.report("a", "gpu")
+    ward.ask("cluster").only("not-installed", "outside", severity="warning")
+
+
 def test_the_expiry_is_found_without_the_right_to_read_the_secret(site):
     certify(site, 366 * DAY)
     site.limit_to(("admissionregistration.k8s.io", "*"))
@@ -158,7 +175,7 @@ def test_the_bundle_holds_no_secret_and_no_variables_value_and_nothing_is_writte
     theirs = pod({"gpu.intel.com/i915": 1}, container=variables | {"args": ["--token=hush-argument"]})
     site.api.kubectl("apply", "-f", "-", input=json.dumps(theirs))  # this leaves a copy in an annotation
     site.client.create(pod({}, "bystander"))
-    worker = site.client.get(f"/apis/apps/v1/namespaces/{HOME}/daemonsets/intel-k8s-worker")
+    worker = site.client.get(WORKER)
     worker["spec"]["template"]["spec"]["containers"][0]["env"] += variables["env"]
     site.api.kubectl("apply", "-f", "-", input=json.dumps(worker))
     site.daemon_pod("intel-k8s-worker", "a")

@@ -99,6 +99,8 @@ def test_a_taint_keeps_the_worker_off(site):
     site.add_node("a", taints=["dedicated:NoSchedule"])
     site.ask("node", "a").only("worker-not-scheduled", "--toleration dedicated:NoSchedule")
     site.ask("node").only("worker-not-scheduled", severity="warning")
+    site.add_node("b", taints=["node.kubernetes.io/network-unavailable:NoSchedule"])
+    site.ask("node", "b").only("worker-not-scheduled", "mend the node")
 
 
 def test_the_worker_cannot_start_and_the_clusters_text_stays_text(site):
@@ -158,6 +160,15 @@ def test_the_master_is_down(site, controller):
         site.ask("node", "a").only("label-missing", LABEL)
 
 
+def test_many_missing_labels_are_one_fault(site, controller):
+    add_plugin(site, "gpu")
+    with paused(controller):
+        site.add_node("a")
+        site.daemon_pod(WORKER, "a")
+        site.report("a", "everything")
+        site.ask("node", "a").only("label-missing")
+
+
 def test_the_masters_config_refuses_the_label(site, controller):
     add_plugin(site)
     site.client.apply(
@@ -209,6 +220,8 @@ def test_the_plugin_offers_nothing_or_only_some(site):
     site.ask("node", "a").only("resource-missing", ENCLAVE, "intel-k8s doctor --devices sgx")
     site.offer("a", {ENCLAVE: "100"}, capacity={ENCLAVE: "110"})
     site.ask("node", "a").only("device-unhealthy", "10 of the 110")
+    site.offer("a", {ENCLAVE: "110", "sgx.intel.com/qe": "0"}, capacity={"sgx.intel.com/qe": "1"})
+    site.ask("node", "a").only("device-unhealthy", "just stopped offering", severity="warning")
 
 
 def test_the_epc_was_wiped(site, controller):
@@ -225,6 +238,24 @@ def test_the_epc_hook_has_not_published(ward):
     ward.ask("node", "a").only("epc-missing", "EPC hook")
     ward.offer("a", {EPC: "0"})  # what it says of a machine without SGX
     assert ward.ask("node", "a") == HEALTHY
+
+
+def test_an_install_of_nfd_alone_owes_no_plugin(ward, controller):
+    ward.install("nfd")
+    ward.add_node("a")
+    ward.daemon_pod("nfd-worker", "a")
+    ward.report("a", "everything")
+    eventually(lambda: VENDOR in ward.node("a")["metadata"]["labels"])
+    assert ward.ask("node", "a") == ward.ask("cluster") == HEALTHY
+
+
+def test_a_worker_that_uses_grpc_needs_no_node_feature(ward, controller):
+    ward.install("nfd", transport="grpc")
+    with paused(controller):
+        node = ward.add_node("a")
+        ward.daemon_pod("nfd-worker", "a")
+        ward.client.patch(node, {"metadata": {"annotations": {"nfd.node.kubernetes.io/worker.version": "1"}}})
+        assert ward.ask("node", "a") == HEALTHY
 
 
 def test_all_nodes_take_the_same_few_requests_and_equal_findings_are_one(site, controller):

@@ -80,3 +80,13 @@ def test_a_lost_driver_and_the_pod_that_the_kubelet_then_turns_away(site, cluste
     site.ask("pod", "app").only("pod-admission-error", "UnexpectedAdmissionError", "create it again")
     site.ask("node", "sgx").only("resource-missing", "/dev/sgx_provision is missing")
     assert [each["code"] for each in on_the_node(cluster)] == ["sgx-node-missing"]
+    cluster.nodes["sgx"].add("/dev/sgx_provision c 10:126")
+
+
+@pytest.mark.parametrize("part", ["agent", "epc-register"])
+def test_the_other_installs_get_no_finding_either(site, cluster, image, part):
+    install(cluster, image, part)
+
+    eventually(
+        lambda: site.ask("node") == site.ask("node", "sgx") == site.ask("cluster") == HEALTHY, interval=0.5
+    )

@@ -46,6 +46,9 @@ FAULTS = {
     "unknown fpga name": (pod({"fpga.intel.com/arria10-nbl0": 1}), "pod-refused", "arria10-nlb0"),
     "a selector that is not text": (pod({}, nodeSelector={LABEL: True}), "pod-refused", "nodeSelector"),
     "misspelt resource": (pod({"sgx.intel.com/ecp": "1Mi"}), "resource-misspelt", f"ask for {EPC}"),
+    "resource without its domain": (pod({"epc": "1Mi"}), "resource-misspelt", f"ask for {EPC}"),
+    "half a gpu": (pod({GPU: "500m"}), "pod-refused", "whole number"),
+    "a name of its own in our domain": (pod({"gpu.intel.com/tiles": 1}), "resource-not-offered", "tiles"),
     "misspelt domain": (pod({"gpu.intle.com/i915": 1}), "resource-misspelt", f"ask for {GPU}"),
     "resource that no node has": (pod({GPU: 1}), "resource-not-offered", "doctor node"),
     "another vendor's resource": (pod({"example.com/gpu": 1}), "resource-not-offered", "example.com/gpu"),
@@ -91,7 +94,7 @@ def test_what_the_webhook_would_change_in_a_workloads_pods(site, written, kind):
 
 def test_a_file_is_checked_as_far_as_it_can_be_without_a_cluster(written):
     own = {"env": [{"name": "FPGA_AFU_1", "value": "private"}]}
-    file = written(pod({"fpga.intel.com/arria10-nlb0": 1}, container=own))
+    file = written(pod({"fpga.intel.com/arria10-nlb0": 1}, container=own, nodeSelector={"gpu": "true"}))
     answer = ask("doctor pod", "-f", file, "--kubeconfig", "/nonexistent")
     assert (answer.exit_code, answer.codes) == (0, ["not-checked", "pod-changed"])
     assert "fpga.intel.com/region-ce48" in answer.findings[1]["cause"]
