@@ -81,17 +81,21 @@ class HttpProxy:
 
     def silence_watch(self, client, choose):
         """One of the client's watches stays open and carries nothing more. Gives its Request, or None."""
-        watches = {each.request: each for each in list(self._watches) if each.request.client == client}
-        if not watches:
-            return None
-        watch = watches[choose(sorted(watches))]
-        watch.silent = True
-        return watch.request
 
-    def cut_watches(self, client=None):
+        async def silence():
+            watches = {each.request: each for each in self._watches if each.request.client == client}
+            if not watches:
+                return None
+            watch = watches[choose(sorted(watches))]
+            watch.silent = True
+            return watch.request
+
+        return self._run(silence())
+
+    def cut_watches(self):
         """Silent ones are out of reach."""
         for watch in list(self._watches):
-            if not watch.silent and client in (None, watch.request.client):
+            if not watch.silent:
                 self._loop.call_soon_threadsafe(watch.transport.abort)
 
     def _run(self, coroutine):

@@ -42,7 +42,7 @@ def survive(run, more_rounds=lambda done: False):
             _Round(stage, done).play(killing=False)
         done += 1
     run.occurred["process without inotify"] = sum(
-        role.has_said("polling instead") for role in run.roles.values()
+        "polling instead" in role.said() for role in run.roles.values()
     )
     assert not (missing := KINDS - {*+run.occurred}), f"these faults never occurred: {missing}"
     run.finish()
@@ -107,7 +107,7 @@ class _Round:
         self._run.occurred[f"SIGKILL of {_ROLE_OF.get(name.partition('-')[0], name)}"] += 1
         if name == "epc-hook":  # at its start it takes a missing Node or a refusal for a mistake, and says so
             self._stage.world.wipe_epc(name)
-            self._run.wait(lambda: role.has_said("published"), "the EPC hook to publish")
+            self._run.wait(lambda: "published" in role.said(), "the EPC hook to publish")
 
     def kill_leader(self):
         self.kill(self._stage.leader())
@@ -128,7 +128,7 @@ class _Round:
             return None
 
         def provoke():
-            if not killed and not any(lag.startswith(node) for lag in self._run.watcher.lags()):
+            if not killed and not any(lag.startswith(f"{node}:") for lag in self._run.watcher.lags()):
                 self._stage.world.change_features(node, "reserved", 1)
             return killed
 
@@ -182,7 +182,8 @@ class _Round:
                 stage.issue_token(role)
                 stage.client.delete(pod, gracePeriodSeconds=0)
             self._run.wait(lambda old=old: all(map(is_refused, old)), "the old tokens to be revoked")
-            stage.leader()  # which takes a request
+            enough = self._proxy.answers[200] + 20
+            self._run.wait(lambda enough=enough: self._proxy.answers[200] > enough, "the roles to go on")
             for client in old:
                 client.close()
         self._run.occurred["revoked token refused"] += self._proxy.answers[401] - before
@@ -191,7 +192,7 @@ class _Round:
         """The old leader comes back, with its old view of the cluster, when the new one has moved on."""
         name = self._stage.leader()
         role, [successor] = self._run.roles[name], set(MASTERS) - {name}
-        losses, writes = role.log.read_text().count("lost the lease"), []
+        writes = []
 
         def meddle(request):
             if request.client == successor and request.method == "PATCH":
@@ -203,7 +204,7 @@ class _Round:
                 role.send(signal.SIGSTOP)
                 thaw.callback(role.send, signal.SIGCONT)
             self._run.wait(lambda: len(writes) > len(NODES), f"{successor} to take over")
-        self._run.wait(lambda: role.log.read_text().count("lost the lease") > losses, f"{name} to stand by")
+        self._run.wait(lambda: not self._stage.leads(name), f"{name} to stand by")
         self._run.occurred[f"lease lost while {how}"] += 1
 
     def recreate_node(self, name):

@@ -44,10 +44,10 @@ def survive_kubelets(run, restarts, rounds=1):
         return pod
 
     def restart_kubelet():
-        log = run.roles["plugin"].log
-        before = log.read_text().count(_REGISTERED)
+        plugin = run.roles["plugin"]
+        before = plugin.said().count(_REGISTERED)
         node.restart_kubelet()
-        run.wait(lambda: log.read_text().count(_REGISTERED) > before, "the plugin to register")
+        run.wait(lambda: plugin.said().count(_REGISTERED) > before, "the plugin to register")
         run.occurred["restart of a real kubelet"] += 1
         time.sleep(moments.uniform(0, 2))  # some kubelets get to write the Node's status, and some do not
 
@@ -61,7 +61,7 @@ def survive_kubelets(run, restarts, rounds=1):
 
     def kill_plugin():
         run.roles["plugin"].kill_and_start()
-        run.wait(lambda: run.roles["plugin"].has_said(_REGISTERED), "the plugin to register")
+        run.wait(lambda: _REGISTERED in run.roles["plugin"].said(), "the plugin to register")
         run.occurred["SIGKILL of device-plugin"] += 1
 
     converge()

@@ -54,9 +54,9 @@ class Role:
                 log.write("--- SIGKILL\n")
             self._start()
 
-    def has_said(self, text):
+    def said(self):
         """Since it was last started."""
-        return text in self.log.read_text().rpartition("--- SIGKILL\n")[2]
+        return self.log.read_text().rpartition("--- SIGKILL\n")[2]
 
     def terminate(self):
         self.send(signal.SIGTERM)

@@ -13,7 +13,6 @@ from tests.faults.run import Run
 MOST_MIB = 3  # of growth, from the first measured round to the last
 MOST_DESCRIPTORS = 3
 FEWEST_ROUNDS = 3  # one with kills, and two to compare
-ROUND_SECONDS = 100
 
 
 def growth(footprints):
@@ -37,16 +36,17 @@ def growth(footprints):
 
 def main():
     parser = argparse.ArgumentParser(prog="make soak ARGS=", description=__doc__)
-    parser.add_argument(
-        "--minutes", type=float, default=10, help="no round starts that would end later than this"
-    )
+    parser.add_argument("--minutes", type=float, default=10, help="roughly; three rounds are always run")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a new one")
     options = parser.parse_args()
     deadline = time.monotonic() + 60 * options.minutes
 
+    ends = []
+
     def more_rounds(done):
         print(f"round {done} has converged", flush=True)
-        return done < FEWEST_ROUNDS or time.monotonic() + ROUND_SECONDS < deadline
+        ends.append(time.monotonic())
+        return done < FEWEST_ROUNDS or ends[-1] + (ends[-1] - ends[-2]) < deadline
 
     parts = {
         "50 restarts of a real kubelet": lambda run: survive_kubelets(run, restarts=10, rounds=5),

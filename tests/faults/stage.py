@@ -7,7 +7,7 @@ import subprocess
 import grpc
 import yaml
 
-from intel_k8s.formats.kinds import DAEMON_SET, LEASE, NODE, NODE_FEATURE, POD
+from intel_k8s.formats.kinds import DAEMON_SET, NODE, NODE_FEATURE, POD
 from intel_k8s.host.samples import load_sample
 from tests import support
 from tests.cluster.apiserver import ApiServer
@@ -27,7 +27,6 @@ PLUGINS = ("plugin", "plugin-blind")
 NODES = (*WORKERS, "epc-hook")
 ENCLAVE = "sgx.intel.com/enclave"
 
-_LEASE = LEASE.path(NAMESPACE, "nfd-master.nfd.kubernetes.io")
 # Long enough to outlast a restart of the API server, so that one term of a master meets expired watches.
 _ELECTION = {"leaderElection": {"leaseDuration": "12s", "renewDeadline": "9s", "retryPeriod": "1s"}}
 _PLUGIN_RESOURCE = "/apis/deviceplugin.intel.com/v1/sgxdeviceplugins/intel-k8s"
@@ -83,23 +82,12 @@ class Stage:
         patch = [{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "tampered:1"}]
         insist(lambda: self.client.patch(self._daemon_set, patch, kind="json"))
 
-    def lease_holder(self):
-        return insist(lambda: self.client.request("GET", _LEASE))["spec"].get("holderIdentity")
+    def leads(self, master):
+        """In its own opinion."""
+        return "leading, with the lease" in self.run.roles[master].said().rpartition("lost the lease")[2]
 
     def leader(self):
-        """The next master to renew the lease."""
-        renewing = []
-
-        def listen(request):
-            if (request.method, request.path) == ("PUT", _LEASE):
-                renewing.append((request.client, json.loads(request.body)["spec"]["holderIdentity"]))
-
-        def found():
-            holder = self.lease_holder()
-            return next((name for name, identity in renewing if identity == holder), None)
-
-        with self.proxy.meddling(listen):
-            return self.run.wait(found, "a master to lead")
+        return self.run.wait(lambda: next(filter(self.leads, MASTERS), None), "a master to lead")
 
     def issue_token(self, role):
         """As a kubelet does. The token names the pod's node, and ends with the pod."""
