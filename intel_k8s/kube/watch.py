@@ -75,7 +75,7 @@ class Mirror(Generic[T]):
     metadata_only: bool = False
     page_size: int = 200
     poll_seconds: float = 10  # between lists, when we may not watch
-    silence_seconds: float = 75  # the API server sends a bookmark every minute
+    silence_seconds: float = 75  # a bookmark comes every minute, but only if etcd has moved on
 
     items: dict[Key, T] = field(default_factory=dict, init=False)
     synced: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # a list has been complete
@@ -170,17 +170,23 @@ class Mirror(Generic[T]):
         ) as reply:
             self._note_contact()
             self.polling = False
-            async for line in _lines(reply.content):
-                event = _decode_event(line)
-                if event.type == "ERROR":
-                    status = msgspec.json.decode(event.object).get("code", 500)
-                    raise refusal(status, bytes(event.object), f"a watch of {self.kind.plural}")
-                metadata = _identify(event.object).metadata
-                if event.type == "DELETED":
-                    self._forget(Key(metadata.namespace, metadata.name))
-                elif event.type != "BOOKMARK":
-                    self._store(Key(metadata.namespace, metadata.name), event.object)
-                self._version = metadata.resource_version
+            try:
+                async for line in _lines(reply.content):
+                    self._apply(line)
+            except TimeoutError:  # a quiet cluster or a dead connection; the next attempt tells which
+                self.current = False
+
+    def _apply(self, line: bytes) -> None:
+        event = _decode_event(line)
+        if event.type == "ERROR":
+            status = msgspec.json.decode(event.object).get("code", 500)
+            raise refusal(status, bytes(event.object), f"a watch of {self.kind.plural}")
+        metadata = _identify(event.object).metadata
+        if event.type == "DELETED":
+            self._forget(Key(metadata.namespace, metadata.name))
+        elif event.type != "BOOKMARK":
+            self._store(Key(metadata.namespace, metadata.name), event.object)
+        self._version = metadata.resource_version
 
     def _note_contact(self) -> None:
         self.current = True

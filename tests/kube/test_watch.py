@@ -58,6 +58,19 @@ async def test_a_silent_connection_is_given_up(api, tmp_path):
                 await soon(lambda: values(mirror) == {"a": 2})
 
 
+async def test_a_quiet_cluster_is_not_a_failure(api, caplog):
+    def requests(code):
+        return REGISTRY.get_sample_value("intel_k8s_api_requests_total", {"method": "GET", "code": code}) or 0
+
+    async with connect(str(api.kubeconfig)) as cluster:
+        mirror = Mirror(cluster, CONFIG_MAP, value, namespace=api.namespace(), silence_seconds=2)
+        answered, unanswered = requests("200"), requests("none")
+        async with running(mirror.run()):
+            await soon(lambda: requests("200") >= answered + 3)  # a list, a watch, and the watch again
+    assert requests("none") == unanswered
+    assert "cannot follow" not in caplog.text
+
+
 async def test_an_expired_watch_lists_again_and_removes_only_what_is_gone(fresh_api, tmp_path):
     api, removed = fresh_api, []
     api.client.apply(config_map("default", name, value="1") for name in "abc")
