@@ -20,7 +20,7 @@ class Settings(Choices):
 def run(settings: Settings) -> int:
     objects = build(settings)
     if not settings.output_dir:
-        sys.stdout.write(dump_documents(objects))
+        sys.stdout.buffer.write(dump_documents(objects).encode())  # YAML is UTF-8 in any locale
         return 0
     folder = Path(settings.output_dir)
     try:

@@ -6,7 +6,6 @@ their master had set. `release_labels` later drops from the second whatever has 
 """
 
 from collections import defaultdict
-from collections.abc import Collection
 
 from intel_k8s.featureset import Features
 from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, Object
@@ -14,6 +13,7 @@ from intel_k8s.install.carried_config import carry_config
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side
 from intel_k8s.install.components import component_of
 from intel_k8s.install.predecessors import Program
+from intel_k8s.install.progress import first_few
 from intel_k8s.kube.client import Cluster
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
@@ -134,10 +134,12 @@ async def release_labels(changes: Changes, namespace: str) -> None:
 
     await side_by_side(release, holders)
     if silent:
-        changes.report("kept", f"NFD's labels where our worker has not reported: {_some(silent)}")
+        changes.report("kept", f"NFD's labels where our worker has not reported: {first_few(sorted(silent))}")
         changes.progress.say("         install again when it runs there; a tainted node needs --toleration")
     if orphans:
-        changes.report("kept", f"labels that NFD had set and nothing gives now: {_some(orphans)}")
+        changes.report(
+            "kept", f"labels that NFD had set and nothing gives now: {first_few(sorted(orphans), 20)}"
+        )
         changes.progress.say(
             f"         to drop them: kubectl -n {namespace} delete nodefeatures -l {selector}"
         )
@@ -157,7 +159,3 @@ def _labels_given(features: list[Object], rules: RuleSet) -> set[str]:
         labels |= spec.get("labels") or {}
     outputs = node_outputs(merged, labels, rules, PREVIEW)
     return {*outputs.labels, *(each.key for each in outputs.rejected if each.kind == "label")}
-
-
-def _some(names: Collection[str], most: int = 5) -> str:
-    return ", ".join(sorted(names)[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

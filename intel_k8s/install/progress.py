@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import TextIO
 
 from intel_k8s.kube.errors import Unavailable
@@ -12,6 +12,10 @@ from intel_k8s.logs import printable
 
 POLL_SECONDS = 0.5
 _PLAIN_SECONDS = 3  # between lines, where each one stays in a log
+
+
+def first_few(names: Sequence[str], most: int = 4) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 class Progress:
@@ -41,7 +45,7 @@ class Progress:
                 if now > self._deadline or (complete_since and now - complete_since >= steady):
                     return not names
                 if names:
-                    show(printable(f"waiting for {', '.join(names)}"))
+                    show(printable(f"waiting for {first_few(names)}"))
                 await asyncio.sleep(max(POLL_SECONDS, now - began))  # a large cluster is asked less often
 
     @contextlib.contextmanager

@@ -135,13 +135,13 @@ async def _prune(
 ) -> None:
     cluster = changes.cluster
     if "nfd-master" in foreign:
-        changes.report("kept", "the nodes' labels and EPC: NFD runs here, and they may be its own")
+        changes.report("kept", "what a master has set on the nodes: NFD runs here, and it may be NFD's")
     else:
         if not changes.dry_run:
             await prune_nodes(cluster)
-            if "epc-hook" not in foreign:
-                await _withdraw_epc(cluster)
         changes.report("pruned", "our labels, annotations, taints and resources on every node")
+    if "epc-hook" not in foreign and not changes.dry_run:
+        await _withdraw_epc(cluster)
     in_use = {NODE_FEATURE.group: "nfd-master", "deviceplugin.intel.com": "operator"}
     for crd in await cluster.list(CRD, labels=OURS):
         spec = crd["spec"]
@@ -160,9 +160,11 @@ async def _prune(
 
 
 async def _withdraw_epc(cluster: Cluster) -> None:
-    """The EPC hook keeps no record of what it publishes."""
-    for node in [
-        decode_node(raw) async for page in cluster.pages(NODE.path(), {}) for raw in page.items or ()
-    ]:
-        patch = resources_patch(node, {EPC_RESOURCE: None}) | metadata_patch(node, {CAPABLE_LABEL: None})
-        await patch_node(cluster, node, patch, "status")
+    """The EPC hook keeps no record of what it publishes. EPC on a master's record is the master's."""
+    async for page in cluster.pages(NODE.path(), {}):
+        for node in map(decode_node, page.items or ()):
+            recorded = node.metadata.annotations.get("nfd.node.kubernetes.io/extended-resources", "").split(
+                ","
+            )
+            patch = {} if EPC_RESOURCE in recorded else resources_patch(node, {EPC_RESOURCE: None})
+            await patch_node(cluster, node, patch | metadata_patch(node, {CAPABLE_LABEL: None}), "status")

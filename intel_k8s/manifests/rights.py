@@ -81,7 +81,8 @@ def worker_account(namespace: str) -> list[Object]:
         namespace,
         # Its Node owns its NodeFeature, and may name an FPGA mode.
         everywhere=[rule("", "nodes", "get list watch")],
-        at_home=[rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update")],
+        # Where owner references are policed, changing one takes the right to delete.
+        at_home=[rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update delete")],
     )
 
 

@@ -6,7 +6,7 @@ import unittest
 
 from tests.cluster.cluster import Cluster
 from tests.cluster.image import build_image
-from tests.e2e.scene import SGX_NODES, add_machines, run_sample
+from tests.e2e.scene import SGX_PODS, add_machines, run_samples
 from tests.support import PROGRAM, environment
 
 
@@ -27,7 +27,7 @@ def main():
         add_machines(cluster, image)
         show(cluster, "install", "--image", image.name)
         step("Running deploy/samples/pods/sgx.yaml, which asks only for sgx.intel.com/epc, on each SGX node")
-        for node, devices in run_sample(cluster, "sgx", SGX_NODES).items():
+        for (_, node), devices in run_samples(cluster, SGX_PODS).items():
             print(f"the pod on node {node} has in /dev: {' '.join(devices)}")
         show(cluster, "status")
         step("Removing the cluster")

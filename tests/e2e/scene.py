@@ -14,6 +14,7 @@ MACHINES = {
     "plain": ("sgx-disabled", None),
 }
 SGX_NODES = {name: device for name, (_, device) in MACHINES.items() if device}
+SGX_PODS = [("sgx", node) for node in SGX_NODES]
 
 _NODES = "/api/v1/nodes"
 
@@ -32,13 +33,13 @@ def sample_pod(name, node):
     return pod
 
 
-def run_sample(cluster, name, nodes):
-    """What the sample pod prints on each node."""
-    pods = {node: cluster.client.create(sample_pod(name, node)) for node in nodes}
+def run_samples(cluster, wanted):
+    """The words that each pod prints, by its pair of sample and node."""
+    pods = {pair: cluster.client.create(sample_pod(*pair)) for pair in wanted}
     outputs = {}
-    for node, pod in pods.items():
+    for pair, pod in pods.items():
         cluster.wait_for_pod(pod, timeout=180)
-        outputs[node] = cluster.kubectl("logs", "--follow", pod["metadata"]["name"]).split()
+        outputs[pair] = cluster.kubectl("logs", "--follow", pod["metadata"]["name"]).split()
         cluster.client.delete(pod)
     return outputs
 

@@ -15,10 +15,11 @@ from tests.cluster.debian import containerd_programs
 from tests.e2e.scene import (
     MACHINES,
     SGX_NODES,
+    SGX_PODS,
     add_machines,
     all_marks,
     no_label_lost,
-    run_sample,
+    run_samples,
     sample_pod,
 )
 from tests.install import originals
@@ -67,7 +68,7 @@ def ensure(machines, install):
 
 
 def assert_sgx_pods_get_their_devices(cluster):
-    for node, devices in run_sample(cluster, "sgx", SGX_NODES).items():
+    for (_, node), devices in run_samples(cluster, SGX_PODS).items():
         assert SGX_NODES[node] in devices
 
 
@@ -253,16 +254,26 @@ def test_a_take_over_loses_no_label(machines, install, command, image):
     assert expected - {old_label} <= all_marks(machines)["isgx"].keys()
 
 
-def test_an_fpga_pod_goes_through_the_webhook_and_the_plugin(machines, install):
-    machines.nodes["plain"].add(load_sample("fpga"))
-    machines.client.delete(
-        PODS, labelSelector="app.kubernetes.io/component=worker", fieldSelector="spec.nodeName=plain"
-    )
+def test_each_familys_sample_pod_runs_and_the_fpga_pod_goes_through_the_webhook(machines, install):
+    machines.nodes["plain"].add(load_sample("everything"))
+    # Simulated hardware sends no event, so the worker would notice only at its next pass.
+    worker = {"labelSelector": "app.kubernetes.io/component=worker", "fieldSelector": "spec.nodeName=plain"}
+    machines.client.delete(PODS, **worker)
     since = machines.mark()
 
-    install("--fpga-mode=preprogrammed")
+    install("--devices=all", "--fpga-mode=preprogrammed")
 
-    assert run_sample(machines, "fpga", ["plain"]) == {"plain": ["dfl-port.0"]}
+    expected = {
+        "fpga": "dfl-port.0",
+        "gpu": "renderD",
+        "qat": "QAT0=",
+        "dsa": "wq0",
+        "iaa": "wq1",
+        "npu": "accel0",
+    }
+    outputs = run_samples(machines, [(family, "plain") for family in expected])
+    for (family, _), words in outputs.items():
+        assert any(word.startswith(expected[family]) for word in words), (family, words)
     assert machines.nodes["plain"].path("/opt/intel/fpga-sw/intel-fpga-crihook").is_file()
     assert_no_right_was_lacking(machines, since)
 

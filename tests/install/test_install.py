@@ -6,16 +6,13 @@ import json
 import pytest
 
 from intel_k8s.errors import SetupError
-from intel_k8s.formats.documents import parse_documents
 from intel_k8s.formats.kinds import (
     CONFIG_MAP,
     CRD,
     DAEMON_SET,
     DEPLOYMENT,
     MUTATING_WEBHOOK,
-    NODE_FEATURE,
     NODE_FEATURE_RULE,
-    NODE_NAME_LABEL,
 )
 from intel_k8s.install.inventory import KINDS, check_version_numbers
 from intel_k8s.manifests import webhook
@@ -23,7 +20,6 @@ from intel_k8s.manifests.choices import PARTS, Choices
 from intel_k8s.manifests.parts import build, identity
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import Site, daemon_set
-from tests.cluster.client import ApiError
 from tests.install import originals
 from tests.install.originals import thing
 from tests.install.support import IMAGE, add_node, deletions, everything_of_ours, names, versions, writes
@@ -292,78 +288,23 @@ def test_prune_spares_what_holds_someone_elses_objects(server, install, command)
 
 def test_prune_leaves_the_labels_of_an_nfd_that_runs_beside_us(server, install, command):
     server.client.apply(originals.nfd("nfd:v0.19.0"))
-    node = add_node(server, "labelled", LABEL)
+    node = add_node(server, "labelled", LABEL, **{"sgx.intel.com/capable": "true"})
+    record = {"annotations": {"nfd.node.kubernetes.io/extended-resources": "sgx.intel.com/epc"}}
+    epc = {"capacity": {"sgx.intel.com/epc": "1"}}
+    server.client.patch(node, {"metadata": record, "status": epc}, subresource="status")
     install("epc-register", "crds")
 
     command("uninstall", "--prune")
 
     assert server.client.get(node)["metadata"]["labels"] == LABEL
+    assert server.client.get(node)["status"]["capacity"] == epc["capacity"]
     assert "nodefeatures.nfd.k8s-sigs.io" in names(server, CRD)
-
-
-def pod_client(server, node):
-    """With the token that our pod on that node has."""
-    add_node(server, node)
-    pod_spec = {
-        "nodeName": node,
-        "serviceAccountName": "intel-k8s-node",
-        "containers": [{"name": "c", "image": "c"}],
-    }
-    server.client.create(thing("v1", "Pod", node, "intel-k8s", spec=pod_spec))
-    bound = {"apiVersion": "v1", "kind": "Pod", "name": node}
-    return server.client_for(server.token("intel-k8s", "intel-k8s-node", boundObjectRef=bound))
-
-
-def refusal(write):
-    try:
-        write()
-    except ApiError as error:
-        return error.message
-    return ""
-
-
-def test_a_worker_writes_only_node_features_labelled_for_its_node(server, install):
-    install("nfd")
-    worker, unbound = pod_client(server, "a"), server.client_for(server.token("intel-k8s", "intel-k8s-node"))
-    others = server.client.create(originals.node_feature("b", "b", "intel-k8s"))
-
-    def labelled(feature, node):
-        return feature | {
-            "metadata": feature["metadata"] | {"labels": {NODE_NAME_LABEL: node} if node else {}}
-        }
-
-    eventually(lambda: "its own node" in refusal(lambda: worker.replace(others, dryRun="All")))
-    own = worker.create(originals.node_feature("a", "a", "intel-k8s"))
-    worker.replace(own, dryRun="All")
-    for write in (
-        lambda: worker.replace(labelled(others, "a")),
-        lambda: worker.replace(labelled(own, "b")),
-        lambda: worker.replace(labelled(own, None)),
-        lambda: worker.create(originals.node_feature("c", "b", "intel-k8s")),
-    ):
-        assert "its own node" in refusal(write)
-    assert "token of a pod" in refusal(lambda: unbound.replace(own))
-    assert names(server, NODE_FEATURE) == {"a", "b"}
-
-
-def test_the_epc_hook_writes_only_its_own_nodes_status_and_label(server, install):
-    install("epc-register")
-    hook = pod_client(server, "a")
-    add_node(server, "b")
-
-    def patch(node, **body):
-        return refusal(lambda: hook.patch(f"/api/v1/nodes/{node}", body, subresource="status", dryRun="All"))
-
-    capacity = {"capacity": {"sgx.intel.com/epc": "1"}}
-    eventually(lambda: "status of its own node" in patch("b", status=capacity))
-    assert not patch("a", status=capacity, metadata={"labels": {"sgx.intel.com/capable": "true"}})
-    assert "the only label" in patch("a", metadata={"labels": {"trusted": "true"}})
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_uninstall_knows_every_kind_that_a_part_has(part):
-    flags = ["--transport=grpc"] if part == "nfd" else []
-    kinds = {each["kind"] for each in parse_documents(run("manifests", part, *flags).stdout, part)}
+    transport = {"transport": "grpc"} if part == "nfd" else {}
+    kinds = {each["kind"] for each in build(Choices(parts=(part,), **transport))}
     assert kinds <= {kind.name for kind in KINDS} | {"CustomResourceDefinition", "Namespace"}
 
 

@@ -165,6 +165,12 @@ def test_a_worker_config_is_carried_as_text(tmp_path):
             objects("nfd --worker-config", str(file))
 
 
+def test_the_output_is_utf_8_in_any_locale(tmp_path):
+    (tmp_path / "conf").write_text("# Zürich\n", encoding="utf-8")
+    result = run("manifests", "nfd", "--worker-config", tmp_path / "conf", env={"PYTHONIOENCODING": "ascii"})
+    assert "# Zürich" in result.stdout
+
+
 def test_the_command_prints_and_writes_the_same_objects(tmp_path):
     words = ["manifests", "agent", "kata", "--namespace=123", "--image=localhost:5000/a/b@sha256:" + "0" * 64]
     printed = parse_documents(run(*words).stdout, "stdout")

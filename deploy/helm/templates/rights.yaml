@@ -521,6 +521,7 @@ rules:
   - watch
   - create
   - update
+  - delete
 {{- end }}
 {{- if and (ne .Values.part "none") (ne .Values.transport "grpc") (ne .Values.part "epc-register") }}
 ---
