@@ -24,6 +24,8 @@ WITHOUT_INOTIFY = (
     'echo 0 >/proc/sys/user/max_inotify_instances && exec "$@"',
     "sh",
 )
+# uvloop logs this by itself when a TLS handshake ends just as its request is given up.
+_HARMLESS = '  File "uvloop/sslproto.pyx"'
 
 
 class Role:
@@ -176,8 +178,8 @@ class Run(contextlib.ExitStack):
         self.check()
         for name, role in self.roles.items():
             assert role.terminate() == 0, f"{name} did not end cleanly"
-            _, found, trace = role.log.read_text().partition("Traceback")
-            assert not found, f"{name} logged a Traceback{trace[:4000]}"
+            for trace in role.log.read_text().split("Traceback (most recent call last):\n")[1:]:
+                assert trace.startswith(_HARMLESS), f"{name} logged a traceback:\n{trace[:4000]}"
         assert not self.watcher.problems, "\n".join(self.watcher.problems)
 
     def summary(self):
