@@ -52,7 +52,10 @@ def measure():
             share = (cpu_seconds(process.pid) - before[name]) / elapsed * 100
             target = None if name in MEMORY_TARGETS else 0.1
             yield Result(f"{name}, idle for {IDLE_SECONDS} s", share, "% of a core", target)
-        yield Result("writes meanwhile, other than to leases", len(site.writes(mark)), "requests", 0)
+        writes = site.writes(mark)
+        for each in writes:  # the worker's is in order if this machine has changed
+            print("not idle:", each["requestReceivedTimestamp"], each["verb"], each["requestURI"])
+        yield Result("writes meanwhile, other than to leases", len(writes), "requests", 0)
         for name, process in site.processes.items():
             yield Result(f"{name}, afterwards", resident_mib(process.pid), "MiB", MEMORY_TARGETS.get(name))
 
@@ -63,6 +66,7 @@ def installed(in_cluster):
         site = Site(api, stack, in_cluster)
         site.start_controller()
         site.start_whole_node()
+        site.create_plugin_resources()
         yield site
 
 
@@ -82,9 +86,9 @@ class Site:
         self.api, self.processes = api, {}
         self._stack = stack
         self._probes = []
-        api.client.apply(
-            [each for each in build(Choices()) if each["kind"] not in ("DaemonSet", "Deployment")]
-        )
+        objects = [each for each in build(Choices()) if each["kind"] not in ("DaemonSet", "Deployment")]
+        self._plugins = [each for each in objects if each["kind"].endswith("DevicePlugin")]
+        api.client.apply([each for each in objects if each not in self._plugins])
         api.kubectl("create", "clusterrolebinding", "bench", "--clusterrole=cluster-admin", f"--user={USER}")
         self._account = self._lay_out_account() if in_cluster else None
         self._machine = lay_out(bench_families.machine(api.folder / "machine"), load_sample("everything"))
@@ -92,7 +96,11 @@ class Site:
     def start_controller(self):
         listen = "--webhook.bind-address=127.0.0.1", f"--webhook.port={free_port()}"
         self._start_like(container("default", "controller"), CONTROLLER, *listen)
-        eventually(lambda: len(self.api.client.list(DAEMON_SET.path(NAMESPACE))) == len(Choices().devices))
+
+    def create_plugin_resources(self):
+        """After the labels: with no DaemonSet controller, the operator would see them only at a resync."""
+        self.api.client.apply(self._plugins)
+        eventually(lambda: len(self.api.client.list(DAEMON_SET.path(NAMESPACE))) == len(self._plugins))
 
     def start_whole_node(self):
         more = "--role=epc-hook", *EPC_FLAGS, "--device-plugin.devices=qat"
