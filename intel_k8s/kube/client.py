@@ -91,15 +91,24 @@ class Cluster:
     async def pages(
         self, path: str, params: Mapping[str, str], *, size: int = 200, accept: str = JSON
     ) -> AsyncIterator[Page]:
-        following = ""
-        while True:
+        """The next page is asked for at once, so the server builds it while the caller reads this one."""
+
+        async def fetch(following: str) -> Page:
             query = {**params, "limit": str(size), "continue": following}
-            page = msgspec.json.decode(
+            return msgspec.json.decode(
                 await self.request("GET", path, params=query, accept=accept), type=Page
             )
-            yield page
-            if not (following := page.metadata.following):
-                return
+
+        page = await fetch("")
+        while page.metadata.following:
+            ahead = asyncio.create_task(fetch(page.metadata.following))
+            try:
+                yield page
+                page = await ahead
+            finally:
+                if not ahead.cancel() and not ahead.cancelled():
+                    ahead.exception()  # if the caller has left, nobody else will look at it
+        yield page
 
     async def create(self, manifest: Object) -> Object:
         path = Kind.of(manifest).path(manifest["metadata"].get("namespace", ""))

@@ -144,6 +144,7 @@ class Mirror(Generic[T]):
                 metadata = _identify(raw).metadata
                 seen.add(key := Key(metadata.namespace, metadata.name))
                 self._store(key, raw)
+                await asyncio.sleep(0)  # for the next page, and for the probes
             version = page.metadata.version
         for key in self.items.keys() - seen:
             self._forget(key)
