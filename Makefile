@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 IMAGE ?= localhost/intel-k8s:dev
 BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
 
-.PHONY: soak deploy demo run test lint fuzz bench stubs image binary
+.PHONY: run test lint fuzz bench soak stubs docs deploy demo image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -32,6 +32,9 @@ soak: $(INSTALLED)
 
 stubs: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. intel_k8s/protocols/*.proto
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/make_reference.py > docs/reference.md
 
 deploy: $(INSTALLED)
 	$(BIN)/python deploy/generator
