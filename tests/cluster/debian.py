@@ -5,8 +5,15 @@ import shutil
 
 from tests.cluster.tools import cached, output, unavailable
 
-_MIRROR = output(["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]).split()[0]
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+
+def _mirror():
+    """The one that this machine's own apt uses."""
+    mirrors = output(["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]).split()
+    if not mirrors:
+        unavailable("apt knows no Debian mirror; on Debian 12, run `apt-get update`")
+    return mirrors[0]
 
 
 def containerd_programs():
@@ -20,7 +27,7 @@ def debian_programs(package):
     def fetch(folder):
         scratch = folder / "apt"
         (scratch / "lists/partial").mkdir(parents=True)
-        (scratch / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {_MIRROR} trixie main\n")
+        (scratch / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {_mirror()} trixie main\n")
         apt = [
             "apt-get",
             f"-oDir::Etc::SourceList={scratch}/sources.list",
@@ -51,6 +58,6 @@ def debian_root(target, *options):
             *(f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "info", "locale", "man")),
             "--dpkgopt=force-unsafe-io",
             *options,
-            *("bookworm", target, f"deb [signed-by={_KEYRING}] {_MIRROR} bookworm main"),
+            *("bookworm", target, f"deb [signed-by={_KEYRING}] {_mirror()} bookworm main"),
         ]
     )
