@@ -9,7 +9,6 @@ from intel_k8s.protocols import labeler_pb2 as api
 
 SERVICE = "labeler.Labeler"
 SET_LABELS = f"/{SERVICE}/SetLabels"
-MAX_REQUEST_BYTES = 4 * 1024 * 1024  # gRPC's default, and so that of NFD's master
 
 
 def encode_features(features: Features) -> list[bytes]:

@@ -82,4 +82,4 @@ async def _listen(runner: web.AppRunner, address: str, asked_for: bool) -> None:
             raise problem from error
         log.warning("%s; %s", problem.cause, problem.fix)
     else:
-        log.info("serving /healthz, /readyz and /metrics on %s", address)
+        log.debug("serving /healthz, /readyz and /metrics on %s", address)
