@@ -32,5 +32,5 @@ def resident_mib(pid, peak=False):
 
 
 def cpu_seconds(pid):
-    """User and system time of all threads, from the process's CPU clock, which is finer than /proc's ticks."""
+    """User and system time of all threads, from a clock that is finer than the ticks in /proc."""
     return time.clock_gettime(~pid << 3 | 2)  # the kernel's encoding, as in clock_getcpuclockid(3)
