@@ -27,7 +27,7 @@ from intel_k8s.settings import RoleSettings
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5  # for what no event announces, such as a device's health
-FULL_POLL_EVERY = 3  # polls; the others are only for what may change with no event
+FULL_POLL_EVERY = 6  # polls; the others are only for what may change with no event
 FACTS_SECONDS = 300  # between readings of what changes only with an event, such as the list of PCI devices
 TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
@@ -160,11 +160,11 @@ async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[_Scanne
     for number in itertools.count(1):
         # Every file of a recorded folder is watched, so it needs no more than a look now and then.
         changed = await changes.wait(FACTS_SECONDS if host.recorded else POLL_SECONDS)
-        if changed or time.monotonic() >= forget_at:
+        if afresh := changed or time.monotonic() >= forget_at:
             forget(host)
             # An event may come before sysfs is complete, so the next poll starts afresh too.
             forget_at = time.monotonic() + (0 if changed else FACTS_SECONDS)
-        everyone = changed or host.recorded or number % FULL_POLL_EVERY == 0
+        everyone = afresh or host.recorded or number % FULL_POLL_EVERY == 0
         for scanner in scanners:
             if everyone or scanner.needs_each_poll:
                 await scanner.take_turn()
