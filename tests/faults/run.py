@@ -68,9 +68,9 @@ class Role:
         self._daemon.kill()
 
     def footprint(self):
-        """Resident MiB, and open file descriptors."""
+        """Resident MiB, and open descriptors. Mapped files are left out: their eviction would hide a leak."""
         status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.split("VmRSS:")[1].split()[0]) / 1024, len(
+        return int(status.split("RssAnon:")[1].split()[0]) / 1024, len(
             [*Path(f"/proc/{self.pid}/fd").iterdir()]
         )
 

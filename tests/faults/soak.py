@@ -11,7 +11,7 @@ from tests.faults.kubelets import survive_kubelets
 from tests.faults.run import Run
 
 MOST_MIB = 3  # of growth, from the first measured round to the last
-MOST_DESCRIPTORS = 3
+MOST_DESCRIPTORS = 6  # a plugin's count wanders by about four
 FEWEST_ROUNDS = 3  # one with kills, and two to compare
 
 

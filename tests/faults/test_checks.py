@@ -105,5 +105,5 @@ def test_a_failed_run_shows_its_seed_and_schedule(scene):
 
 def test_growth_is_told_from_passing_peaks():
     first = {"calm": [(50, 12), (51, 20)], "hoarder": [(50, 12)], "opener": [(50, 12)]}
-    last = {"calm": [(52, 30), (52, 12)], "hoarder": [(55, 12)], "opener": [(50, 17)]}
+    last = {"calm": [(52, 30), (52, 12)], "hoarder": [(55, 12)], "opener": [(50, 20)]}
     assert growth([first, last])[1] == ["hoarder", "opener"]
