@@ -15,8 +15,9 @@ from intel_k8s.manifests import (
     workloads,
 )
 from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.pods import HTTP_PORT
 from intel_k8s.manifests.rights import manifest
-from intel_k8s.manifests.workloads import HTTP_PORT, Process
+from intel_k8s.manifests.workloads import Process
 from intel_k8s.rules.intel import rule_objects
 
 CONTROLLER = "intel-k8s-controller"

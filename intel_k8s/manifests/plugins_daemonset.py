@@ -116,11 +116,14 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
     image = site.image_for(spec.get("image"))
     resources = spec.get("resources") or pods.resources("node" if plugin.reads_node else "plugin")
     mounts = host_mounts([plugin.family])
+    variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
+    health: Object = {}
     if site.is_ours(image):
         _check_flags(plugin, spec)
+        variables["INTEL_K8S_METRICS_BIND_ADDRESS"] = f":{pods.HTTP_PORT}"
+        health = {"ports": [{"name": "http", "containerPort": pods.HTTP_PORT}], **pods.probes()}
     else:  # it may be Intel's, or ours under another name, so it gets both views of the machine
         mounts += _unprefixed_mounts(plugin)
-    variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
     variables |= {each.variable: "true" for each in plugin.options if each.variable and spec.get(each.field)}
     env = [pods.node_name(), *({"name": name, "value": value} for name, value in variables.items())]
     if spec.get("resourceManager"):  # it asks the node's kubelet for the pods
@@ -132,6 +135,7 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         "command": [f"/usr/local/bin/{plugin.program}"],
         "args": arguments(plugin, spec),
         "env": env,
+        **health,
         "resources": resources,
         "securityContext": pods.hardened(root=True),
         # The usual place is in /dev, where no file can be made once the host's is mounted read-only.

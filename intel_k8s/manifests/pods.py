@@ -13,6 +13,7 @@ OURS = f"{PART_OF}={PRODUCT}"
 
 HOST_PREFIX = "/host-"
 NOBODY = 65534
+HTTP_PORT = 8080  # health and metrics
 
 # Requests for CPU and memory, and the memory limit. There is no CPU limit: it would only slow a start down.
 _RESOURCES = {
@@ -38,6 +39,20 @@ def field_variable(name: str, path: str) -> Manifest:
 
 def node_name() -> Manifest:
     return field_variable("NODE_NAME", "spec.nodeName")
+
+
+def probes() -> Manifest:
+    """On the port named `http`. The first is frequent, for a quick rollout; the others let a pod idle."""
+
+    def probe(path: str, period: int, failures: int) -> Manifest:
+        timing = {"periodSeconds": period, "timeoutSeconds": 5, "failureThreshold": failures}
+        return {"httpGet": {"path": path, "port": "http"}, **timing}
+
+    return {
+        "startupProbe": probe("/healthz", 1, 180),
+        "livenessProbe": probe("/healthz", 30, 4),
+        "readinessProbe": probe("/readyz", 5, 3),
+    }
 
 
 def hardened(*, root: bool = False) -> Manifest:

@@ -20,8 +20,6 @@ MASTER_CONFIG, MASTER_CONFIG_KEY = "nfd-master-conf", "nfd-master.conf"
 CUSTOM_RULES = "nfd-worker-custom"
 VARIABLES = "intel-k8s-settings"
 
-HTTP_PORT = 8080
-
 _CONTROL_PLANE = {
     "key": "node-role.kubernetes.io/control-plane",
     "operator": "Exists",
@@ -36,13 +34,9 @@ class Process(NamedTuple):
     roles: Sequence[str]
     flags: Sequence[str] = ()
     mounts: Sequence[pods.Mount] = ()
-    ports: Mapping[str, int] = {"http": HTTP_PORT}
+    ports: Mapping[str, int] = {"http": pods.HTTP_PORT}
 
     def container(self, image: str, resources: Object) -> Object:
-        def probe(path: str, period: int, failures: int) -> Object:
-            timing = {"periodSeconds": period, "timeoutSeconds": 5, "failureThreshold": failures}
-            return {"httpGet": {"path": path, "port": "http"}, **timing}
-
         container = {
             "name": self.component,
             "image": image,
@@ -55,10 +49,7 @@ class Process(NamedTuple):
             "env": [pods.node_name()],
             "envFrom": [{"configMapRef": {"name": VARIABLES, "optional": True}}],
             "ports": [{"name": name, "containerPort": port} for name, port in self.ports.items()],
-            # The first probe is frequent, for a quick rollout; the others are rare, to let a pod idle.
-            "startupProbe": probe("/healthz", 1, 180),
-            "livenessProbe": probe("/healthz", 30, 4),
-            "readinessProbe": probe("/readyz", 5, 3),
+            **pods.probes(),
             "resources": resources,
             "securityContext": pods.hardened(root="device-plugin" in self.roles),
             "terminationMessagePolicy": "FallbackToLogsOnError",
