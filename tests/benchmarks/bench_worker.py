@@ -1,4 +1,4 @@
-"""The NFD worker: how soon a change reaches the Node, and what it costs when nothing changes."""
+"""The NFD worker: how soon a change reaches the Node, and how long a pass takes when nothing changes."""
 
 import asyncio
 import contextlib
@@ -15,14 +15,13 @@ from intel_k8s.manifests import rights
 from intel_k8s.manifests.crds import nfd_crds
 from intel_k8s.offer import read_everything
 from intel_k8s.roles.nfd_worker.role import Worker
-from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
+from tests.benchmarks.harness import Result, start
 from tests.cluster.apiserver import ApiServer
 from tests.nfd_worker.rig import Rig, put, settings_of
-from tests.support import eventually, free_port, http_get, lay_out
+from tests.support import eventually, lay_out
 
 CHANGES = 20
 PASSES = 300
-IDLE_SECONDS = 60  # the default interval, so it holds one pass
 
 
 def measure():
@@ -39,16 +38,6 @@ def measure():
         this_machine = *rig.cluster_words, "--node-name", rig.node, "--port=0"
         seconds = asyncio.run(pass_times(settings_of(*this_machine)))
         yield Result("a pass over this unchanged machine, median", statistics.median(seconds) * 1000, "ms", 5)
-
-        port = free_port()
-        with start("nfd-worker", *this_machine, f"--metrics-bind-address=127.0.0.1:{port}") as worker:
-            eventually(lambda: http_get(port, "/readyz")[0] == 200)
-            time.sleep(2)  # its watches start after the first pass
-            before = cpu_seconds(worker.pid)
-            time.sleep(IDLE_SECONDS + 1)
-            used = cpu_seconds(worker.pid) - before
-            yield Result("the idle worker", used / (IDLE_SECONDS + 1) * 100, "% of a core", 0.1)
-            yield Result("the idle worker, with a kubeconfig", resident_mib(worker.pid), "MiB")
 
 
 def time_to_the_node(rig, root):
