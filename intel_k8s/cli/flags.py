@@ -1,6 +1,5 @@
 """From a command line in Go's or GNU's spelling, and the environment, to settings."""
 
-import difflib
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 from pydantic_settings import EnvSettingsSource
 
 from intel_k8s.errors import UsageError
+from intel_k8s.formats.names import nearest
 from intel_k8s.settings import COMMON_FIELDS, KLOG_FLAGS, MACHINE_CHOICES, Ignored, Refused, Settings
 
 VARIABLE_PREFIX = "INTEL_K8S_"
@@ -43,8 +43,7 @@ def repeats(annotation: Any) -> bool:
 
 
 def suggestion(word: str, known: Iterable[str], template: str = "did you mean {}? ") -> str:
-    nearest = difflib.get_close_matches(word, list(known), n=1)
-    return template.format(nearest[0]) if nearest else ""
+    return template.format(meant) if (meant := nearest(word, known, 0.6)) else ""
 
 
 def parse(

@@ -1,6 +1,5 @@
 """Resources and labels that a pod names and no node has."""
 
-import difflib
 from collections.abc import Collection, Iterator, Sequence
 
 from intel_k8s.devices.pci import listed
@@ -8,6 +7,7 @@ from intel_k8s.doctor.findings import Finding, finding
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.scheduling import Node, Placement
 from intel_k8s.formats import fpga
+from intel_k8s.formats.names import nearest
 from intel_k8s.host.sgx import CAPABLE_LABEL
 
 # Right even where no node has them. An FPGA's names are the webhook's to judge.
@@ -57,9 +57,9 @@ def _meant_resource(resource: str, known: Collection[str]) -> str:
     """Under a domain that is right, only the rest is compared: all of its names are much alike."""
     domain, _, name = resource.rpartition("/")
     kin = {each.rpartition("/")[2]: each for each in known if each.rpartition("/")[0] == domain}
-    whole = "" if domain and kin else _nearest(resource, known, 0.85)
+    whole = "" if domain and kin else nearest(resource, known, 0.85)
     unprefixed = "" if domain else next((each for each in sorted(known) if each.endswith(f"/{name}")), "")
-    return unprefixed or kin.get(_nearest(name, kin, 0.6), whole)
+    return unprefixed or kin.get(nearest(name, kin, 0.6), whole)
 
 
 def check_label_names(subject: str, placement: Placement, nodes: Sequence[Node] | None) -> Iterator[Finding]:
@@ -76,7 +76,7 @@ def check_label_names(subject: str, placement: Placement, nodes: Sequence[Node] 
         same_name = [each for each in known if each.rpartition("/")[2] == name]
         same_prefix = {each.rpartition("/")[2]: each for each in known if each.rpartition("/")[0] == prefix}
         likeness = 0 if nodes else 0.8  # unseen nodes may have a label of the user's own by that name
-        meant = _nearest(key, same_name, likeness) or same_prefix.get(_slip_of(name, same_prefix))
+        meant = nearest(key, same_name, likeness) or same_prefix.get(_slip_of(name, same_prefix))
         if meant:
             cause = f"no node has the label {key}, which looks like a misspelling of {meant}"
             yield finding("label-misspelt", subject, cause, f"select {meant}")
@@ -90,7 +90,3 @@ def _slip_of(name: str, known: Collection[str]) -> str:
 
     forms = shortened(name[:100].lower())
     return next((each for each in sorted(known) if not forms.isdisjoint(shortened(each.lower()))), "")
-
-
-def _nearest(word: str, known: Collection[str], cutoff: float) -> str:
-    return next(iter(difflib.get_close_matches(word[:330].lower(), sorted(known), n=1, cutoff=cutoff)), "")

@@ -1,6 +1,8 @@
 """Kubernetes' rules for names. Each function gives the reason for a refusal, or None for a valid name."""
 
+import difflib
 import re
+from collections.abc import Iterable
 
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?")
 _DNS_LABEL = re.compile(r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?")
@@ -56,3 +58,10 @@ def label_problem(key: str, value: str) -> str | None:
     if problem := label_value_problem(value):
         return f"the value {value[:80]!r} {problem}"
     return None
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
+    """The known name that `word` most likely misspells, in whatever case; empty if none is alike enough."""
+    spellings = {name.lower(): name for name in sorted(known)}
+    close = difflib.get_close_matches(word[:330].lower(), spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else ""

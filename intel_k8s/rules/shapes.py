@@ -1,11 +1,11 @@
 """Reads the lists, mappings and text of one rule, and says where the shape is wrong."""
 
-import difflib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 from intel_k8s.formats.documents import Unquoted, as_text, repeated_keys
+from intel_k8s.formats.names import nearest
 
 
 class ShapeError(ValueError):
@@ -15,9 +15,7 @@ class ShapeError(ValueError):
 
 def suggestion(word: str, known: Collection[str], cutoff: float = 0.7) -> str:
     """`; did you mean …?`, or nothing."""
-    spellings = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word[:100].lower(), spellings, n=1, cutoff=cutoff)
-    return f"; did you mean {spellings[close[0]]!r}?" if close else ""
+    return f"; did you mean {meant!r}?" if (meant := nearest(word, known, cutoff)) else ""
 
 
 def join(path: str, key: str) -> str:
