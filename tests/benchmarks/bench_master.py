@@ -98,30 +98,33 @@ def renew_nodes(api, count):
     in_parallel(renew, range(count))
 
 
-def bare_seconds(api, count):
+def bare_cost(api, count):
     renew_nodes(api, count)
     script = Path(__file__).with_name("bare_labeller.py")
-    began = time.monotonic()
+    began, before = time.monotonic(), os.times()
     subprocess.run(
         [sys.executable, script, api.url, api.ca_file, *api.admin],
         env=os.environ | AS_IN_THE_IMAGE,
         check=True,
     )
-    return time.monotonic() - began
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Cost(time.monotonic() - began, cpu, [])
 
 
 def first_labelling(api, count, most_mib):
     """Yields the rows that both sizes have. Returns the master, still running, and its cost."""
-    bare = bare_seconds(api, count)
+    bare = bare_cost(api, count)
     renew_nodes(api, count)
     master = Master(api)
     try:
         cost = master.until(updated=count)
         work = f"label {count:,} nodes"
-        yield Result(f"{work}: a bare list-and-patch client", bare, "s")
+        yield Result(f"{work}: a bare list-and-patch client", bare.seconds, "s")
+        yield Result(f"{work}: that client's CPU", bare.cpu, "s")
         yield Result(f"{work}: the master", cost.seconds, "s")
-        yield Result(f"{work}: against the bare client", cost.seconds / bare, "times", 1.2)
-        yield Result(f"{work}: CPU", cost.cpu, "s")
+        yield Result(f"{work}: against the bare client", cost.seconds / bare.seconds, "times", 1.2)
+        yield Result(f"{work}: the master's CPU", cost.cpu, "s")
         yield Result(f"{work}: peak memory", master.peak_mib, "MiB", most_mib)
         yield Result(f"{work}: requests", len(cost.requests), "requests", count + max(count // 10, 20))
     except BaseException:
