@@ -7,14 +7,15 @@ from pydantic import Field
 
 from intel_k8s.cli.doctor_report import report
 from intel_k8s.devices.families import DeviceSettings
-from intel_k8s.doctor.kubelet import USUAL_DIRECTORY, read_directory
+from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
+from intel_k8s.doctor.kubelet import read_directory
 from intel_k8s.doctor.machine import check_machine
 from intel_k8s.settings import HostSettings, ReportSettings
 
 
 class PluginDirSettings(HostSettings):
     plugin_dir: str = Field(
-        "", description=f"the kubelet's directory for plugins (default: the machine's {USUAL_DIRECTORY})"
+        "", description=f"the kubelet's directory for plugins (default: the machine's {KUBELET_PLUGIN_DIR})"
     )
 
 

@@ -11,6 +11,7 @@ from intel_k8s.settings import Ignored, Refused
 
 # The kubelet lists every ID in one message and keeps it in its checkpoint, so a count has to be sane.
 MAX_DEVICES = 65536
+KUBELET_PLUGIN_DIR = "/var/lib/kubelet/device-plugins"
 
 Count = Annotated[int, Field(ge=1, le=MAX_DEVICES)]
 

@@ -11,12 +11,12 @@ from typing import Literal
 
 import msgspec
 
+from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
 from intel_k8s.errors import SetupError
 from intel_k8s.host.machine import Host
 
-USUAL_DIRECTORY = "/var/lib/kubelet/device-plugins"
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
 
 _OUR_NAMES = ("intel-k8s", "intel_k8s")
@@ -42,10 +42,10 @@ def read_directory(host: Host, chosen: str = "") -> PluginDirectory:
         return _look(chosen, chosen)
     machine = host.unprefixed
     if not host.recorded:
-        return _look(USUAL_DIRECTORY, USUAL_DIRECTORY)
-    if (inside := machine.resolve(USUAL_DIRECTORY)) and (local := machine.local_path(inside)):
-        return _look(USUAL_DIRECTORY, local)
-    return PluginDirectory(USUAL_DIRECTORY, "unrecorded")
+        return _look(KUBELET_PLUGIN_DIR, KUBELET_PLUGIN_DIR)
+    if (inside := machine.resolve(KUBELET_PLUGIN_DIR)) and (local := machine.local_path(inside)):
+        return _look(KUBELET_PLUGIN_DIR, local)
+    return PluginDirectory(KUBELET_PLUGIN_DIR, "unrecorded")
 
 
 def _recorded(host: Host) -> PluginDirectory | None:

@@ -9,6 +9,7 @@ from intel_k8s.install.predecessors import Program
 from intel_k8s.manifests import pods, workloads
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.rights import manifest
+from intel_k8s.nfd_config import CONFIG_DIR
 
 COMPONENT = "carried-config"
 
@@ -33,11 +34,11 @@ async def carry_config(changes: Changes, programs: list[Program], choices: Choic
             continue
         wanted.setdefault(workloads.VARIABLES, {}).update(variables(program))
         files = await _mounted_files(changes, program)
-        path = posixpath.normpath(_flag(program, "config") or f"{workloads.NFD_FOLDER}/{key}")
+        path = posixpath.normpath(_flag(program, "config") or f"{CONFIG_DIR}/{key}")
         if path in files and not (job == "nfd-worker" and choices.worker_config):
             wanted[config_map] = {key: files[path]}
         if job == "nfd-worker":
-            folder = f"{workloads.NFD_FOLDER}/custom.d/"
+            folder = f"{CONFIG_DIR}/custom.d/"
             wanted[workloads.CUSTOM_RULES] = {
                 name.removeprefix(folder).replace("/", "-"): text
                 for name, text in files.items()

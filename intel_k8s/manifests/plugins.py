@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.devices.qat import GENERATIONS
 from intel_k8s.formats.kinds import Kind, Object
 from intel_k8s.manifests import plugins_init, pods
@@ -264,7 +265,7 @@ def host_mounts(families: Iterable[str]) -> list[pods.Mount]:
     """
     plugins = [PLUGINS[family] for family in families]
     mounts = [
-        pods.host_mount("kubeletsockets", "/var/lib/kubelet/device-plugins", writable=True),
+        pods.host_mount("kubeletsockets", KUBELET_PLUGIN_DIR, writable=True),
         pods.machine_mount("/dev"),
         pods.machine_mount("/sys"),
     ]

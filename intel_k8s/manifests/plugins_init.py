@@ -8,9 +8,10 @@ from intel_k8s.devices.fpga_ports import HOOK_PATH
 from intel_k8s.devices.qat import GENERATIONS
 from intel_k8s.formats.kinds import Object
 from intel_k8s.manifests import pods
+from intel_k8s.nfd_config import CONFIG_DIR
 
 _BINARY = "/usr/local/lib/intel-k8s/intel-k8s"  # in our image; it needs no Python on the host
-_NFD_HOOKS = "/etc/kubernetes/node-feature-discovery/source.d/"
+_NFD_HOOKS = f"{CONFIG_DIR}/source.d/"
 
 
 class InitContainer(NamedTuple):

@@ -8,12 +8,12 @@ from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins_init import InitContainer
 from intel_k8s.manifests.rights import CONTROLLER_ACCOUNT, manifest
+from intel_k8s.nfd_config import CONFIG_DIR
 
 SERVICE = Kind("v1", "Service")
 DISRUPTION_BUDGET = Kind("policy/v1", "PodDisruptionBudget")
 NETWORK_POLICY = Kind("networking.k8s.io/v1", "NetworkPolicy")
 
-NFD_FOLDER = "/etc/kubernetes/node-feature-discovery"
 # ConfigMaps. Only the first is in the manifests; a user or a take-over makes the others.
 WORKER_CONFIG, WORKER_CONFIG_KEY = "nfd-worker-conf", "nfd-worker.conf"
 MASTER_CONFIG, MASTER_CONFIG_KEY = "nfd-master-conf", "nfd-master.conf"
@@ -64,17 +64,17 @@ def _config_mount(name: str, path: str) -> pods.Mount:
 
 
 def master_mounts() -> list[pods.Mount]:
-    return [_config_mount(MASTER_CONFIG, NFD_FOLDER)]
+    return [_config_mount(MASTER_CONFIG, CONFIG_DIR)]
 
 
 def worker_mounts() -> list[pods.Mount]:
     machine = ("/sys", "/boot", "/etc/os-release", "/lib", "/usr", "/proc/swaps")
     return [
         *map(pods.machine_mount, machine),
-        _config_mount(WORKER_CONFIG, NFD_FOLDER),
-        _config_mount(CUSTOM_RULES, f"{NFD_FOLDER}/custom.d"),
-        pods.host_mount("features-d", f"{NFD_FOLDER}/features.d", kind="DirectoryOrCreate"),
-        pods.host_mount("source-d", f"{NFD_FOLDER}/source.d", kind="DirectoryOrCreate"),
+        _config_mount(WORKER_CONFIG, CONFIG_DIR),
+        _config_mount(CUSTOM_RULES, f"{CONFIG_DIR}/custom.d"),
+        pods.host_mount("features-d", f"{CONFIG_DIR}/features.d", kind="DirectoryOrCreate"),
+        pods.host_mount("source-d", f"{CONFIG_DIR}/source.d", kind="DirectoryOrCreate"),
     ]
 
 

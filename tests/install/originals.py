@@ -1,7 +1,7 @@
 """Objects in the shape that NFD and Intel's operator have in a cluster."""
 
 from intel_k8s.formats.kinds import NODE_NAME_LABEL
-from intel_k8s.manifests.workloads import NFD_FOLDER
+from intel_k8s.nfd_config import CONFIG_DIR
 from tests.cluster.busybox import BUSYBOX
 
 NFD = "node-feature-discovery"
@@ -38,7 +38,7 @@ def nfd(image, master_flags=(), worker_flags=(), namespace=NFD):
         "args": list(worker_flags),
         "env": [{"name": k, "valueFrom": {"fieldRef": {"fieldPath": v}}} for k, v in variables.items()],
         "volumeMounts": [
-            {"name": "conf", "mountPath": NFD_FOLDER},
+            {"name": "conf", "mountPath": CONFIG_DIR},
             {"name": "sys", "mountPath": "/host-sys"},
         ],
     }

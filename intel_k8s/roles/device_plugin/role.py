@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from intel_k8s.devices.families import DeviceSettings
-from intel_k8s.devices.model import Family, Inventory, Options
+from intel_k8s.devices.model import KUBELET_PLUGIN_DIR, Family, Inventory, Options
 from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.events import Changes
 from intel_k8s.host.machine import Host
@@ -38,9 +38,7 @@ PROBLEMS = Tally(
 
 
 class Settings(DeviceSettings, LookUpSettings, RoleSettings):
-    plugin_dir: str = Field(
-        "/var/lib/kubelet/device-plugins", description="the kubelet's directory for plugins"
-    )
+    plugin_dir: str = Field(KUBELET_PLUGIN_DIR, description="the kubelet's directory for plugins")
     cdi_dir: str = Field("/var/run/cdi", description="where the container runtime reads CDI files")
 
     @field_validator("plugin_dir")
