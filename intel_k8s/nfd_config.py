@@ -10,6 +10,7 @@ from pydantic.alias_generators import to_camel
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.documents import as_read, line_of, parse_documents, read_documents
 from intel_k8s.formats.duration import parse_duration
+from intel_k8s.formats.prose import why_invalid
 from intel_k8s.rules.regexps import compile_regexp
 from intel_k8s.rules.shapes import join, suggestion
 
@@ -117,8 +118,7 @@ def _invalid(error: ValidationError, document: Any, source: str) -> SetupError:
             holder, value, path = value, value.get(key), join(path, key)
         elif isinstance(value, list) and isinstance(step, int):
             value, path = value[step], f"{path}[{step}]"
-    reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    reason = reason.replace("a valid tuple", "a list").replace("a valid frozenset", "a list")
+    reason = why_invalid(first).replace("a valid tuple", "a list").replace("a valid frozenset", "a list")
     return SetupError(
         f"{_place(source, holder)}: invalid {path or 'config'}: {reason}",
         fix="correct that value, or remove it to get the default",

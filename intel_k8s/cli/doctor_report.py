@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from intel_k8s.cli.printing import print_json
-from intel_k8s.devices.pci import listed
-from intel_k8s.doctor.findings import Finding, Line, Note, Section, counted, findings_of, is_broken
+from intel_k8s.doctor.findings import Finding, Line, Note, Section, findings_of, is_broken
+from intel_k8s.formats.prose import counted, listed
 from intel_k8s.logs import printable
 
 Row = list[tuple[str, str]]  # pieces of text, each with its style

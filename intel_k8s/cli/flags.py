@@ -9,6 +9,7 @@ from pydantic_settings import EnvSettingsSource
 
 from intel_k8s.errors import UsageError
 from intel_k8s.formats.names import nearest
+from intel_k8s.formats.prose import why_invalid
 from intel_k8s.settings import COMMON_FIELDS, KLOG_FLAGS, MACHINE_CHOICES, Ignored, Refused, Settings
 
 VARIABLE_PREFIX = "INTEL_K8S_"
@@ -151,7 +152,7 @@ def _read_variables(command: str, kind: type[Settings]) -> dict[str, Any]:
 
 def _describe(error: ValidationError, command: str, kind: type[Settings], from_variables: set[str]) -> str:
     first = error.errors()[0]
-    reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    reason = why_invalid(first)
     if not first["loc"]:
         return reason
     field = str(first["loc"][0])

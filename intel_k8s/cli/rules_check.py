@@ -3,6 +3,7 @@
 from intel_k8s.cli.printing import print_json
 from intel_k8s.cli.rules import RuleSettings, print_problem, problem_json
 from intel_k8s.errors import SetupError
+from intel_k8s.formats.prose import counted
 from intel_k8s.rules.check import check
 from intel_k8s.rules.files import RuleFiles
 from intel_k8s.rules.model import Origin, Problem
@@ -42,5 +43,5 @@ def run(settings: Settings) -> int:
         for severity, problem in sorted(findings, key=lambda finding: position(finding[1])):
             print_problem(severity, problem)
         totals = {"rule": count, "error": len(unreadable + errors), "warning": len(warnings)}
-        print(", ".join(f"{total} {noun}{'s' * (total != 1)}" for noun, total in totals.items()))
+        print(", ".join(counted(total, noun) for noun, total in totals.items()))
     return 1 if unreadable or errors else 0

@@ -11,6 +11,7 @@ from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import Device
 from intel_k8s.features.settings import DiscoverySettings
 from intel_k8s.featureset import Features
+from intel_k8s.formats.prose import counted, listed
 from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.samples import sample_names
 from intel_k8s.host.sgx import EPC_RESOURCE
@@ -105,9 +106,9 @@ def _feature_rows(features: Features) -> dict[str, str]:
     rows = {}
     for name, attributes in features.attributes.items():
         if spelt := " ".join(f"{key}={value}" for key, value in attributes.items()):
-            rows[name] = spelt if len(spelt) <= 80 else _counted(len(attributes), "attribute")
-    rows |= {name: _counted(len(flags), "flag") for name, flags in features.flags.items() if flags}
-    return rows | {name: _counted(len(each), "instance") for name, each in features.instances.items() if each}
+            rows[name] = spelt if len(spelt) <= 80 else counted(len(attributes), "attribute")
+    rows |= {name: counted(len(flags), "flag") for name, flags in features.flags.items() if flags}
+    return rows | {name: counted(len(each), "instance") for name, each in features.instances.items() if each}
 
 
 def _label_rows(labels: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -115,12 +116,8 @@ def _label_rows(labels: Mapping[str, str]) -> list[tuple[str, str]]:
     prefix = f"{FEATURE_NAMESPACE}/cpu-cpuid."
     rows = {key: value for key, value in labels.items() if not key.startswith(prefix)}
     if flags := len(labels) - len(rows):
-        rows[f"{prefix}*"] = f"({_counted(flags, 'label')})"
+        rows[f"{prefix}*"] = f"({counted(flags, 'label')})"
     return sorted(rows.items())
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _resource_row(offer: Offer, name: str) -> tuple[str, str, str]:
@@ -132,5 +129,5 @@ def _resource_row(offer: Offer, name: str) -> tuple[str, str, str]:
     return (
         name,
         amount + (f" ({unhealthy} unhealthy)" if unhealthy else ""),
-        ", ".join(paths[:4]) + (f" and {len(paths) - 4} more" if len(paths) > 4 else ""),
+        listed(paths),
     )

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, ValidationError, create_model, model
 
 from intel_k8s.devices import dsa, fpga, gpu, iaa, npu, qat, sgx
 from intel_k8s.devices.model import Family, Options
+from intel_k8s.formats.prose import why_invalid
 from intel_k8s.settings import CommaList, Ignored, Refused, Settings
 
 FAMILIES: dict[str, Family[Any]] = {
@@ -120,5 +121,5 @@ class DeviceSettings(FamilyFlags):
                 if first["loc"]
                 else ""
             )
-            raise ValueError(subject + first["msg"].removeprefix("Value error, ")) from error
+            raise ValueError(subject + why_invalid(first)) from error
         return options

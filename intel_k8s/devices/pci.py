@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from intel_k8s.devices.model import DeviceNode, Hardware
 from intel_k8s.devices.sysfs import entries, remembered
+from intel_k8s.formats.prose import listed
 from intel_k8s.host.machine import Host
 
 DEVICES = "/sys/bus/pci/devices"
@@ -13,8 +14,6 @@ DRIVERS = "/sys/bus/pci/drivers"
 INTEL = "0x8086"
 ADDRESS = r"[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]"
 VFIO = "vfio-pci"
-
-_SHOWN = 4
 
 
 class Function(NamedTuple):
@@ -59,11 +58,6 @@ def address_of(host: Host, class_entry: str) -> str | None:
     path = host.link(f"{class_entry}/device") or ""
     addresses = re.findall(ADDRESS, host.link(class_entry) or "") or re.findall(ADDRESS, path)
     return addresses[-1] if addresses else None
-
-
-def listed(names: Sequence[str]) -> str:
-    """A server has dozens of like devices, which mostly share one fault."""
-    return ", ".join(names[:_SHOWN]) + (f" and {len(names) - _SHOWN} more" if len(names) > _SHOWN else "")
 
 
 def grouped(reasons: Iterable[tuple[str, str]]) -> list[str]:

@@ -48,16 +48,16 @@ async def gather(reader: Reader, namespace: str = "") -> dict[str, bytes]:
     if version := await reader.attempt("the cluster's version", reader.cluster.request("GET", "/version")):
         files["kubernetes-version.json"] = version
 
-    async def listed(kind: Kind, labels: str = "", fields: str = "") -> list[bytes]:
+    async def encoded(kind: Kind, labels: str = "", fields: str = "") -> list[bytes]:
         return await reader.each(kind.plural, kind, lambda raw: _encoded(kind, raw), labels, fields) or []
 
-    objects = {kind.plural: await listed(kind) for kind in _ALL}
-    objects[kinds.MUTATING_WEBHOOK.plural] = await listed(kinds.MUTATING_WEBHOOK, OURS)
+    objects = {kind.plural: await encoded(kind) for kind in _ALL}
+    objects[kinds.MUTATING_WEBHOOK.plural] = await encoded(kinds.MUTATING_WEBHOOK, OURS)
     workloads = {where(each.workload): each.workload for each in (*installation.ours, *installation.foreign)}
     objects["workloads"] = [msgspec.json.encode(_scrubbed(each)) for each in workloads.values()]
     # The namespace may be shared with others. A workload's ReplicaSets and pods are named after it.
     stems = tuple(each.workload["metadata"]["name"] for each in installation.ours)
-    warnings = await listed(kinds.EVENT, fields=f"metadata.namespace={installation.namespace},type=Warning")
+    warnings = await encoded(kinds.EVENT, fields=f"metadata.namespace={installation.namespace},type=Warning")
     objects["events"] = [
         each
         for each in warnings

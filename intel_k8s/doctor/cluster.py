@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.certificate import check_certificate, served_chain
-from intel_k8s.doctor.findings import Line, Note, Section, counted, finding, grouped, skipped
+from intel_k8s.doctor.findings import Line, Note, Section, finding, grouped, skipped
 from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation, read_installation, where
 from intel_k8s.doctor.labelling import Labelling, read_labelling
 from intel_k8s.doctor.node_labels import broken_rule
@@ -13,6 +12,7 @@ from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import decode_node
 from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, NODE_NAME_LABEL, SECRET
+from intel_k8s.formats.prose import counted, listed
 from intel_k8s.install import health
 from intel_k8s.install.components import Component
 from intel_k8s.install.inventory import PLUGIN_KINDS

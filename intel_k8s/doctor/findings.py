@@ -131,7 +131,3 @@ def grouped(findings: Iterable[Finding]) -> list[Finding]:
         group[0]._replace(subject=", ".join(dict.fromkeys(each.subject for each in group)))
         for group in groups.values()
     ]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

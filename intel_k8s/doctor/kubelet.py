@@ -12,9 +12,9 @@ from typing import Literal
 import msgspec
 
 from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
-from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
 from intel_k8s.errors import SetupError
+from intel_k8s.formats.prose import listed
 from intel_k8s.host.machine import Host
 
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket

@@ -7,8 +7,9 @@ from typing import Any
 from intel_k8s.devices import pci, qat
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import Family, Inventory, Options
-from intel_k8s.doctor.findings import Finding, Line, Note, Section, counted, finding, skipped
+from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, skipped
 from intel_k8s.doctor.kubelet import PluginDirectory, check_kubelet
+from intel_k8s.formats.prose import counted, listed
 from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.machine import Host
 from intel_k8s.host.sgx import sgx_support
@@ -105,7 +106,7 @@ def _sgx_chain(host: Host, found: Inventory) -> Iterator[Line]:
 def _pci_chain(host: Host, family: Family[Any], options: Options, found: Inventory) -> Iterator[Line]:
     addresses = [address for hardware in family.hardware for address in pci.functions(host, hardware)]
     if addresses:
-        yield Note(f"{counted(len(addresses), 'PCI function')}: {pci.listed(addresses)}")
+        yield Note(f"{counted(len(addresses), 'PCI function')}: {listed(addresses)}")
     # Read whatever the options are, so that a snapshot holds all that another run may ask for.
     no_iommu = _lacks_iommu(host, addresses)
     has_drivers, has_nodes = not addresses or _shows_drivers(host), host.exists("/dev")
@@ -138,7 +139,7 @@ def _lacks_iommu(host: Host, addresses: list[str]) -> Finding | None:
     if not host.is_dir("/sys/kernel/iommu_groups") or not reasons or len(reasons) < len(addresses):
         return None
     cause, _, fix = reasons[0].partition("; ")
-    return finding("iommu-off", "", f"{pci.listed(addresses)}: {cause}", fix)
+    return finding("iommu-off", "", f"{listed(addresses)}: {cause}", fix)
 
 
 def _shows_drivers(host: Host) -> bool:
@@ -195,6 +196,6 @@ def _permissions(host: Host, name: str, found: Inventory) -> Iterator[Finding]:
         yield finding(
             "device-permissions",
             name,
-            f"{pci.listed(nodes)}: mode {mode:04o} and group {group}, closed to a container that is not root",
+            f"{listed(nodes)}: mode {mode:04o} and group {group}, closed to a container that is not root",
             f"for such a pod, {by_group}set device_ownership_from_security_context = true in the runtime",
         )

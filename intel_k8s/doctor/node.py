@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.findings import (
     Finding,
     Line,
     Note,
     Section,
-    counted,
     finding,
     grouped,
     is_broken,
@@ -21,6 +19,7 @@ from intel_k8s.doctor.node_labels import absent_families, check_label, check_oth
 from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
 from intel_k8s.doctor.scheduling import Node, ailment
 from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.formats.prose import counted, listed
 from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program

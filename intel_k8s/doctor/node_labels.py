@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from intel_k8s.devices.pci import listed
-from intel_k8s.doctor.findings import Finding, Line, Note, counted, finding, skipped
+from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.machine import FIRMWARE_FIX
 from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
 from intel_k8s.doctor.scheduling import Node
+from intel_k8s.formats.prose import counted, listed
 from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.kube.nodes import differences, resources_patch
 from intel_k8s.rules import intel

@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Iterator
 
 from intel_k8s.admission.sgx import ENCLAVE_RESOURCE
-from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.scheduling import Node, Placement, ailment, placement_of
 from intel_k8s.formats.kinds import Object
+from intel_k8s.formats.prose import listed
 from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.install.components import is_ready

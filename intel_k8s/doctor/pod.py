@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from intel_k8s.admission.pod import Refusal
 from intel_k8s.admission.preview import effective_requests
-from intel_k8s.devices.pci import listed
 from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, is_broken, skipped
 from intel_k8s.doctor.fit import Amounts, Holder, check_fit, read_holders
 from intel_k8s.doctor.installation import read_installation
@@ -19,6 +18,7 @@ from intel_k8s.doctor.scheduling import Node, decode_node, placement_of
 from intel_k8s.doctor.spelling import check_label_names, check_resource_names
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import NODE, POD, Object
+from intel_k8s.formats.prose import listed
 from intel_k8s.install.components import is_ready, stated_reason, why_pod_is_stuck
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.rules.shapes import suggestion

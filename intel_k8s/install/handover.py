@@ -9,11 +9,11 @@ from collections import defaultdict
 
 from intel_k8s.featureset import Features
 from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, Object
+from intel_k8s.formats.prose import listed
 from intel_k8s.install.carried_config import carry_config
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side
 from intel_k8s.install.components import component_of
 from intel_k8s.install.predecessors import Program
-from intel_k8s.install.progress import first_few
 from intel_k8s.kube.client import Cluster
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
@@ -134,11 +134,11 @@ async def release_labels(changes: Changes, namespace: str) -> None:
 
     await side_by_side(release, holders)
     if silent:
-        changes.report("kept", f"NFD's labels where our worker has not reported: {first_few(sorted(silent))}")
+        changes.report("kept", f"NFD's labels where our worker has not reported: {listed(sorted(silent))}")
         changes.progress.say("         install again when it runs there; a tainted node needs --toleration")
     if orphans:
         changes.report(
-            "kept", f"labels that NFD had set and nothing gives now: {first_few(sorted(orphans), 20)}"
+            "kept", f"labels that NFD had set and nothing gives now: {listed(sorted(orphans), 20)}"
         )
         changes.progress.say(
             f"         to drop them: kubectl -n {namespace} delete nodefeatures -l {selector}"

@@ -4,18 +4,15 @@ import asyncio
 import contextlib
 import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator
 from typing import TextIO
 
+from intel_k8s.formats.prose import listed
 from intel_k8s.kube.errors import Unavailable
 from intel_k8s.logs import printable
 
 POLL_SECONDS = 0.5
 _PLAIN_SECONDS = 3  # between lines, where each one stays in a log
-
-
-def first_few(names: Sequence[str], most: int = 4) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 class Progress:
@@ -45,7 +42,7 @@ class Progress:
                 if now > self._deadline or (complete_since and now - complete_since >= steady):
                     return not names
                 if names:
-                    show(printable(f"waiting for {first_few(names)}"))
+                    show(printable(f"waiting for {listed(names)}"))
                 await asyncio.sleep(max(POLL_SECONDS, now - began))  # a large cluster is asked less often
 
     @contextlib.contextmanager

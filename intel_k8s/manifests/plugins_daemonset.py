@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from intel_k8s.devices.families import FAMILIES
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import DAEMON_SET, Object
+from intel_k8s.formats.prose import why_invalid
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.plugins import Option, PluginKind, host_mounts
 from intel_k8s.settings import Refused
@@ -109,7 +110,7 @@ def _check_flags(plugin: PluginKind, spec: Object) -> None:
         try:
             options.model_validate({name.replace("-", "_"): text})
         except ValidationError as error:
-            raise SetupError(f"spec.{option.field}: {error.errors()[0]['msg']}", fix=fix) from error
+            raise SetupError(f"spec.{option.field}: {why_invalid(error.errors()[0])}", fix=fix) from error
 
 
 def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from intel_k8s.featureset import Features
+from intel_k8s.formats.prose import listed
 from intel_k8s.rules.engine import Match, filter_instances, match_element, match_term, run, scratch_view
 from intel_k8s.rules.model import Origin, Rule, RuleSet, Term
 from intel_k8s.rules.shapes import suggestion
@@ -62,10 +63,8 @@ def _misses(terms: Iterable[Term], features: Features) -> Iterator[Miss]:
             yield Miss(term.path, term.feature, None, "a value that can be compared", (), message)
 
 
-def _listed(values: Iterable[str]) -> str:
-    shown = [repr(value[:80]) for value in values]
-    more = f" and {len(shown) - _SHOWN} more" if len(shown) > _SHOWN else ""
-    return ", ".join(shown[:_SHOWN]) + more
+def _quoted(values: Iterable[str]) -> str:
+    return listed([repr(value[:80]) for value in values], _SHOWN)
 
 
 def _term_misses(term: Term, features: Features) -> Iterator[Miss]:
@@ -85,7 +84,7 @@ def _term_misses(term: Term, features: Features) -> Iterator[Miss]:
         yield miss(None, "Exists", (), f"the node has no {feature} at all")
     elif term.name and match_term(Term(term.path, feature, feature, term.expressions), features) is not None:
         few = sorted(names) if len(names) <= _SHOWN else []
-        saw = _listed(few) or (f"{len(names)} others" if names else "none")
+        saw = _quoted(few) or (f"{len(names)} others" if names else "none")
         yield miss(None, term.name, few, f"{feature}: wanted a name {term.name}, saw {saw}")
     elif instances and flags is None and attributes is None:
         # People think of a device as a vendor's, then of a class, then of a model.
@@ -95,7 +94,7 @@ def _term_misses(term: Term, features: Features) -> Iterator[Miss]:
             if not (left := filter_instances(element, expression, instances)):
                 seen = sorted({instance[element] for instance in instances if element in instance})
                 among = f" (of {len(instances)} with {' and '.join(passed)})" if passed else ""
-                saw = _listed(seen) or "no such attribute"
+                saw = _quoted(seen) or "no such attribute"
                 hint = "" if element in names else suggestion(element, names, cutoff=0.8)
                 message = f"{feature} {element}: wanted {expression}, saw {saw}{among}{hint}"
                 yield miss(element, expression, seen, message)
@@ -108,7 +107,7 @@ def _term_misses(term: Term, features: Features) -> Iterator[Miss]:
                 continue
             seen = [attributes[element]] if attributes and element in attributes else []
             if seen:
-                saw = _listed(seen)
+                saw = _quoted(seen)
             elif element in names:
                 saw = (
                     "the flag"

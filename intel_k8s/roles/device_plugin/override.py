@@ -15,6 +15,7 @@ from pydantic import ValidationError
 
 from intel_k8s.devices.model import NodeOverride, Options
 from intel_k8s.errors import SetupError
+from intel_k8s.formats.prose import why_invalid
 from intel_k8s.kube.credentials import have_credentials
 from intel_k8s.settings import ClusterSettings, NodeSettings
 
@@ -53,7 +54,7 @@ async def overridden(
     try:
         options = type(options).model_validate(dict(options) | {override.option: value})
     except ValidationError as error:
-        reason = error.errors()[0]["msg"].replace("Input should", "it should")
+        reason = why_invalid(error.errors()[0])
         log.warning("ignoring the Node's annotation %s=%r: %s", override.annotation, value[:80], reason)
     else:
         log.info("going by the Node's annotation %s=%s", override.annotation, value)

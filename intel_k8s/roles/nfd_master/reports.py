@@ -8,6 +8,7 @@ import msgspec
 
 from intel_k8s.featureset import Features
 from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.formats.prose import listed
 from intel_k8s.roles.nfd_common import WORKER_VERSION_ANNOTATION
 from intel_k8s.roles.nfd_master.packed import Packed, pack
 from intel_k8s.rules.outputs import split_reference
@@ -157,5 +158,4 @@ def disagreements(reports: Iterable[Report]) -> Iterator[str]:
                 overridden.setdefault(sources[key][1], []).append(key)
             sources[key] = value, report
         for earlier, keys in overridden.items():
-            listed = ", ".join(keys[:5]) + (f" and {len(keys) - 5} more" if len(keys) > 5 else "")
-            yield f"node {report.node}: {report} overrides what {earlier} says for {listed}"
+            yield f"node {report.node}: {report} overrides what {earlier} says for {listed(keys)}"

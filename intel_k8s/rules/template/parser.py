@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
+from intel_k8s.formats.prose import counted
 from intel_k8s.rules.shapes import suggestion
 from intel_k8s.rules.template import nodes
 from intel_k8s.rules.template.functions import FUNCTIONS
@@ -228,7 +229,7 @@ class _Parser:
         variadic = parameters.endswith("*")
         least = len(parameters) - 2 * variadic
         if given < least or (given > least and not variadic):
-            wanted = f"{'at least ' * variadic}{least} argument{'s' * (least != 1)}"
+            wanted = "at least " * variadic + counted(least, "argument")
             raise _error(token, f"{name} takes {wanted}, not {given}")
         return Command(name, FUNCTIONS[name], tuple(arguments))
 
