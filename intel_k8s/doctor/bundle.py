@@ -1,8 +1,6 @@
 """An archive for a bug report. Secrets are never read for it, and variables lose their values."""
 
-import contextlib
 import io
-import os
 import tarfile
 import time
 from typing import Any
@@ -10,9 +8,9 @@ from typing import Any
 import msgspec
 
 from intel_k8s import __version__
+from intel_k8s.atomic import save
 from intel_k8s.doctor.installation import read_installation, where
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.errors import SetupError
 from intel_k8s.formats import kinds
 from intel_k8s.formats.kinds import Kind, Object
 from intel_k8s.install.components import is_ready
@@ -142,20 +140,10 @@ async def _logs(reader: Reader, pod: Object) -> dict[str, bytes]:
 
 def write_bundle(files: dict[str, bytes], path: str) -> None:
     """Only its owner may read it, until they have looked it over."""
-    unfinished = f"{path}.{os.getpid()}.part"
-    try:
-        with (
-            open(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file,
-            tarfile.open(path, "w:gz", file, compresslevel=6) as archive,
-        ):
-            for name, data in files.items():
-                member = tarfile.TarInfo(f"intel-k8s-bundle/{name}")
-                member.size, member.mtime = len(data), int(time.time())
-                archive.addfile(member, io.BytesIO(data))
-        os.replace(unfinished, path)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            os.unlink(unfinished)
-        raise SetupError(
-            f"cannot write {path}: {error.strerror}", fix="name a file in a writable folder"
-        ) from error
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=6) as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(f"intel-k8s-bundle/{name}")
+            member.size, member.mtime = len(data), int(time.time())
+            archive.addfile(member, io.BytesIO(data))
+    save(path, packed.getvalue(), 0o600)

@@ -7,7 +7,6 @@ import errno
 import gzip
 import io
 import json
-import os
 import posixpath
 import re
 import tarfile
@@ -15,6 +14,7 @@ import zlib
 from typing import IO, cast
 
 from intel_k8s import __version__
+from intel_k8s.atomic import save
 from intel_k8s.errors import SetupError
 from intel_k8s.host.cpuid import Cpuid
 from intel_k8s.host.machine import CPUID_FILE, Host
@@ -95,17 +95,7 @@ def write_snapshot(tree: Tree, path: str) -> None:
         for name, entry in with_parents(tree | {_MANIFEST: Entry("file", data=manifest.encode())}).items():
             if name != "/":
                 archive.addfile(_member(name, entry), io.BytesIO(entry.data))
-    unfinished = f"{path}.{os.getpid()}.part"
-    try:
-        with open(unfinished, "xb") as file:
-            file.write(packed.getbuffer())
-        os.replace(unfinished, path)
-    except OSError as error:
-        if os.path.exists(unfinished):
-            os.unlink(unfinished)
-        raise SetupError(
-            f"cannot write {path}: {error.strerror}", fix="name a file in a writable folder"
-        ) from error
+    save(path, packed.getvalue())
 
 
 def _member(name: str, entry: Entry) -> tarfile.TarInfo:

@@ -1,11 +1,9 @@
 """Container Device Interface files, which the runtime reads when it creates a container."""
 
-import contextlib
 import json
-import os
-import tempfile
 from pathlib import Path
 
+from intel_k8s.atomic import write_whole
 from intel_k8s.devices.model import CdiDevice
 
 
@@ -21,13 +19,6 @@ def write_spec(directory: str, device: CdiDevice) -> str:
     path = Path(directory, f"{device.kind.replace('/', '-')}-{device.name}.yaml")
     if not (path.exists() and path.read_bytes() == content):
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, unfinished = tempfile.mkstemp(dir=directory, suffix=".tmp")
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(content)
-                os.fchmod(descriptor, 0o644)
-            os.replace(unfinished, path)
-        finally:
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(unfinished)
+        write_whole(path, content)
+        path.chmod(0o644)  # whatever the umask
     return f"{device.kind}={device.name}"

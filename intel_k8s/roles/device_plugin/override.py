@@ -8,11 +8,11 @@ import asyncio
 import contextlib
 import importlib
 import logging
-import os
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from intel_k8s.atomic import write_whole
 from intel_k8s.devices.model import NodeOverride, Options
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.prose import why_invalid
@@ -100,5 +100,4 @@ def _remember(memo: Path, value: str | None) -> None:
             memo.unlink()
         elif value != _recall(memo):
             memo.parent.mkdir(exist_ok=True)
-            memo.with_suffix(".new").write_text(value)
-            os.replace(memo.with_suffix(".new"), memo)
+            write_whole(memo, value.encode())
