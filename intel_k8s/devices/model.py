@@ -55,9 +55,7 @@ class Inventory:
     """All that a family found in one scan."""
 
     resources: dict[str, list[Device]] = field(default_factory=dict)  # by full name; none is empty
-    problems: list[str] = field(
-        default_factory=list
-    )  # why hardware that is there is not offered, or unhealthy
+    problems: list[str] = field(default_factory=list)  # why hardware is not offered, or is unhealthy
     unsure: set[str] = field(default_factory=set)  # IDs of devices that could not be read in full just now
 
     def add(self, resource: str, device: Device) -> None:

@@ -11,13 +11,14 @@ from intel_k8s import __version__
 from intel_k8s.atomic import save
 from intel_k8s.doctor.installation import read_installation, where
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.formats import kinds
+from intel_k8s.formats import kinds, nfd
 from intel_k8s.formats.kinds import Kind, Object
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.inventory import is_ours
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS
+from intel_k8s.rules.outputs import FEATURE_NAMESPACE
 
 MOST_LOGS = 50  # pods; those that are not ready come first, then the cluster's own before the nodes'
 LOG_BYTES = 1 << 20
@@ -32,7 +33,7 @@ _ALL = (
     *(plugin.kind for plugin in PLUGINS.values()),
 )
 # Tools keep whole copies of a manifest in annotations, so only these stay.
-_ANNOTATIONS = ("nfd.node.kubernetes.io", "feature.node.kubernetes.io", "intel.com")
+_ANNOTATIONS = (nfd.DOMAIN, FEATURE_NAMESPACE, "intel.com")
 # Of a user's pod, only what bears on devices and scheduling. A command line or a probe may hold a password.
 _POD_FIELDS = ("nodeName", "nodeSelector", "affinity", "tolerations", "securityContext", "runtimeClassName")
 _CONTAINER_FIELDS = ("name", "resources", "securityContext", "restartPolicy")

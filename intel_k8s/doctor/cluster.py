@@ -11,7 +11,8 @@ from intel_k8s.doctor.node_labels import broken_rule
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import decode_node
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, NODE_NAME_LABEL, SECRET
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.formats.prose import counted, listed
 from intel_k8s.install import health
 from intel_k8s.install.components import Component

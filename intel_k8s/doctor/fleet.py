@@ -23,9 +23,7 @@ class Fleet:
     installation: Installation
     labelling: Labelling
     plugin_resources: dict[str, list[Object]] = field(default_factory=dict)  # by family
-    pods: dict[str, dict[str, Object]] = field(
-        default_factory=dict
-    )  # by DaemonSet, if we may see them, and node
+    pods: dict[str, dict[str, Object]] = field(default_factory=dict)  # by DaemonSet that we may see, and node
     evidence: dict[str, str] = field(default_factory=dict)  # by pod, from its events and its log
 
     def sees_pods(self, program: Program) -> bool:

@@ -12,11 +12,12 @@ from intel_k8s.doctor.installation import Installation
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.errors import SetupError
 from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import CONFIG_MAP, NAMESPACE, NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.formats.kinds import CONFIG_MAP, NAMESPACE, NODE_FEATURE, NODE_FEATURE_RULE
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
+from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.roles.nfd_master import settings as master
-from intel_k8s.roles.nfd_master.ownership import Ownership
 from intel_k8s.roles.nfd_master.reports import Content, Report, merged_features, report_of_object
 from intel_k8s.roles.nfd_master.rulebook import Rulebook, RuleObject, read_rule_object
 from intel_k8s.rules import intel

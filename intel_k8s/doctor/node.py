@@ -18,7 +18,7 @@ from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_labels import absent_families, check_label, check_other_rules
 from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
 from intel_k8s.doctor.scheduling import Node, ailment
-from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.formats.prose import counted, listed
 from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install.components import is_ready

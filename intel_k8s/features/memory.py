@@ -38,9 +38,7 @@ def _swap(probe: Probe) -> Features:
     if (table := content(probe.host, "/proc/swaps")) is None:
         return Features()
     rows = [line for line in table.splitlines() if line.strip()]
-    return Features(
-        attributes={"memory.swap": {"enabled": boolean(len(rows) > 1)}}
-    )  # the first is the heading
+    return Features(attributes={"memory.swap": {"enabled": boolean(rows[1:])}})  # the first is the heading
 
 
 def _huge_pages(probe: Probe) -> Features:

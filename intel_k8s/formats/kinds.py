@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-Object = dict[
-    str, Any
-]  # a Kubernetes object as JSON; typed models would drop the fields that they do not know
+# A Kubernetes object as JSON. Typed models would drop the fields that they do not know.
+Object = dict[str, Any]
 
 
 class Kind(NamedTuple):
@@ -50,5 +49,3 @@ NODE_FEATURE_RULE = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeatureRule", namespac
 NODE_FEATURE_GROUP = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeatureGroup")
 ACCELERATOR_FUNCTION = Kind("fpga.intel.com/v2", "AcceleratorFunction")
 FPGA_REGION = Kind("fpga.intel.com/v2", "FpgaRegion")
-
-NODE_NAME_LABEL = "nfd.node.kubernetes.io/node-name"  # ties a NodeFeature to its node

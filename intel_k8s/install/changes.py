@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import CRD, Kind, Object
@@ -13,6 +14,8 @@ from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import Cluster
 from intel_k8s.kube.errors import NotFound
 from intel_k8s.manifests.parts import identity
+
+T = TypeVar("T")
 
 _AT_ONCE = 20
 _BOOKKEEPING = ("managedFields", "resourceVersion", "generation")
@@ -33,7 +36,7 @@ async def list_if_served(
         return []
 
 
-async def side_by_side(action: Callable[[Object], Awaitable[object]], objects: list[Object]) -> None:
+async def side_by_side(action: Callable[[T], Awaitable[object]], objects: list[T]) -> None:
     """For work on every node of a large cluster."""
     for start in range(0, len(objects), _AT_ONCE):
         batch = map(action, objects[start : start + _AT_ONCE])

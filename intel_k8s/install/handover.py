@@ -8,25 +8,25 @@ their master had set. `release_labels` later drops from the second whatever has 
 from collections import defaultdict
 
 from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, Object
+from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, Object
+from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.formats.prose import listed
 from intel_k8s.install.carried_config import carry_config
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side
 from intel_k8s.install.components import component_of
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.nodes import Node, list_nodes
+from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import identity
 from intel_k8s.manifests.rights import manifest
 from intel_k8s.rules.compiler import compile_objects
 from intel_k8s.rules.model import RuleSet
-from intel_k8s.rules.outputs import PREVIEW, full_name, node_outputs
+from intel_k8s.rules.outputs import PREVIEW, node_outputs
 
 KEPT = "kept-labels"
-
-_TRACKED_LABELS = "nfd.node.kubernetes.io/feature-labels"
-_WORKER_VERSION = "nfd.node.kubernetes.io/worker.version"
 
 
 async def take_over(
@@ -62,32 +62,24 @@ async def worker_features(cluster: Cluster, namespaces: set[str]) -> list[Object
     ]
 
 
-def tracked_labels(node: Object) -> dict[str, str]:
-    """The labels that a master, NFD's or ours, has set on a node."""
-    metadata = node["metadata"]
-    keys = map(full_name, (metadata.get("annotations") or {}).get(_TRACKED_LABELS, "").split(","))
-    return {key: metadata["labels"][key] for key in keys if key in metadata.get("labels", {})}
-
-
 async def _hold_labels(changes: Changes, theirs: list[Object], namespace: str) -> None:
     by_node = {node_of(feature): feature for feature in theirs}
 
-    async def hold(node: Object) -> None:
-        name = node["metadata"]["name"]
+    async def hold(node: Node) -> None:
+        name = node.metadata.name
         if name in by_node and (feature := await changes.live(by_node[name])):
             await _store(changes, _node_feature(name, namespace, node, "worker", feature["spec"]))
-        if labels := tracked_labels(node):
+        if labels := Ownership().labels(node):
             # Later names win a merge, so this one sorts first.
             await _store(changes, _node_feature(f"0-kept.{name}", namespace, node, KEPT, {"labels": labels}))
 
-    nodes = await changes.cluster.list(NODE, metadata_only=True)
     if not changes.dry_run:
-        await side_by_side(hold, nodes)
+        await side_by_side(hold, await list_nodes(changes.cluster))
     changes.report("copied", f"what NFD knows of each node to NodeFeatures in {namespace}")
 
 
-def _node_feature(name: str, namespace: str, node: Object, component: str, spec: Object) -> Object:
-    node_name, uid = node["metadata"]["name"], node["metadata"]["uid"]
+def _node_feature(name: str, namespace: str, node: Node, component: str, spec: Object) -> Object:
+    node_name, uid = node.metadata.name, node.metadata.uid
     feature = manifest(NODE_FEATURE, name, namespace, spec=spec)
     feature["metadata"] |= {
         "labels": pods.labels(component) | {NODE_NAME_LABEL: node_name},
@@ -146,7 +138,7 @@ async def release_labels(changes: Changes, namespace: str) -> None:
 
 
 def _is_report(feature: Object, namespace: str, node: str) -> bool:
-    written_by_worker = _WORKER_VERSION in (feature["metadata"].get("annotations") or {})
+    written_by_worker = WORKER_VERSION_ANNOTATION in (feature["metadata"].get("annotations") or {})
     return written_by_worker and identity(feature) == (NODE_FEATURE.name, namespace, node)
 
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, POD, Object
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, POD, Object
 from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import (
@@ -16,7 +16,7 @@ from intel_k8s.install.components import (
 from intel_k8s.install.inventory import PLUGIN_KINDS
 from intel_k8s.kube.client import Cluster
 from intel_k8s.kube.errors import ApiError
-from intel_k8s.kube.nodes import decode_node
+from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import CONTROLLER
 
@@ -86,12 +86,11 @@ async def webhook_problem(cluster: Cluster, namespace: str) -> str:
 
 async def node_resources(cluster: Cluster) -> dict[str, dict[str, str]]:
     """Each node's allocatable Intel resources."""
-    nodes = [decode_node(raw) async for page in cluster.pages(NODE.path(), {}) for raw in page.items or ()]
     return {
         node.metadata.name: {
             name: amount
             for name, amount in sorted(node.status.allocatable.items())
             if name.partition("/")[0].endswith(".intel.com")
         }
-        for node in nodes
+        for node in await list_nodes(cluster)
     }

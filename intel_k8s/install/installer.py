@@ -9,7 +9,6 @@ from intel_k8s.formats.kinds import (
     DEPLOYMENT,
     MUTATING_WEBHOOK,
     NAMESPACE,
-    NODE,
     NODE_FEATURE,
     NODE_FEATURE_RULE,
     Object,
@@ -18,6 +17,8 @@ from intel_k8s.install import carried_config, checks, editable, handover, health
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.components import Component, component_of, rollout
 from intel_k8s.install.inventory import PLUGIN_KINDS, of_kind, plugin_family
+from intel_k8s.kube.nodes import list_nodes
+from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build, identity
@@ -130,8 +131,8 @@ async def _master_would_lack_reports(changes: Changes, choices: Choices) -> bool
         return False
     features = await list_if_served(changes.cluster, NODE_FEATURE, choices.namespace, metadata_only=True)
     reported = set(map(handover.node_of, features))
-    nodes = await changes.cluster.list(NODE, metadata_only=True)
-    return any(handover.tracked_labels(node) and node["metadata"]["name"] not in reported for node in nodes)
+    nodes = await list_nodes(changes.cluster)
+    return any(Ownership().labels(node) and node.metadata.name not in reported for node in nodes)
 
 
 async def _unready(changes: Changes, choices: Choices) -> list[Component]:

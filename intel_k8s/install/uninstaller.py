@@ -11,12 +11,12 @@ from intel_k8s.formats.kinds import (
     DEPLOYMENT,
     LEASE,
     NAMESPACE,
-    NODE,
     NODE_FEATURE,
     SECRET,
     Kind,
     Object,
 )
+from intel_k8s.formats.nfd import MASTER_LEASE
 from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install import handover, inventory, predecessors
 from intel_k8s.install.changes import Changes, list_if_served, title
@@ -24,12 +24,12 @@ from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
 from intel_k8s.kube.client import JSON, METADATA_ONLY, Cluster
 from intel_k8s.kube.errors import NotFound, Unavailable
-from intel_k8s.kube.nodes import decode_node, metadata_patch, patch_node, resources_patch
+from intel_k8s.kube.nodes import list_nodes, metadata_patch, patch_node, resources_patch
+from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import identity
 from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
 from intel_k8s.manifests.pods import OURS
-from intel_k8s.manifests.rights import MASTER_LEASE
 
 # What Kubernetes puts in every namespace, or derives from our objects.
 _DERIVED_KINDS = ("Event", "Endpoints", "EndpointSlice")
@@ -161,10 +161,7 @@ async def _prune(
 
 async def _withdraw_epc(cluster: Cluster) -> None:
     """The EPC hook keeps no record of what it publishes. EPC on a master's record is the master's."""
-    async for page in cluster.pages(NODE.path(), {}):
-        for node in map(decode_node, page.items or ()):
-            recorded = node.metadata.annotations.get("nfd.node.kubernetes.io/extended-resources", "").split(
-                ","
-            )
-            patch = {} if EPC_RESOURCE in recorded else resources_patch(node, {EPC_RESOURCE: None})
-            await patch_node(cluster, node, patch | metadata_patch(node, {CAPABLE_LABEL: None}), "status")
+    for node in await list_nodes(cluster):
+        recorded = Ownership().has_resource(node, EPC_RESOURCE)
+        patch = {} if recorded else resources_patch(node, {EPC_RESOURCE: None})
+        await patch_node(cluster, node, patch | metadata_patch(node, {CAPABLE_LABEL: None}), "status")

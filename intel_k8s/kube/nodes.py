@@ -76,6 +76,10 @@ async def get_node(cluster: Cluster, name: str) -> Node:
     return decode_node(await cluster.request("GET", NODE.path(name=name)))
 
 
+async def list_nodes(cluster: Cluster) -> list[Node]:
+    return [decode_node(raw) async for page in cluster.pages(NODE.path(), {}) for raw in page.items or ()]
+
+
 async def patch_node(cluster: Cluster, node: Node, patch: Object, subresource: str = "") -> Node:
     """Send a merge patch, unless it is empty, and return the node as it then is."""
     if not patch:

@@ -1,9 +1,9 @@
 """The pieces that all our pods share: labels, hardening and mounts."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Manifest = dict[str, Any]
+from intel_k8s.formats.kinds import Object
 
 # `status`, `uninstall` and `doctor` know what is ours by these two labels.
 PART_OF = "app.kubernetes.io/part-of"
@@ -27,24 +27,24 @@ def labels(component: str) -> dict[str, str]:
     return {PART_OF: PRODUCT, COMPONENT: component}
 
 
-def resources(size: str) -> Manifest:
+def resources(size: str) -> Object:
     """`size` is `controller`, `node` (a process with an API client) or `plugin` (one without)."""
     cpu, memory, limit = _RESOURCES[size]
     return {"requests": {"cpu": cpu, "memory": memory}, "limits": {"memory": limit}}
 
 
-def field_variable(name: str, path: str) -> Manifest:
+def field_variable(name: str, path: str) -> Object:
     return {"name": name, "valueFrom": {"fieldRef": {"fieldPath": path}}}
 
 
-def node_name() -> Manifest:
+def node_name() -> Object:
     return field_variable("NODE_NAME", "spec.nodeName")
 
 
-def probes() -> Manifest:
+def probes() -> Object:
     """On the port named `http`. The first is frequent, for a quick rollout; the others let a pod idle."""
 
-    def probe(path: str, period: int, failures: int) -> Manifest:
+    def probe(path: str, period: int, failures: int) -> Object:
         timing = {"periodSeconds": period, "timeoutSeconds": 5, "failureThreshold": failures}
         return {"httpGet": {"path": path, "port": "http"}, **timing}
 
@@ -55,9 +55,9 @@ def probes() -> Manifest:
     }
 
 
-def hardened(*, root: bool = False) -> Manifest:
+def hardened(*, root: bool = False) -> Object:
     """A container's security context. Only device plugins are `root`: the kubelet's folder is root's."""
-    context: Manifest = {
+    context: Object = {
         "readOnlyRootFilesystem": True,
         "allowPrivilegeEscalation": False,
         "capabilities": {"drop": ["ALL"]},
@@ -72,14 +72,14 @@ class Mount(NamedTuple):
     """A volume and its place in a container."""
 
     name: str
-    source: Manifest
+    source: Object
     path: str
     writable: bool = False
 
-    def volume(self) -> Manifest:
+    def volume(self) -> Object:
         return {"name": self.name, **self.source}
 
-    def volume_mount(self) -> Manifest:
+    def volume_mount(self) -> Object:
         return {"name": self.name, "mountPath": self.path} | ({} if self.writable else {"readOnly": True})
 
 
@@ -94,18 +94,18 @@ def machine_mount(path: str) -> Mount:
     return host_mount(f"host-{below.replace('/', '-')}", path, at=HOST_PREFIX + below)
 
 
-def volume_mounts(mounts: Iterable[Mount]) -> list[Manifest]:
+def volume_mounts(mounts: Iterable[Mount]) -> list[Object]:
     return [mount.volume_mount() for mount in mounts]
 
 
 def pod_spec(
-    containers: Sequence[Manifest],
+    containers: Sequence[Object],
     *,
     mounts: Iterable[Mount] = (),
     account: str = "",
     pull_secret: str = "",
-    tolerations: Sequence[Manifest] = (),
-) -> Manifest:
+    tolerations: Sequence[Object] = (),
+) -> Object:
     """A pod without an `account` gets no token. `mounts` are those of all its containers."""
     optional = {
         "serviceAccountName": account,
@@ -120,6 +120,6 @@ def pod_spec(
     } | {key: value for key, value in optional.items() if value}
 
 
-def one_at_a_time() -> Manifest:
+def one_at_a_time() -> Object:
     """A DaemonSet's update strategy. With a surge, an old plugin's exit would zero the new one's count."""
     return {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}

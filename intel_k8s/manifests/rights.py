@@ -2,21 +2,13 @@
 
 from collections.abc import Sequence
 
-from intel_k8s.formats.kinds import (
-    LEASE,
-    NODE_FEATURE,
-    NODE_FEATURE_GROUP,
-    NODE_FEATURE_RULE,
-    NODE_NAME_LABEL,
-    Kind,
-    Object,
-)
+from intel_k8s.formats.kinds import LEASE, NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, Kind, Object
+from intel_k8s.formats.nfd import MASTER_LEASE, NODE_NAME_LABEL
 from intel_k8s.host.sgx import CAPABLE_LABEL
 
 CONTROLLER_ACCOUNT = "intel-k8s-controller"
 NODE_ACCOUNT = "intel-k8s-node"
 FPGA_ACCOUNT = "intel-k8s-fpga-plugin"
-MASTER_LEASE = "nfd-master.nfd.kubernetes.io"
 
 _RBAC = "rbac.authorization.k8s.io"
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount")

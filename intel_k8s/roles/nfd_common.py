@@ -9,9 +9,6 @@ from pydantic import Field, field_validator, model_validator
 from intel_k8s.errors import SetupError
 from intel_k8s.settings import CommaList, NamespaceSettings, Port, RoleSettings
 
-ANNOTATION_DOMAIN = "nfd.node.kubernetes.io"
-WORKER_VERSION_ANNOTATION = f"{ANNOTATION_DOMAIN}/worker.version"
-
 _GATES = {"NodeFeatureAPI": True, "DisableAutoPrefix": False, "NodeFeatureGroupAPI": False}
 _SWITCH = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
 

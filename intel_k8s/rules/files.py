@@ -7,8 +7,9 @@ from typing import Any
 from intel_k8s.errors import SetupError
 from intel_k8s.featureset import Features
 from intel_k8s.formats.documents import as_text, line_of, read_documents
-from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE
 from intel_k8s.formats.names import dns_subdomain_problem, label_problem
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.rules.compiler import compile_group, compile_object, compile_worker_rules, object_name
 from intel_k8s.rules.engine import evaluate
 from intel_k8s.rules.model import Origin, Problem, RuleSet

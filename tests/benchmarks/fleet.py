@@ -9,7 +9,8 @@ import random
 import string
 
 from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_RULE
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.rules.intel import rule_objects
 
 MODELS, KERNELS = 6, 5

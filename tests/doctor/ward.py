@@ -2,7 +2,8 @@
 
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.formats import kinds
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_NAME_LABEL
+from intel_k8s.formats.kinds import NODE, NODE_FEATURE
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.manifests import parts

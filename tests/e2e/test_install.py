@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.host.samples import load_sample
 from intel_k8s.manifests.pods import OURS
 from tests.cluster.client import ApiError

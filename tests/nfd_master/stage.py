@@ -9,7 +9,8 @@ import uuid
 from prometheus_client import REGISTRY
 
 from intel_k8s.cli import flags
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.manifests.crds import nfd_crds
 from intel_k8s.roles.nfd_master import role
 from intel_k8s.roles.readiness import Readiness

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intel_k8s.kube.nodes import Node
-from intel_k8s.roles.nfd_master.ownership import Goal, Ownership
+from intel_k8s.kube.ownership import Goal, Ownership
 from intel_k8s.rules.model import Taint
 from intel_k8s.rules.outputs import Outputs
 from tests.nfd_master.stage import RECORD, F

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from intel_k8s import __version__
-from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.manifests import rights
 from intel_k8s.roles.nfd_worker import config_file
 from tests.features.support import F, pci

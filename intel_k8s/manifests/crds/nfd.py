@@ -1,12 +1,7 @@
 """The three kinds of node feature discovery."""
 
-from intel_k8s.formats.kinds import (
-    NODE_FEATURE,
-    NODE_FEATURE_GROUP,
-    NODE_FEATURE_RULE,
-    NODE_NAME_LABEL,
-    Object,
-)
+from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, Object
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.manifests.crds.schema import Schema, crd, list_of, map_of, one_of, record, text
 from intel_k8s.rules.expressions import OPERATORS
 

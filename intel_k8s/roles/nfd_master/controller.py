@@ -11,6 +11,7 @@ from typing import Any
 from intel_k8s.formats.kinds import NAMESPACE, NODE, NODE_FEATURE_RULE
 from intel_k8s.kube.client import Cluster
 from intel_k8s.kube.errors import ApiError, Forbidden, NotFound
+from intel_k8s.kube.ownership import Goal, Ownership
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Key, Mirror
 from intel_k8s.logs import Standing
@@ -18,7 +19,6 @@ from intel_k8s.roles.nfd_master import collector, inventory, metrics, updater
 from intel_k8s.roles.nfd_master.complaints import Complaints
 from intel_k8s.roles.nfd_master.groups import Groups, NodeFacts
 from intel_k8s.roles.nfd_master.nodes import Copy, Nodes
-from intel_k8s.roles.nfd_master.ownership import Goal, Ownership
 from intel_k8s.roles.nfd_master.reports import Report, disagreements
 from intel_k8s.roles.nfd_master.rulebook import Rulebook, read_rule_object
 from intel_k8s.roles.nfd_master.settings import Config, Settings

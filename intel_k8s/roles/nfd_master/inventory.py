@@ -5,7 +5,8 @@ import logging
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from intel_k8s.formats.kinds import NODE_FEATURE, NODE_NAME_LABEL
+from intel_k8s.formats.kinds import NODE_FEATURE
+from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.kube.client import Cluster
 from intel_k8s.kube.watch import Key, Mirror
 from intel_k8s.logs import Standing

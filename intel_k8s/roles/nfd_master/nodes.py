@@ -10,8 +10,8 @@ from intel_k8s.formats.kinds import NODE
 from intel_k8s.kube.client import FIELD_MANAGER, MERGE_PATCH, Cluster
 from intel_k8s.kube.errors import ApiError, Conflict, NotFound
 from intel_k8s.kube.nodes import Node, decode_node
+from intel_k8s.kube.ownership import Patch
 from intel_k8s.kube.watch import Key, Mirror
-from intel_k8s.roles.nfd_master.ownership import Patch
 from intel_k8s.roles.nfd_master.packed import Packed, pack
 
 _WATCH_LAG_SECONDS = 60  # after this, a lower resource version means that etcd was restored

@@ -6,8 +6,8 @@ import logging
 from intel_k8s.errors import SetupError
 from intel_k8s.kube.client import Cluster
 from intel_k8s.kube.errors import ApiError
+from intel_k8s.kube.ownership import Ownership
 from intel_k8s.roles.nfd_master.nodes import Nodes
-from intel_k8s.roles.nfd_master.ownership import Ownership
 
 log = logging.getLogger(__name__)
 

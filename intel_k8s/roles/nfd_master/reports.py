@@ -7,9 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import NODE_NAME_LABEL
+from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.formats.prose import listed
-from intel_k8s.roles.nfd_common import WORKER_VERSION_ANNOTATION
 from intel_k8s.roles.nfd_master.packed import Packed, pack
 from intel_k8s.rules.outputs import split_reference
 

@@ -7,13 +7,14 @@ import os
 
 from intel_k8s import logs
 from intel_k8s.errors import SetupError
+from intel_k8s.formats.nfd import MASTER_LEASE
 from intel_k8s.host.events import Changes
 from intel_k8s.kube.client import Cluster, connect
 from intel_k8s.kube.leader import Timing, lead
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.controller import Controller
 from intel_k8s.roles.nfd_master.prune import prune
-from intel_k8s.roles.nfd_master.settings import LEASE_NAME, Config, Settings
+from intel_k8s.roles.nfd_master.settings import Config, Settings
 from intel_k8s.roles.readiness import Readiness
 
 __all__ = ["Settings", "run"]
@@ -70,7 +71,7 @@ class _Master:
         if self._settings.enable_leader_election:
             # A stand-by is ready, and becoming leader must not take the pod's other roles out of service.
             self._readiness.ready()
-            await lead(cluster, LEASE_NAME, control, Timing(**self.config.leader_election.model_dump()))
+            await lead(cluster, MASTER_LEASE, control, Timing(**self.config.leader_election.model_dump()))
         else:
             self._readiness.waiting("a complete list of nodes, features and rules")
             await control()

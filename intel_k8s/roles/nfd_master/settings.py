@@ -6,13 +6,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
+from intel_k8s.formats import nfd
 from intel_k8s.formats.names import dns_subdomain_problem, label_problem
 from intel_k8s.nfd_config import CONFIG_DIR, ConfigDuration, Regexp, Section, load_config
-from intel_k8s.roles.nfd_common import ANNOTATION_DOMAIN, NfdSettings
+from intel_k8s.roles.nfd_common import NfdSettings
 from intel_k8s.rules.outputs import Policy
 from intel_k8s.settings import COMMA_SEPARATED, CommaList, Duration, Port
-
-LEASE_NAME = "nfd-master.nfd.kubernetes.io"
 
 _USUAL_PORT = 8080
 _Names = Annotated[frozenset[str], COMMA_SEPARATED]
@@ -153,7 +152,7 @@ class Settings(NfdSettings):
     @classmethod
     def _valid_instance(cls, instance: str) -> str:
         # Kubernetes checks an annotation's key without regard to letter case.
-        if instance and dns_subdomain_problem(f"{instance}.{ANNOTATION_DOMAIN}".lower()):
+        if instance and dns_subdomain_problem(f"{instance}.{nfd.DOMAIN}".lower()):
             raise ValueError("it becomes part of a DNS name: use letters, digits, and '-' or '.' inside")
         return instance
 

@@ -5,10 +5,10 @@ import time
 from functools import partial
 
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
+from intel_k8s.kube.ownership import Goal, Ownership
 from intel_k8s.logs import Standing
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.nodes import Copy, Nodes
-from intel_k8s.roles.nfd_master.ownership import Goal, Ownership
 
 log = logging.getLogger(__name__)
 

@@ -13,10 +13,11 @@ from intel_k8s.errors import SetupError
 from intel_k8s.features.config import Core
 from intel_k8s.features.discovery import Findings
 from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_NAME_LABEL, Object
+from intel_k8s.formats import nfd
+from intel_k8s.formats.kinds import NODE, NODE_FEATURE, Object
+from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.kube.client import Cluster, connect
 from intel_k8s.kube.errors import Conflict
-from intel_k8s.roles.nfd_common import ANNOTATION_DOMAIN, WORKER_VERSION_ANNOTATION
 from intel_k8s.roles.nfd_worker.followed import Followed
 from intel_k8s.roles.nfd_worker.metrics import PUBLICATIONS
 from intel_k8s.roles.nfd_worker.owners import Owners
@@ -25,7 +26,7 @@ from intel_k8s.roles.nfd_worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
-POD_UID_ANNOTATION = f"{ANNOTATION_DOMAIN}/worker.pod.uid"
+POD_UID_ANNOTATION = f"{nfd.DOMAIN}/worker.pod.uid"
 LONGEST_REPAIR_PAUSE = 30  # two workers for one node must not write as fast as they can
 # The API server lists every element once more under managedFields. An update with this value clears the list.
 _NO_MANAGED_FIELDS: list[Object] = [{}]

@@ -86,10 +86,8 @@ class Reconciler:
             raise
         except SetupError as error:
             await self._report(name, resource, live, failure(error))
-            if isinstance(
-                error, Forbidden | NotFound | NameTakenError
-            ):  # no watch tells us when it is mended
-                raise
+            if isinstance(error, Forbidden | NotFound | NameTakenError):
+                raise  # no watch tells us when it is mended
         else:
             await self._report(name, resource, live, state_of(live, await self._nodes_match(live)))
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from intel_k8s.formats import nfd
 from intel_k8s.formats.kinds import Object
 from intel_k8s.kube.nodes import Node, metadata_patch, resources_patch
-from intel_k8s.roles.nfd_common import ANNOTATION_DOMAIN
 from intel_k8s.rules.model import Taint
 from intel_k8s.rules.outputs import FEATURE_NAMESPACE, Outputs, full_name
 
@@ -43,6 +43,14 @@ class Ownership:
 
     def has_records(self, node: Node) -> bool:
         return any(self._entries(node, record) for record in (_LABELS, _ANNOTATIONS, _RESOURCES, _TAINTS))
+
+    def labels(self, node: Node) -> dict[str, str]:
+        """Those on record that the node has."""
+        labels = node.metadata.labels
+        return {key: labels[key] for key in map(_full_key, self._entries(node, _LABELS)) if key in labels}
+
+    def has_resource(self, node: Node, name: str) -> bool:
+        return name in map(_full_key, self._entries(node, _RESOURCES))
 
     def came_by_grpc(self, node: Node) -> bool:
         return self._key(_WORKER_VERSION) in node.metadata.annotations
@@ -79,7 +87,7 @@ class Ownership:
         return Patch(metadata_patch(node, {}, leftovers)) if leftovers else None
 
     def _key(self, record: str) -> str:
-        return f"{self.instance}{'.' if self.instance else ''}{ANNOTATION_DOMAIN}/{record}"
+        return f"{self.instance}{'.' if self.instance else ''}{nfd.DOMAIN}/{record}"
 
     def _entries(self, node: Node, record: str) -> list[str]:
         return _split(node.metadata.annotations.get(self._key(record), ""))
@@ -89,7 +97,7 @@ class Ownership:
         return [
             value
             for key, value in node.metadata.annotations.items()
-            if f".{ANNOTATION_DOMAIN}/{record}" in f".{key}" and not key.startswith(self._key(""))
+            if f".{nfd.DOMAIN}/{record}" in f".{key}" and not key.startswith(self._key(""))
         ]
 
     def _changes(
