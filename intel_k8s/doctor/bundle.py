@@ -13,7 +13,7 @@ from intel_k8s.doctor.installation import read_installation, where
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.formats import kinds, nfd
 from intel_k8s.formats.kinds import Kind, Object
-from intel_k8s.install.components import is_ready
+from intel_k8s.install.components import is_ready, read_log
 from intel_k8s.install.inventory import is_ours
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.manifests.plugins import PLUGINS
@@ -21,7 +21,6 @@ from intel_k8s.manifests.pods import OURS
 from intel_k8s.rules.outputs import FEATURE_NAMESPACE
 
 MOST_LOGS = 50  # pods; those that are not ready come first, then the cluster's own before the nodes'
-LOG_BYTES = 1 << 20
 
 _ALL = (
     kinds.NODE,
@@ -123,14 +122,10 @@ def _only(found: Object, names: tuple[str, ...]) -> Object:
 
 
 async def _logs(reader: Reader, pod: Object) -> dict[str, bytes]:
-    path = kinds.POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
     files, status = {}, pod.get("status", {})
     for container in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
-        for previous in ("", "true") if container.get("restartCount") else ("",):
-            params = {"container": container["name"], "previous": previous, "tailLines": "5000"}
-            read = reader.cluster.request(
-                "GET", path, params=params | {"limitBytes": str(LOG_BYTES)}, accept="*/*", silence=5
-            )
+        for previous in (False, True) if container.get("restartCount") else (False,):
+            read = read_log(reader.cluster, pod, container["name"], 5000, previous=previous)
             name = f"logs/{where(pod)}/{container['name']}{'.previous' if previous else ''}.log"
             try:
                 files[name] = await reader.attempt("our pods' logs", read) or b""

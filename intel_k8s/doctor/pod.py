@@ -19,7 +19,7 @@ from intel_k8s.doctor.spelling import check_label_names, check_resource_names
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.kinds import NODE, POD, Object
 from intel_k8s.formats.prose import listed
-from intel_k8s.install.components import is_ready, stated_reason, why_pod_is_stuck
+from intel_k8s.install.components import is_ready, read_log, stated_reason, why_pod_is_stuck
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.rules.shapes import suggestion
 
@@ -64,10 +64,8 @@ async def read_surroundings(reader: Reader, stored: Object | None = None) -> Sur
 
 
 async def _log(reader: Reader, pod: Object, container: str) -> str:
-    path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
-    params = {"container": container, "tailLines": "200", "limitBytes": "262144"}
     with contextlib.suppress(ApiError):  # it has not started, or its kubelet is away
-        read = reader.cluster.request("GET", path, params=params, accept="*/*", silence=5)
+        read = read_log(reader.cluster, pod, container, 200)
         return (await reader.attempt("the pod's log", read) or b"").decode(errors="replace")
     return ""
 

@@ -9,6 +9,7 @@ from intel_k8s.kube.errors import ApiError, Forbidden
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.pods import COMPONENT, OURS
 
+MAX_LOG_BYTES = 1 << 20
 _PODS_EXPLAINED = 3  # a bad image holds up every pod in the same way
 
 
@@ -180,11 +181,19 @@ async def _warning(cluster: Cluster, subject: Object) -> str:
     return str(events[-1].get("message", "")).strip() if events else ""
 
 
-async def last_complaint(cluster: Cluster, pod: Object) -> str:
+async def read_log(
+    cluster: Cluster, pod: Object, container: str, lines: int, *, previous: bool = False
+) -> bytes:
+    """Raises ApiError, also for a container that has not started or a kubelet that is away."""
     path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
-    params = {"container": pod["spec"]["containers"][0]["name"], "tailLines": "50", "limitBytes": "65536"}
+    params = {"container": container, "tailLines": str(lines), "limitBytes": str(MAX_LOG_BYTES)}
+    params |= {"previous": "true"} if previous else {}
+    return await cluster.request("GET", path, params=params, accept="*/*", silence=5)
+
+
+async def last_complaint(cluster: Cluster, pod: Object) -> str:
     with contextlib.suppress(ApiError):
-        log = await cluster.request("GET", path, params=params, accept="*/*", silence=5)
+        log = await read_log(cluster, pod, pod["spec"]["containers"][0]["name"], 50)
         for line in reversed(log.decode(errors="replace").splitlines()):
             words = line.split(maxsplit=2)
             if len(words) == 3 and words[1] in ("warning", "error"):

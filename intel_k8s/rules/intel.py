@@ -25,9 +25,8 @@ _GPU_FAMILIES = {
 _GPU_PRODUCTS = {"Max_1100": "0bda", "Max_1550": "0bd5", "Flex_170": "56c0", "Flex_140": "56c1"}
 
 
-def rule_objects(*, epc_resource: bool = True) -> list[Object]:
-    """NodeFeatureRules. Leave the EPC resource out where `epc-hook` publishes it."""
-    devices = [_sgx_rule(epc_resource), *(_pci_rule(each.label) for each in FAMILIES.values() if each.label)]
+def rule_objects() -> list[Object]:
+    devices = [_sgx_rule(), *(_pci_rule(each.label) for each in FAMILIES.values() if each.label)]
     return [
         {
             "apiVersion": NODE_FEATURE_RULE.api_version,
@@ -39,16 +38,14 @@ def rule_objects(*, epc_resource: bool = True) -> list[Object]:
     ]
 
 
-def _sgx_rule(epc_resource: bool) -> Object:
+def _sgx_rule() -> Object:
     has_epc = {"feature": "cpu.security", "matchExpressions": {"sgx.epc": {"op": "Gt", "value": ["0"]}}}
-    rule: Object = {
+    return {
         "name": "intel.sgx",
         "labels": {f"{LABEL_NAMESPACE}/sgx": "true"},
         "matchFeatures": [has_epc],
+        "extendedResources": {EPC_RESOURCE: "@cpu.security.sgx.epc"},
     }
-    if epc_resource:
-        rule["extendedResources"] = {EPC_RESOURCE: "@cpu.security.sgx.epc"}
-    return rule
 
 
 def _pci(classes: Sequence[str], devices: Sequence[str] = ()) -> Object:

@@ -62,13 +62,12 @@ def test_gpus_are_named_and_counted():
     assert labels("8086:0300:56a0", "gpu.intel.com/family") == {"family": "A_Series"}
 
 
-@pytest.mark.parametrize("epc_resource", [True, False])
-def test_sgx_asks_only_for_enclave_memory(epc_resource):
+def test_sgx_asks_only_for_enclave_memory():
     def outputs(security):
         features = Features({"cpu.cpuid": frozenset(["SGX"])}, {"cpu.security": security})
-        found = node_outputs(features, {}, compile_objects(rule_objects(epc_resource=epc_resource)), Policy())
+        found = node_outputs(features, {}, compile_objects(rule_objects()), Policy())
         return found.labels, found.resources
 
-    resources = {"sgx.intel.com/epc": "4096"} if epc_resource else {}
+    resources = {"sgx.intel.com/epc": "4096"}
     assert outputs({"sgx.epc": "4096"}) == ({f"{LABEL_NAMESPACE}/sgx": "true"}, resources)
     assert outputs({"sgx.epc": "0"}) == outputs({}) == ({}, {})
