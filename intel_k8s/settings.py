@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -13,11 +13,17 @@ from intel_k8s.formats.duration import parse_duration
 from intel_k8s.host.machine import Host
 from intel_k8s.host.opening import open_host
 
+VARIABLE_PREFIX = "INTEL_K8S_"
 # Flags that mean the same to every command. Under --role they are bare; their variables have no role name.
 MACHINE_CHOICES = ("host_prefix", "host_root", "sample")
 COMMON_FIELDS = frozenset(
     {"v", "log_format", "kubeconfig", "namespace", "node_name", "metrics_bind_address", *MACHINE_CHOICES}
 )
+
+
+def variable_prefix(command: str) -> str:
+    """The double underscore keeps clear of the variables that Services inject."""
+    return f"{VARIABLE_PREFIX}{command.upper().replace('-', '_').replace(' ', '_')}__"
 
 
 def _split_commas(value: Any) -> Any:
@@ -98,6 +104,10 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         # The variables' prefix depends on the command, so `cli.flags` reads them and passes them in.
         return (init_settings,)
+
+    def idle_flag(self, given: Collection[str]) -> str:
+        """Why one of these flags would do nothing. A variable may: many commands share an environment."""
+        return ""
 
 
 class ReportSettings(Settings):

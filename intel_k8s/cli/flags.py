@@ -10,9 +10,16 @@ from pydantic_settings import EnvSettingsSource
 from intel_k8s.errors import UsageError
 from intel_k8s.formats.names import nearest
 from intel_k8s.formats.prose import why_invalid
-from intel_k8s.settings import COMMON_FIELDS, KLOG_FLAGS, MACHINE_CHOICES, Ignored, Refused, Settings
-
-VARIABLE_PREFIX = "INTEL_K8S_"
+from intel_k8s.settings import (
+    COMMON_FIELDS,
+    KLOG_FLAGS,
+    MACHINE_CHOICES,
+    VARIABLE_PREFIX,
+    Ignored,
+    Refused,
+    Settings,
+    variable_prefix,
+)
 
 _GO_BOOLEANS = {"1": "true", "t": "true", "0": "false", "f": "false"}
 
@@ -28,11 +35,6 @@ class Flag(NamedTuple):
 
 def flag_name(field: str) -> str:
     return field.replace("_", "-")
-
-
-def variable_prefix(command: str) -> str:
-    """The double underscore keeps clear of the variables that Services inject."""
-    return f"{VARIABLE_PREFIX}{command.upper().replace('-', '_').replace(' ', '_')}__"
 
 
 def is_switch(annotation: Any) -> bool:
@@ -67,6 +69,8 @@ def parse(
         except ValidationError as error:
             problem = _describe(error, command, kind, from_variables=variables.keys() - flags.keys())
             raise UsageError(problem, fix=f"see `intel-k8s {command} --help`") from error
+        if problem := settings[command].idle_flag(flags):
+            raise UsageError(problem, fix=f"see `intel-k8s {command} --help`")
     return settings
 
 

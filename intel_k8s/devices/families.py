@@ -1,7 +1,7 @@
 """The table of device families, and the flags that it gives to `device-plugin` and `scan`."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
@@ -26,7 +26,7 @@ _USES = Counter(option for family in FAMILIES.values() for option in family.opti
 _SHARED = [option for option, uses in _USES.items() if uses > 1]
 
 
-def _field(family: Family[Any], option: str) -> str:
+def settings_field(family: Family[Any], option: str) -> str:
     """An option that several families have is named after each: `gpu_shared_dev_num`."""
     return f"{family.name}_{option}" if option in _SHARED else option
 
@@ -47,7 +47,7 @@ def _family_flags() -> type[Settings]:
     for family in FAMILIES.values():
         for option, info in family.options.model_fields.items():
             described = info.description and f"{family.name.upper()}: {info.description}"
-            fields[_field(family, option)] = (
+            fields[settings_field(family, option)] = (
                 info.rebuild_annotation(),
                 Field(info.default, description=described),
             )
@@ -84,21 +84,22 @@ class DeviceSettings(FamilyFlags):
     devices: FamilyNames = Field(tuple(FAMILIES), description="the device families to look for")
 
     @model_validator(mode="after")
-    def _every_flag_has_its_family(self) -> Self:
+    def _bare_flags_have_one_family(self) -> Self:
         for option in self.model_fields_set.intersection(_SHARED):
             if len(_takers(option, self.devices)) != 1:
                 forms = " or ".join(_flag(f"{name}_{option}") for name in _takers(option, FAMILIES))
                 raise ValueError(
                     f"{_flag(option)} needs --devices to select one family that has it; or use {forms}"
                 )
-        for family in FAMILIES.values():
-            for field in (_field(family, option) for option in family.options.model_fields):
-                if family.name not in self.devices and field in self.model_fields_set:
-                    raise ValueError(
-                        f"{_flag(field)} has no effect, because --devices leaves out {family.name}"
-                    )
         self.families()
         return self
+
+    def idle_flag(self, given: Collection[str]) -> str:
+        for family in (each for each in FAMILIES.values() if each.name not in self.devices):
+            for field in (settings_field(family, option) for option in family.options.model_fields):
+                if field in given:
+                    return f"{_flag(field)} has no effect, because --devices leaves out {family.name}"
+        return ""
 
     def families(self) -> list[tuple[Family[Any], Options]]:
         """The selected families, each with its options."""
@@ -108,7 +109,7 @@ class DeviceSettings(FamilyFlags):
         given = {
             option: getattr(self, field)
             for option in family.options.model_fields
-            for field in (option, _field(family, option))
+            for field in (option, settings_field(family, option))
             if field in self.model_fields_set
             and (field not in _SHARED or family.name in _takers(option, self.devices))
         }

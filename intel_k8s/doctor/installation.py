@@ -11,6 +11,7 @@ from intel_k8s.manifests import workloads
 from intel_k8s.manifests.choices import DEFAULT_NAMESPACE
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS
+from intel_k8s.settings import variable_prefix
 
 INSTALL_AGAIN = "run `intel-k8s install` again with the flags that you used"
 
@@ -31,14 +32,14 @@ class Installation:
 
     def flags(self, program: Program) -> dict[str, str]:
         """A role's settings as text, by field."""
-        prefix = f"INTEL_K8S_{program.job}__".upper().replace("-", "_")
+        prefix = variable_prefix(program.job)
         own = {each["name"]: each["value"] for each in program.container.get("env", ()) if "value" in each}
         variables = {
             name.removeprefix(prefix).lower(): value
             for name, value in (self.variables | own).items()
             if name.startswith(prefix)
         }
-        return variables | _flags(program.words, program.job)
+        return variables | program.flags(program.job)
 
     def trouble(self, job: str) -> str:
         """Why nothing can be doing a job of a Deployment's; empty if something may."""
@@ -82,21 +83,9 @@ async def read_installation(reader: Reader, namespace: str = "") -> Installation
 
 def _programs(workload: Object) -> list[Program]:
     program = Program(component_of(workload), workload, workload["spec"]["template"]["spec"]["containers"][0])
-    flags = _flags(program.words, "device-plugin")
+    flags = program.flags("device-plugin")
     jobs = flags["role"].split(",") if "role" in flags else [program.job]
     if "device-plugin" in jobs:
         chosen = flags.get("devices", "all").split(",")
         jobs += [f"{family}-plugin" for family in PLUGINS if family in chosen or "all" in chosen]
     return [program._replace(job=job) for job in jobs]
-
-
-def _flags(words: list[str], role: str) -> dict[str, str]:
-    """A flag that is repeated gives a list with commas."""
-    flags: dict[str, str] = {}
-    for word, following in zip(words, [*words[1:], "-"], strict=False):
-        if word.startswith("-"):
-            spelling, has_value, value = word.lstrip("-").partition("=")
-            name = spelling.removeprefix(f"{role}.").replace("-", "_")
-            value = value if has_value else "true" if following.startswith("-") else following
-            flags[name] = f"{flags[name]},{value}" if name in flags else value
-    return flags

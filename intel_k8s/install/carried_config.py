@@ -10,14 +10,15 @@ from intel_k8s.manifests import pods, workloads
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.rights import manifest
 from intel_k8s.nfd_config import CONFIG_DIR
+from intel_k8s.settings import variable_prefix
 
 COMPONENT = "carried-config"
 
 # The flags that decide what a node gets. The others are about ports, transport and logs.
-_COMMON_FLAGS = "options label-whitelist feature-gates"
+_COMMON_FLAGS = "options label_whitelist feature_gates"
 _FLAGS = {
-    "nfd-worker": "sources label-sources feature-sources sleep-interval",
-    "nfd-master": "extra-label-ns deny-label-ns resource-labels enable-taints",
+    "nfd-worker": "sources label_sources feature_sources sleep_interval no_publish_features",
+    "nfd-master": "extra_label_ns deny_label_ns resource_labels enable_taints",
 }
 _FILES = {
     "nfd-worker": (workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY),
@@ -32,9 +33,9 @@ async def carry_config(changes: Changes, programs: list[Program], choices: Choic
         program = next((each for each in programs if each.job == job), None)
         if program is None:
             continue
-        wanted.setdefault(workloads.VARIABLES, {}).update(variables(program))
+        await store_variables(changes, job, carried_flags(program), choices.namespace)
         files = await _mounted_files(changes, program)
-        path = posixpath.normpath(_flag(program, "config") or f"{CONFIG_DIR}/{key}")
+        path = posixpath.normpath(program.flags().get("config") or f"{CONFIG_DIR}/{key}")
         if path in files and not (job == "nfd-worker" and choices.worker_config):
             wanted[config_map] = {key: files[path]}
         if job == "nfd-worker":
@@ -49,34 +50,23 @@ async def carry_config(changes: Changes, programs: list[Program], choices: Choic
             await _store(changes, manifest(CONFIG_MAP, name, choices.namespace, data=data))
 
 
-def variables(program: Program) -> dict[str, str]:
-    """A program's flags, as the variables that mean the same to our role."""
-    values = {name: _flag(program, name) for name in f"{_COMMON_FLAGS} {_FLAGS[program.job]}".split()}
-    gates = values["feature-gates"].split(",")
-    values["feature-gates"] = ",".join(
-        gate for gate in gates if not gate.strip().startswith("NodeFeatureAPI=")
+def carried_flags(program: Program) -> dict[str, str]:
+    flags = program.flags()
+    values = {name: flags.get(name, "") for name in f"{_COMMON_FLAGS} {_FLAGS[program.job]}".split()}
+    gates = values["feature_gates"].split(",")
+    values["feature_gates"] = ",".join(
+        each for each in gates if not each.strip().startswith("NodeFeatureAPI=")
     )
     release = re.search(r":v?([0-9]{1,4})\.([0-9]{1,4})\.[^/]*$", program.container.get("image", ""))
-    if (
-        program.job == "nfd-worker"
-        and release
-        and (int(release[1]), int(release[2])) <= _LAST_WITH_OLD_LABELS
-    ):
+    if program.job == "nfd-worker" and release and tuple(map(int, release.groups())) <= _LAST_WITH_OLD_LABELS:
         values["legacy"] = "true"
-    return {
-        f"INTEL_K8S_{program.job}__{name}".upper().replace("-", "_"): value
-        for name, value in values.items()
-        if value
-    }
+    return {name: value for name, value in values.items() if value}
 
 
-def _flag(program: Program, name: str) -> str:
-    value, words = "", program.words
-    for word, following in zip(words, [*words[1:], ""], strict=True):
-        spelling, has_value, stated = word.partition("=")
-        if spelling in (f"-{name}", f"--{name}"):
-            value = stated if has_value else "true" if name.startswith("enable-") else following
-    return value
+async def store_variables(changes: Changes, role: str, values: dict[str, str], namespace: str) -> None:
+    """Give a role these settings in all our pods."""
+    if data := {variable_prefix(role) + name.upper(): value for name, value in values.items()}:
+        await _store(changes, manifest(CONFIG_MAP, workloads.VARIABLES, namespace, data=data))
 
 
 async def _mounted_files(changes: Changes, program: Program) -> dict[str, str]:
@@ -106,4 +96,4 @@ async def _store(changes: Changes, config_map: Object) -> None:
         config_map["metadata"]["labels"] = pods.labels(COMPONENT)
         await changes.apply(config_map)
     elif not config_map["data"].items() <= (data := live.get("data") or {}).items():
-        await changes.replace(live | {"data": data | config_map["data"]}, ": now has NFD's config")
+        await changes.replace(live | {"data": data | config_map["data"]}, ": now has their settings")

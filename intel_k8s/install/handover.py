@@ -12,11 +12,12 @@ from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, Objec
 from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.formats.prose import listed
 from intel_k8s.install.carried_config import carry_config
+from intel_k8s.install.carried_plugins import carry_plugin_flags
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side
 from intel_k8s.install.components import component_of
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.client import Cluster
-from intel_k8s.kube.nodes import Node, list_nodes
+from intel_k8s.kube.nodes import Node, list_nodes, patch_node
 from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
@@ -29,14 +30,21 @@ from intel_k8s.rules.outputs import PREVIEW, node_outputs
 KEPT = "kept-labels"
 
 
-async def take_over(
+async def stop_controllers(
     changes: Changes, programs: list[Program], registrations: list[Object], choices: Choices
 ) -> None:
+    """The operator would put its DaemonSets back, and the master would answer the workers' going."""
     await carry_config(changes, programs, choices)
     for registration in registrations:
         await changes.delete(registration)
-    # The operator would put its DaemonSets back, and the master would answer the workers' going.
     await changes.stop(each.workload for each in programs if each.job in ("nfd-master", "nfd-gc", "operator"))
+    instances = {each.flags().get("instance", "") for each in programs if each.job == "nfd-master"}
+    for instance in sorted(instances - {""}):
+        await _adopt_records(changes, instance)
+
+
+async def stop_the_rest(changes: Changes, programs: list[Program], choices: Choices) -> None:
+    await carry_plugin_flags(changes, programs, choices)
     homes = {each.namespace for each in programs if each.job == "nfd-worker"}
     theirs = await worker_features(changes.cluster, homes)
     if choices.transport == "nodefeature" and any(each.job.startswith("nfd-") for each in programs):
@@ -46,6 +54,17 @@ async def take_over(
     finally:
         # Left behind, they would count every device twice.
         await changes.delete_quietly([each for each in theirs if identity(each)[1] != choices.namespace])
+
+
+async def _adopt_records(changes: Changes, instance: str) -> None:
+    """Our master leaves alone whatever another instance has on record, so those labels could never go."""
+
+    async def adopt(node: Node) -> None:
+        await patch_node(changes.cluster, node, Ownership().adopting_patch(node, Ownership(instance)))
+
+    if not changes.dry_run:
+        await side_by_side(adopt, await list_nodes(changes.cluster))
+    changes.report("adopted", f"what NFD's instance {instance} has set on the nodes")
 
 
 def node_of(feature: Object) -> str:

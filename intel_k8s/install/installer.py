@@ -41,6 +41,8 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     programs = predecessors.in_the_way(foreign, choices)
     registrations = await predecessors.foreign_registrations(cluster, choices)
     if not take_over:
+        if of_kind(ours, DEPLOYMENT.name):  # one that came after us must not block our upgrades
+            programs = predecessors.without_other_instances(programs)
         checks.refuse_to_compete(programs, registrations)
 
     changes.progress.say(f"Installing {', '.join(choices.parts)} on Kubernetes {version}")
@@ -49,8 +51,9 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     # NFD or Intel's operator would act on these, so they wait until those have stopped.
     custom = of_kind(wanted, NODE_FEATURE_RULE.name, *PLUGIN_KINDS)
     await _apply(changes, [each for each in wanted if each not in (*starting, *custom)], choices)
-    await handover.take_over(changes, programs, registrations, choices)
+    await handover.stop_controllers(changes, programs, registrations, choices)
     await _apply(changes, custom, choices)
+    await handover.stop_the_rest(changes, programs, choices)
     await _stop(changes, obsolete)
     await _start(changes, starting, choices)
     if wait and starting and not changes.dry_run:

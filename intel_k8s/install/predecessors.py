@@ -42,9 +42,17 @@ class Program(NamedTuple):
     def namespace(self) -> str:
         return str(self.workload["metadata"]["namespace"])
 
-    @property
-    def words(self) -> list[str]:
-        return [*self.container.get("command", ()), *self.container.get("args", ())]
+    def flags(self, role: str = "") -> dict[str, str]:
+        """As text, by field, less a prefix of `role`. One that is repeated gives a list with commas."""
+        words = [*self.container.get("command", ()), *self.container.get("args", ())]
+        flags: dict[str, str] = {}
+        for word, following in zip(words, [*words[1:], "-"], strict=False):
+            if word.startswith("-"):
+                spelling, has_value, value = word.lstrip("-").partition("=")
+                name = spelling.removeprefix(f"{role}.").replace("-", "_")
+                value = value if has_value else "true" if following.startswith("-") else following
+                flags[name] = f"{flags[name]},{value}" if name in flags else value
+        return flags
 
 
 async def foreign_programs(cluster: Cluster) -> list[Program]:
@@ -74,6 +82,12 @@ def in_the_way(programs: list[Program], choices: Choices) -> list[Program]:
         jobs.add("fpga-webhook")
     adopts = choices.main_part == "default"
     return [each for each in programs if each.job in jobs and not (adopts and plugin_family(each.workload))]
+
+
+def without_other_instances(programs: list[Program]) -> list[Program]:
+    """An NFD whose master has an `-instance` keeps records of its own, so that it can run beside another."""
+    apart = {each.namespace for each in programs if each.job == "nfd-master" and each.flags().get("instance")}
+    return [each for each in programs if not (each.job.startswith("nfd-") and each.namespace in apart)]
 
 
 async def foreign_registrations(cluster: Cluster, choices: Choices) -> list[Object]:

@@ -15,6 +15,7 @@ from intel_k8s.rules.outputs import FEATURE_NAMESPACE, Outputs, full_name
 
 _LABELS, _ANNOTATIONS, _RESOURCES = "feature-labels", "feature-annotations", "extended-resources"
 _TAINTS, _WORKER_VERSION, _MASTER_VERSION = "taints", "worker.version", "master.version"
+_RECORDS = _LABELS, _ANNOTATIONS, _RESOURCES, _TAINTS
 
 Changes = dict[str, str | None]
 
@@ -42,7 +43,7 @@ class Ownership:
     instance: str = ""
 
     def has_records(self, node: Node) -> bool:
-        return any(self._entries(node, record) for record in (_LABELS, _ANNOTATIONS, _RESOURCES, _TAINTS))
+        return any(self._entries(node, record) for record in _RECORDS)
 
     def labels(self, node: Node) -> dict[str, str]:
         """Those on record that the node has."""
@@ -80,11 +81,22 @@ class Ownership:
             return Patch(body | {"spec": {"taints": taints or None}}, racy=True)
         return Patch(body, racy=shared) if body else None
 
+    def adopting_patch(self, node: Node, other: "Ownership") -> Object:
+        """Make ours all that another instance, which has stopped for good, has on record."""
+        records: Changes = {}
+        for record in _RECORDS:
+            if theirs := other._entries(node, record):
+                records |= self._record(record, dict.fromkeys([*self._entries(node, record), *theirs]))
+        return metadata_patch(node, {}, records | other._erased(node))
+
     def next_pruning_patch(self, node: Node) -> Patch | None:
         if patch := self.next_patch(node, Goal(Outputs())):
             return patch
-        leftovers = dict.fromkeys(key for key in node.metadata.annotations if key.startswith(self._key("")))
+        leftovers = self._erased(node)
         return Patch(metadata_patch(node, {}, leftovers)) if leftovers else None
+
+    def _erased(self, node: Node) -> Changes:
+        return dict.fromkeys(key for key in node.metadata.annotations if key.startswith(self._key("")))
 
     def _key(self, record: str) -> str:
         return f"{self.instance}{'.' if self.instance else ''}{nfd.DOMAIN}/{record}"

@@ -27,6 +27,11 @@ class Option(NamedTuple):
     needs: str = ""  # another field, without which this one is left out
     variable: str = ""  # set instead of a flag for our own additions, at which Intel's programs would stop
 
+    @property
+    def setting(self) -> str:
+        """The flag's name among the family's options."""
+        return self.flag.strip("-=").replace("-", "_")
+
 
 class Check(NamedTuple):
     rule: str  # CEL, on the spec

@@ -104,11 +104,10 @@ def _check_flags(plugin: PluginKind, spec: Object) -> None:
     options = FAMILIES[plugin.family].options
     fix = "correct the resource, or name Intel's image in it"
     for option, text in _flags(plugin, spec):
-        name = option.flag.strip("-=")
-        if isinstance(refused := options.unsupported.get(name), Refused):
+        if isinstance(refused := options.unsupported.get(option.flag.strip("-=")), Refused):
             raise SetupError(f"spec.{option.field} is not supported: {refused.reason}", fix=fix)
         try:
-            options.model_validate({name.replace("-", "_"): text})
+            options.model_validate({option.setting: text})
         except ValidationError as error:
             raise SetupError(f"spec.{option.field}: {why_invalid(error.errors()[0])}", fix=fix) from error
 

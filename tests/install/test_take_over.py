@@ -12,14 +12,14 @@ from intel_k8s.formats.kinds import (
     NODE_FEATURE_RULE,
     POD,
 )
-from intel_k8s.install.carried_config import variables
+from intel_k8s.install.carried_config import carried_flags
 from intel_k8s.install.predecessors import Program
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.plugins import PLUGINS
 from tests.install import originals
 from tests.install.originals import INTEL, NFD, thing
 from tests.install.support import add_node, deletions, names, writes
-from tests.support import eventually
+from tests.support import eventually, run_json
 
 NFD_IMAGE = "registry.example.com/nfd/node-feature-discovery:v0.17.3"
 AVX, ODD = "feature.node.kubernetes.io/cpu-cpuid.AVX", "feature.node.kubernetes.io/odd"
@@ -140,6 +140,104 @@ def test_a_plugin_without_an_operator_is_in_the_way_only_of_its_own_family(serve
         install()
 
 
+def add_plugin(server, family, flags, name="", **pod):
+    container = {"name": f"intel-{family}-plugin", "args": flags.split()}
+    daemon_set = originals.workload("DaemonSet", name or f"their-{family}", INTEL, container, **pod)
+    server.client.apply(thing("v1", "Namespace", INTEL), daemon_set)
+
+
+def plugin_spec(server, family):
+    return server.client.get(PLUGINS[family].kind.path(name="intel-k8s"))["spec"]
+
+
+def test_the_flags_of_plugins_without_an_operator_go_into_our_resources(server, install):
+    tolerations = [{"key": "gpu", "operator": "Exists"}]
+    flags = "-v 2 -shared-dev-num=8 -allocation-policy packed -deny-ids 0x56c0,0x56c1 -health-management"
+    add_plugin(server, "gpu", flags, tolerations=tolerations)
+    add_plugin(server, "sgx", "-enclave-limit 7")
+    add_plugin(server, "qat", "-kernel-vf-drivers c6xxvf,4xxxvf")
+    for family in ("dsa", "fpga"):
+        add_plugin(server, family, "")
+
+    assert "now has the flags of" in install("--take-over", "--devices=all", "--dry-run")
+    said = install("--take-over", "--devices=all")
+    install("--devices=all")  # an upgrade keeps them
+
+    assert f"dropped  of DaemonSet {INTEL}/their-gpu: -health-management, because" in said
+    expected = {
+        "gpu": {
+            "sharedDevNum": 8,
+            "preferredAllocationPolicy": "packed",
+            "denyIDs": "0x56c0,0x56c1",
+            "enableMonitoring": False,
+            "tolerations": tolerations,
+        },
+        "sgx": {"enclaveLimit": 7, "provisionLimit": 110},
+        "qat": {"kernelVfDrivers": ["c6xxvf", "4xxxvf"]},
+        "dsa": {"sharedDevNum": 1},
+        "fpga": {"mode": "af"},
+        "iaa": {"sharedDevNum": 10},
+    }
+    for family, fields in expected.items():
+        assert {name: plugin_spec(server, family)[name] for name in fields} == fields
+
+
+def test_flags_that_cannot_be_carried_are_named_and_the_take_over_goes_on(server, install):
+    add_plugin(server, "gpu", "-allocation-policy balanced")
+    add_plugin(server, "npu", "-shared-dev-num 2")
+    add_plugin(server, "npu", "-shared-dev-num 3", name="their-second-npu")
+    add_plugin(server, "fpga", "-mode regiondevel")
+
+    said = install("--take-over", "--fpga-mode=orchestrated")
+
+    assert "policies need a sharedDevNum above 1" in said
+    assert "their-second-npu: its flags" in said
+    assert "-mode, which --fpga-mode decides" in said
+    assert (plugin_spec(server, "npu")["sharedDevNum"], plugin_spec(server, "fpga")["mode"]) == (2, "region")
+    assert names(server, DAEMON_SET) == {"intel-k8s-worker"}
+
+
+def test_under_agent_the_flags_become_variables_that_outlast_their_family(server, install):
+    add_plugin(server, "gpu", "-shared-dev-num 4 -enable-monitoring -bypath single")
+
+    install("agent", "--take-over")
+
+    variables = data(server, "intel-k8s-settings")
+    assert variables == {
+        "INTEL_K8S_DEVICE_PLUGIN__GPU_SHARED_DEV_NUM": "4",
+        "INTEL_K8S_DEVICE_PLUGIN__ENABLE_MONITORING": "true",
+    }
+    for_scan = {name.replace("DEVICE_PLUGIN", "SCAN"): value for name, value in variables.items()}
+    offered = run_json("scan", "--sample=everything", env=for_scan)["resources"]
+    assert (offered["gpu.intel.com/i915"], offered["gpu.intel.com/monitoring"]) == ("8", "1")
+    assert run_json("scan", "--sample=everything", "--devices=sgx", env=for_scan)["devices"]
+
+
+def test_the_labels_of_an_nfd_with_an_instance_become_ours_to_remove(server, crds, install):
+    node = add_nfd(server, master_flags=["-instance=gpu"])
+    records = node["metadata"]["annotations"]
+    moved = dict.fromkeys(records) | {f"gpu.{key}": value for key, value in records.items()}
+    server.client.patch(node, {"metadata": {"annotations": moved}})
+
+    install("nfd", "--take-over")
+
+    assert server.client.get(node)["metadata"]["annotations"] == records
+    kept = server.client.get(NODE_FEATURE.path("intel-k8s", "0-kept.n1"))
+    assert kept["spec"]["labels"] == TRACKED
+
+
+def test_an_nfd_with_an_instance_stops_a_first_install_but_no_upgrade(server, crds, install):
+    install("nfd")
+    server.client.apply(originals.nfd(NFD_IMAGE, master_flags=["-instance=gpu"]))
+
+    install("nfd")
+
+    assert server.client.get(DAEMON_SET.path(NFD, "nfd-worker"))
+    server.client.delete(DEPLOYMENT.path("intel-k8s", "nfd-master"))
+    with pytest.raises(SetupError, match="already has NFD"):
+        install("nfd")
+
+
 def test_katas_installer_is_never_stopped_or_doubled(server, install):
     theirs = originals.workload(
         "DaemonSet", "kata-deploy", "kata", {"name": "kube-kata"}, {"name": "kata-deploy"}
@@ -157,9 +255,15 @@ def test_katas_installer_is_never_stopped_or_doubled(server, install):
 @pytest.mark.parametrize(
     ("job", "tag", "flags", "expected"),
     [
-        ("nfd-worker", "v0.10.0", ["-server=nfd-master:8080"], {"LEGACY": "true"}),
-        ("nfd-worker", "v0.16.1", ["--label-sources", "all,-usb"], {"LABEL_SOURCES": "all,-usb"}),
+        ("nfd-worker", "v0.10.0", ["-server=nfd-master:8080"], {"legacy": "true"}),
+        ("nfd-worker", "v0.16.1", ["--label-sources", "all,-usb"], {"label_sources": "all,-usb"}),
         ("nfd-worker", "latest", ["-feature-gates=NodeFeatureAPI=false"], {}),
+        (
+            "nfd-master",
+            "v0.17.0",
+            ["-feature-gates=NodeFeatureGroupAPI=true", "-feature-gates=NodeFeatureAPI=true"],
+            {"feature_gates": "NodeFeatureGroupAPI=true"},
+        ),
         (
             "nfd-master",
             "v0.10.0",
@@ -170,16 +274,13 @@ def test_katas_installer_is_never_stopped_or_doubled(server, install):
                 "sgx.intel.com/epc",
             ],
             {
-                "EXTRA_LABEL_NS": "sgx.intel.com",
-                "ENABLE_TAINTS": "false",
-                "RESOURCE_LABELS": "sgx.intel.com/epc",
+                "extra_label_ns": "sgx.intel.com",
+                "enable_taints": "false",
+                "resource_labels": "sgx.intel.com/epc",
             },
         ),
     ],
 )
 def test_flags_that_decide_labels_are_carried_over(job, tag, flags, expected):
-    found = variables(
-        Program(job, {}, {"image": f"localhost:5000/nfd:{tag}", "command": [job], "args": flags})
-    )
-    prefix = f"INTEL_K8S_{job.upper().replace('-', '_')}__"
-    assert found == {prefix + name: value for name, value in expected.items()}
+    container = {"image": f"localhost:5000/nfd:{tag}", "command": [job], "args": flags}
+    assert carried_flags(Program(job, {}, container)) == expected
