@@ -11,8 +11,9 @@ run: $(INSTALLED)
 	@echo
 	@$(BIN)/intel-k8s scan --sample sgx-server
 
+# A file's tests share their servers. Much of their time is waiting, so three files keep two cores busy.
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -17,6 +17,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first. One of them builds the image, so the others that need it come last."""
+    need_the_image = {item.path for item in items if "image" in item.fixturenames}
+
+    def turn(item):
+        return item.path.parent.name not in ("e2e", "faults"), item.path in need_the_image
+
+    items.sort(key=turn)
+
+
 @pytest.fixture
 def start():
     """Start the real command in the background. It ends with the test, whose report shows its log."""

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-KUBERNETES_VERSION = "1.34.3"
+KUBERNETES_VERSION = os.environ.get("KUBERNETES_VERSION") or "1.34.3"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "intel-k8s"
 
 _CONDA_PACKAGES = {
@@ -79,19 +79,8 @@ def conda_tool(package, program):
             unavailable(f"{program} not found: put it on PATH, or install micromamba to have it fetched")
         try:
             with locked("conda"):  # installers share a package cache
-                output(
-                    [
-                        installer,
-                        "create",
-                        "-qy",
-                        "-p",
-                        prefix,
-                        "--override-channels",
-                        "-c",
-                        "conda-forge",
-                        package,
-                    ]
-                )
+                channel = "--override-channels", "-c", "conda-forge"
+                output([installer, "create", "-qy", "-p", prefix, *channel, package])
         except RuntimeError as error:
             unavailable(f"{program} could not be fetched: put it on PATH, or mend this: {error}")
 
