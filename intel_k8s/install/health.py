@@ -2,7 +2,7 @@
 
 import msgspec
 
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, POD, Object
+from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, POD, Object
 from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import (
@@ -19,6 +19,7 @@ from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import CONTROLLER
+from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
 
 # Workloads that do nothing without each other.
 _NEEDS = {
@@ -68,6 +69,16 @@ async def _unserved_resources(cluster: Cluster) -> list[Component]:
                 continue
             found.append(Component(resource["metadata"]["name"], plugin.kind.name, problems=[problem]))
     return found
+
+
+async def operator_problem(cluster: Cluster, namespace: str) -> str:
+    """A new controller is ready before its operator leads, and only then do the plugins get its image."""
+    lease = (await cluster.get(LEASE, OPERATOR_LEASE, namespace) or {}).get("spec") or {}
+    holder = (lease.get("holderIdentity") or "").partition("_")[0]
+    pod = await cluster.get(POD, holder, namespace) if holder else None
+    if not pod or "deletionTimestamp" in pod["metadata"]:
+        return "no running pod of the controller holds it; see the controller's log"
+    return "" if lease.get("renewTime") != lease.get("acquireTime") else "the operator has only just taken it"
 
 
 async def webhook_problem(cluster: Cluster, namespace: str) -> str:

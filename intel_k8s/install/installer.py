@@ -7,6 +7,7 @@ from intel_k8s.formats.kinds import (
     CRD,
     DAEMON_SET,
     DEPLOYMENT,
+    LEASE,
     MUTATING_WEBHOOK,
     NAMESPACE,
     NODE_FEATURE,
@@ -22,6 +23,7 @@ from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build, identity
+from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
 
 # Labels follow the workers by a moment, and plugin pods the labels, so a first all-clear is not the last.
 _STEADY_SECONDS = 3
@@ -144,13 +146,14 @@ async def _unready(changes: Changes, choices: Choices) -> list[Component]:
         for each in await health.components(changes.cluster)
         if not each.healthy and checks.is_replaced(each.workload or {"metadata": {}}, choices)
     ]
-    if (
-        choices.families
-        and not unready
-        and (problem := await health.webhook_problem(changes.cluster, choices.namespace))
-    ):
+    if unready or not choices.families:
+        return unready
+    cluster, namespace = changes.cluster, choices.namespace
+    if choices.main_part == "default" and (problem := await health.operator_problem(cluster, namespace)):
+        return [Component(OPERATOR_LEASE, LEASE.name, problems=[problem])]
+    if problem := await health.webhook_problem(cluster, namespace):
         return [Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[problem])]
-    return unready
+    return []
 
 
 async def _wait(
