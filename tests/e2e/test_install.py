@@ -7,11 +7,13 @@ import json
 
 import pytest
 
+from intel_k8s.devices.fpga import MODE_ANNOTATION
 from intel_k8s.formats.nfd import NODE_NAME_LABEL
 from intel_k8s.host.samples import load_sample
 from intel_k8s.manifests.pods import OURS
 from tests.cluster.client import ApiError
 from tests.cluster.debian import containerd_programs
+from tests.devices.support import ARRIA10
 from tests.e2e.scene import (
     MACHINES,
     SGX_NODES,
@@ -22,12 +24,14 @@ from tests.e2e.scene import (
     run_samples,
     sample_pod,
 )
+from tests.fpga_hook.support import gbs, gbs_path, put
 from tests.install import originals
 from tests.install.support import everything_of_ours, versions
 from tests.support import assert_explained, eventually, run
 
 PODS = "/api/v1/namespaces/intel-k8s/pods"
 FEATURES = f"/apis/{originals.NFD_API}/namespaces/intel-k8s/nodefeatures"
+BLANK = "0" * 32
 CPU_LABEL = "feature.node.kubernetes.io/cpu-model.vendor_id"
 
 
@@ -274,8 +278,19 @@ def test_each_familys_sample_pod_runs_and_the_fpga_pod_goes_through_the_webhook(
     outputs = run_samples(machines, [(family, "plain") for family in expected])
     for (family, _), words in outputs.items():
         assert any(word.startswith(expected[family]) for word in words), (family, words)
-    assert machines.nodes["plain"].path("/opt/intel/fpga-sw/intel-fpga-crihook").is_file()
+    assert_the_runtime_calls_the_installed_hook(machines, machines.nodes["plain"])
     assert_no_right_was_lacking(machines, since)
+
+
+def assert_the_runtime_calls_the_installed_hook(cluster, node):
+    """The binary that the init container has put on the node gets as far as the card, which is not real."""
+    cluster.client.patch(node.get(), {"metadata": {"annotations": {MODE_ANNOTATION: "region"}}})
+    cluster.client.delete(PODS, labelSelector="app.kubernetes.io/component=fpga-plugin")
+    put(node.path(gbs_path(BLANK)), gbs(BLANK))
+    wishes = [{"name": "FPGA_REGION", "value": ARRIA10}, {"name": "FPGA_AFU", "value": BLANK}]
+    limits = {f"fpga.intel.com/region-{ARRIA10}": "1"}
+    pod = cluster.create_pod(limits=limits, env=wishes, spec={"restartPolicy": "Never"})
+    eventually(lambda: f"{BLANK}.gbs through /dev/dfl-fme." in str(cluster.client.get(pod)["status"]), 180)
 
 
 def test_a_time_out_names_the_image_that_cannot_be_pulled(machines):
