@@ -4,6 +4,7 @@ BENCH_NODES=200,0 sets the two sizes of the fleet (1000,5000); 0 leaves out the 
 needs over 2 MiB of memory for each node, and nearly all of the time.
 """
 
+import contextlib
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from intel_k8s.formats.kinds import NODE, NODE_FEATURE
@@ -112,25 +114,28 @@ def bare_cost(api, count):
     return Cost(time.monotonic() - began, cpu, [])
 
 
-def first_labelling(api, count, most_mib):
-    """Yields the rows that both sizes have. Returns the master, still running, and its cost."""
-    bare = bare_cost(api, count)
-    renew_nodes(api, count)
-    master = Master(api)
-    try:
-        cost = master.until(updated=count)
-        work = f"label {count:,} nodes"
-        yield Result(f"{work}: a bare list-and-patch client", bare.seconds, "s")
-        yield Result(f"{work}: that client's CPU", bare.cpu, "s")
-        yield Result(f"{work}: the master", cost.seconds, "s")
-        yield Result(f"{work}: against the bare client", cost.seconds / bare.seconds, "times", 1.2)
-        yield Result(f"{work}: the master's CPU", cost.cpu, "s")
+def first_labelling(api, count, most_mib, turns):
+    """Yields the rows that both sizes have. Returns the last master, still running, and its median CPU."""
+    bare, costs = [], []
+    with contextlib.ExitStack() as running:
+        for _ in range(turns):  # in turns, so that a busy minute costs both the same
+            running.close()
+            bare.append(bare_cost(api, count))
+            renew_nodes(api, count)
+            master = running.enter_context(Master(api))
+            costs.append(master.until(updated=count))
+        work, cpu = f"label {count:,} nodes", median(each.cpu for each in costs)
+        ratios = [ours.seconds / theirs.seconds for ours, theirs in zip(costs, bare, strict=True)]
+        requests = max(len(each.requests) for each in costs)
+        yield Result(f"{work}: a bare list-and-patch client", median(each.seconds for each in bare), "s")
+        yield Result(f"{work}: that client's CPU", median(each.cpu for each in bare), "s")
+        yield Result(f"{work}: the master", median(each.seconds for each in costs), "s")
+        yield Result(f"{work}: against the bare client", median(ratios), "times", 1.2)
+        yield Result(f"{work}: the master's CPU", cpu, "s")
         yield Result(f"{work}: peak memory", master.peak_mib, "MiB", most_mib)
-        yield Result(f"{work}: requests", len(cost.requests), "requests", count + max(count // 10, 20))
-    except BaseException:
-        master.__exit__()
-        raise
-    return master, cost
+        yield Result(f"{work}: requests", requests, "requests", count + max(count // 10, 20))
+        running.pop_all()
+    return master, cpu
 
 
 def restart_and_change_a_rule(api, count):
@@ -177,20 +182,20 @@ def measure():
         add_features(api, range(small))
         stored = api.client.get(NODE_FEATURE.path(NAMESPACE, fleet.node_name(0)))
         yield Result("a stored NodeFeature", len(json.dumps(stored, separators=(",", ":"))) / 1000, "KB")
-        master, usual = yield from first_labelling(api, small, most_mib=150)
+        master, usual_cpu = yield from first_labelling(api, small, most_mib=150, turns=3)
         with master:
             usual_mib = master.peak_mib
         yield from restart_and_change_a_rule(api, small)
         more_rules = api.client.apply(fleet.more_rules(10))
-        yield from label_anew(api, small, f"{small:,} nodes, ten times the rules", usual.cpu)
+        yield from label_anew(api, small, f"{small:,} nodes, ten times the rules", usual_cpu)
         api.client.delete(more_rules)
 
         if large:
             add_features(api, range(small, large))
-            master, cost = yield from first_labelling(api, large, most_mib=350)
+            master, large_cpu = yield from first_labelling(api, large, most_mib=350, turns=1)
             with master:
                 work, growth = f"{large:,} nodes against {small:,}", large / small
-                cpu = (cost.cpu - empty_cpu) / (usual.cpu - empty_cpu)
+                cpu = (large_cpu - empty_cpu) / (usual_cpu - empty_cpu)
                 yield Result(f"{work}: CPU for each node", cpu / growth, "times", LINEAR)
                 memory = (master.peak_mib - empty_mib) / (usual_mib - empty_mib)
                 yield Result(f"{work}: memory for each node", memory / growth, "times", LINEAR)
@@ -201,4 +206,4 @@ def measure():
     with ApiServer() as api:
         api.client.apply(nfd_crds(), fleet.rules())
         add_features(api, range(small), devices=500)
-        yield from label_anew(api, small, f"{small:,} nodes, ten times the devices", usual.cpu)
+        yield from label_anew(api, small, f"{small:,} nodes, ten times the devices", usual_cpu)
