@@ -5,8 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from intel_k8s.errors import UsageError
 from intel_k8s.formats.duration import parse_duration
@@ -86,10 +85,10 @@ KLOG_FLAGS: Mapping[str, Ignored] = {
 }
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """A field is a flag. Its description is its help; one without a description is hidden."""
 
-    model_config = SettingsConfigDict(frozen=True, enable_decoding=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, defer_build=True)
 
     arguments: ClassVar[tuple[str, ...]] = ()  # the fields that are given by position; a tuple takes the rest
     aliases: ClassVar[Mapping[str, str]] = {}  # other spellings of flags: {"o": "output"}
@@ -97,13 +96,6 @@ class Settings(BaseSettings):
 
     v: int = Field(0, ge=0, description="log verbosity; 2 and above adds detail")
     log_format: Literal["text", "json"] = Field("text", description="the form of log lines")
-
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # The variables' prefix depends on the command, so `cli.flags` reads them and passes them in.
-        return (init_settings,)
 
     def idle_flag(self, given: Collection[str]) -> str:
         """Why one of these flags would do nothing. A variable may: many commands share an environment."""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import ValidationError
-from pydantic_settings import EnvSettingsSource
 
 from intel_k8s.errors import UsageError
 from intel_k8s.formats.names import nearest
@@ -142,10 +141,16 @@ def _place_arguments(kind: type[Settings], arguments: Sequence[str], help_hint: 
 
 
 def _read_variables(command: str, kind: type[Settings]) -> dict[str, Any]:
+    if not any(name.upper().startswith(VARIABLE_PREFIX) for name in os.environ):
+        return {}
+    # Loading this is a fifth of a command's time, and most commands have no variables.
+    from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+
+    config = SettingsConfigDict(enable_decoding=False, env_ignore_empty=True)
+    fields = type(kind.__name__, (kind, BaseSettings), {"model_config": config})
+
     def read(prefix: str) -> dict[str, Any]:
-        if not any(name.upper().startswith(prefix) for name in os.environ):  # looking field by field is slow
-            return {}
-        return EnvSettingsSource(kind, env_prefix=prefix, env_ignore_empty=True)()
+        return EnvSettingsSource(fields, env_prefix=prefix)()
 
     common = {field: value for field, value in read(VARIABLE_PREFIX).items() if field in COMMON_FIELDS}
     return {

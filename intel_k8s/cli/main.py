@@ -106,11 +106,14 @@ def _run(names: Sequence[str], words: Sequence[str], defaults: Mapping[str, str]
         # Until the runner takes over there is nothing to undo, and a rollout may stop us this early.
         signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
 
+    # Modules stay to the end, so searching them for garbage would only slow the start and the exit.
+    gc.disable()
     from intel_k8s import logs
     from intel_k8s.cli import flags
 
     modules = {name: COMMANDS[name].load() for name in names}
-    gc.freeze()  # modules stay to the end, and searching them for garbage slows every command's exit
+    gc.freeze()
+    gc.enable()
     if not _HELP.isdisjoint(words):
         from intel_k8s.cli.usage import command_help
 
