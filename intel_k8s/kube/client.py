@@ -3,6 +3,9 @@
 import asyncio
 import contextlib
 import logging
+import os
+import socket
+import ssl
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextvars import ContextVar
@@ -176,7 +179,7 @@ class Cluster:
             REQUESTS.labels(method, "none").inc()
             self._may_be_starting_until = time.monotonic() + STARTING_SECONDS
             raise Unavailable(
-                f"no answer from the API server at {self._credentials.server}: {str(error) or 'timed out'}",
+                f"no answer from the API server at {self._credentials.server}: {_why_no_answer(error)}",
                 fix="check that the cluster is up and that this machine can reach it",
             ) from error
 
@@ -251,6 +254,19 @@ async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
         except Unavailable as error:
             problems.report([f"{error.cause}; retrying"])
             await asyncio.sleep(next(pauses))
+
+
+def _why_no_answer(error: Exception) -> str:
+    """aiohttp's own words hold the URL and an address in memory, so one outage would read as many."""
+    if isinstance(error, TimeoutError):
+        return "timed out"
+    if isinstance(error, aiohttp.ClientConnectorError):
+        cause = error.os_error
+        is_the_kernels = cause.errno and not isinstance(cause, ssl.SSLError | socket.gaierror)
+        return (
+            os.strerror(cause.errno or 0) if is_the_kernels else cause.strerror or str(cause) or repr(cause)
+        )
+    return str(error) or repr(error)
 
 
 def _path_of(manifest: Object) -> str:
