@@ -39,10 +39,10 @@ class Progress:
                     names = ["the API server"]
                 now = time.monotonic()
                 complete_since = None if names else complete_since or now
-                if now > self._deadline or (complete_since and now - complete_since >= steady):
-                    return not names
                 if names:
                     show(printable(f"waiting for {listed(names)}"))
+                if now > self._deadline or (complete_since and now - complete_since >= steady):
+                    return not names
                 await asyncio.sleep(max(POLL_SECONDS, now - began))  # a large cluster is asked less often
 
     @contextlib.contextmanager
