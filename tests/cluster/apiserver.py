@@ -195,8 +195,6 @@ class ApiServer:
             f"--initial-cluster=default={peer_url}",
             f"--quota-backend-bytes={8 << 30}",
             "--unsafe-no-fsync",
-            "--heartbeat-interval=10",
-            "--election-timeout=100",
         ]
         self._etcd = self._daemon("etcd", flags)
 

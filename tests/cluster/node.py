@@ -9,7 +9,7 @@ from tests.cluster import hardware, layers
 from tests.cluster.busybox import BUSYBOX
 from tests.cluster.debian import containerd_programs
 from tests.cluster.processes import Daemon, child_of, kill_child_of, run_to_end, spawn, wait_for
-from tests.cluster.tools import CACHE, kubernetes_tool, output
+from tests.cluster.tools import CACHE, KUBERNETES_VERSION, kubernetes_tool, output
 from tests.support import REPOSITORY
 
 BRIDGE_ADDRESS = "10.200.0.1"
@@ -45,6 +45,7 @@ _KUBELET_CONFIG = {
 }
 _PROXY_FLAGS = (
     "--proxy-mode=nftables",
+    *(["--feature-gates=NFTablesProxyMode=true"] if KUBERNETES_VERSION.startswith("1.30.") else []),
     "--masquerade-all",
     "--conntrack-max-per-core=0",
     "--conntrack-tcp-timeout-established=0",

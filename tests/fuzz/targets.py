@@ -5,7 +5,6 @@ import functools
 import gzip
 import json
 import math
-import os
 import tarfile
 import tempfile
 from collections.abc import Callable
@@ -70,7 +69,7 @@ def as_text(data):
 
 @contextlib.contextmanager
 def as_file(data):
-    with open(os.memfd_create("input"), "wb", buffering=0) as file:
+    with tempfile.TemporaryFile(buffering=0) as file:
         file.write(data)
         yield f"/proc/self/fd/{file.fileno()}"
 

@@ -40,7 +40,7 @@ async def who_am_i(kubeconfig):
 @pytest.mark.parametrize("memory_files", [True, False])
 async def test_embedded_keys_as_kubeadm_writes_them(api, tmp_path, monkeypatch, memory_files):
     if not memory_files:
-        monkeypatch.delattr(os, "memfd_create")
+        monkeypatch.delattr(os, "memfd_create", raising=False)
     pair = api.authority.issue(name := f"embedded-{memory_files}")
     user = {"client-certificate-data": embedded(pair.cert), "client-key-data": embedded(pair.key)}
     assert await who_am_i(write(tmp_path / "config", trusted(api), user)) == name
