@@ -39,8 +39,7 @@ class CdiDevice(NamedTuple):
     edits: Mapping[str, Any]  # the specification's `containerEdits`
 
 
-@dataclass(frozen=True, slots=True)
-class Device:
+class Device(NamedTuple):
     id: str  # the kubelet stores it, so it has to be the one that Intel's plugin gives
     nodes: tuple[DeviceNode, ...] = ()
     mounts: tuple[Mount, ...] = ()
