@@ -118,14 +118,9 @@ async def _admitted(
             labels=selector,
         )
         reports = [each for each in reports if names is None or each.namespace in names]
-    if not restrictions.deny_node_feature_labels:
-        return reports
-    return [
-        each
-        if (each.namespace, each.name) == (home, each.node)
-        else each._replace(content=each.content.without_labels())
-        for each in reports
-    ]
+    if restrictions.deny_node_feature_labels:
+        reports = [each.with_trusted_labels(home) for each in reports]
+    return reports
 
 
 async def _master_settings(

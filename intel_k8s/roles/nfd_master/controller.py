@@ -219,18 +219,12 @@ class Controller:
 
     def _reports(self, name: str) -> list[Report]:
         """Those that the restrictions let in."""
-        reports = []
-        for report in self._inventory.reports(name):
-            if (
-                report.name
-                and self._namespaces.labels
-                and Key("", report.namespace) not in self._namespaces.items
-            ):
-                continue
-            trusted = not report.name or (report.namespace, report.name) == (self._cluster.namespace, name)
-            if self._config.restrictions.deny_node_feature_labels and not trusted:
-                report = report._replace(content=report.content.without_labels())
-            reports.append(report)
+        reports = self._inventory.reports(name)
+        if self._namespaces.labels:
+            selected = self._namespaces.items
+            reports = [each for each in reports if not each.name or Key("", each.namespace) in selected]
+        if self._config.restrictions.deny_node_feature_labels:
+            reports = [each.with_trusted_labels(self._cluster.namespace) for each in reports]
         return reports
 
     def _lacks_report(self, copy: Copy, reports: list[Report]) -> bool:

@@ -63,6 +63,12 @@ class Report(NamedTuple):
         """As opposed to the extra features that other programs publish."""
         return self.worker_version is not None or self.name == self.node
 
+    def with_trusted_labels(self, own_namespace: str) -> "Report":
+        """Under `denyNodeFeatureLabels`, only a call or the worker's own object may ask for labels."""
+        if not self.name or (self.namespace, self.name) == (own_namespace, self.node):
+            return self
+        return self._replace(content=self.content.without_labels())
+
     def merge_rank(self, own_namespace: str) -> tuple[bool, str, str]:
         """Reports merge in this order, and later ones win."""
         return self.namespace != own_namespace, self.name, self.namespace
