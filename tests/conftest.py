@@ -25,6 +25,9 @@ def pytest_collection_modifyitems(items):
         return item.path.parent.name not in ("e2e", "faults"), item.path in need_the_image
 
     items.sort(key=turn)
+    for item in items:
+        if item.path in need_the_image:  # a first build counts towards the time of the test that waits for it
+            item.add_marker(pytest.mark.timeout(1200))
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from tests.cluster.tools import cached, output, unavailable
+from tests.cluster.tools import cached, output, unavailable, urgent
 
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
@@ -51,13 +51,12 @@ def debian_root(target, *options):
     """Make a Debian 12 root at `target`, a folder or a .tar file. `options` are mmdebstrap's."""
     settings = output(["apt-config", "dump"]).splitlines()
     mirror_settings = [line for line in settings if re.match(r"Acquire::(Check-|https?::Proxy)", line)]
-    output(
-        [
-            *("unshare", "--mount", "--pid", "--kill-child", "--mount-proc", "mmdebstrap", "--mode=root"),
-            *(f"--aptopt={line}" for line in mirror_settings),
-            *(f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "info", "locale", "man")),
-            "--dpkgopt=force-unsafe-io",
-            *options,
-            *("bookworm", target, f"deb [signed-by={_KEYRING}] {_mirror()} bookworm main"),
-        ]
-    )
+    command = [
+        *("unshare", "--mount", "--pid", "--kill-child", "--mount-proc", "mmdebstrap", "--mode=root"),
+        *(f"--aptopt={line}" for line in mirror_settings),
+        *(f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "info", "locale", "man")),
+        "--dpkgopt=force-unsafe-io",
+        *options,
+        *("bookworm", target, f"deb [signed-by={_KEYRING}] {_mirror()} bookworm main"),
+    ]
+    output(urgent(command))

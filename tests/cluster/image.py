@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tests.cluster import layers
 from tests.cluster.debian import debian_root
-from tests.cluster.tools import CACHE, cached, locked, output, require_root
+from tests.cluster.tools import CACHE, cached, locked, output, require_root, urgent
 from tests.support import REPOSITORY
 
 BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
@@ -136,7 +136,7 @@ def _bud(context, *options):
 def _buildah(*args):
     isolated = ["unshare", "--mount", "--pid", "--kill-child", "--mount-proc", "sh", "-c", _ISOLATE, "sh"]
     storage = [f"--root={CACHE}/buildah", "--runroot=/run/buildah", "--storage-driver=overlay"]
-    return output(["setpriv", "--pdeathsig=KILL", *isolated, "buildah", *storage, *args])
+    return output(urgent(["setpriv", "--pdeathsig=KILL", *isolated, "buildah", *storage, *args]))
 
 
 def _forget_unused(pattern):

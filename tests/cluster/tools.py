@@ -37,6 +37,11 @@ def require_root(*programs):
         unavailable(f"{', '.join(missing)} not found: install the Debian packages listed in .ci/run")
 
 
+def urgent(argv):
+    """A build that tests wait for goes ahead of the tests that run meanwhile."""
+    return ["nice", "--adjustment=-10", *argv]
+
+
 def output(argv, **options):
     """Run a command and return what it printed. A failure carries everything that it said."""
     argv = [str(word) for word in argv]
