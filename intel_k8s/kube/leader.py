@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import math
 import os
@@ -45,20 +46,25 @@ async def lead(
         LEASE_IS_HELD.set(lambda: lease.time_left() > 0)
         await work()
 
+    async def finishes_within_a_term() -> bool:
+        async with asyncio.TaskGroup() as group:
+            tasks = group.create_task(work_while_held()), group.create_task(lease.keep())
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in tasks:
+                task.cancel()
+        return tasks[0] in done
+
     try:
         while True:
             LEADING.labels(name).set(0)
             await lease.acquire()
             log.info("leading, with the lease %s", name)
             LEADING.labels(name).set(1)
-            async with asyncio.TaskGroup() as group:
-                tasks = group.create_task(work_while_held()), group.create_task(lease.keep())
-                done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-                for task in tasks:
-                    task.cancel()
-            if tasks[0] in done:
+            if await finishes_within_a_term():
                 return
             log.warning("lost the lease %s; standing by", name)
+            # The term's copy of the cluster is held by cycles, which an idle process is slow to collect.
+            asyncio.get_running_loop().call_later(timing.retry_period, gc.collect)
     finally:
         await lease.release()
 

@@ -1,9 +1,10 @@
 import asyncio
 import time
+import weakref
 
 import pytest
 
-from intel_k8s.formats.kinds import CONFIG_MAP
+from intel_k8s.formats.kinds import CONFIG_MAP, LEASE
 from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import Unavailable
 from intel_k8s.kube.leader import Timing, lead
@@ -62,3 +63,21 @@ async def test_a_leader_that_was_paused_for_too_long_cannot_write(api):
     async with connect(str(api.kubeconfig), namespace) as cluster, asyncio.timeout(60):
         await lead(cluster, "lease", work, timing)
     assert not api.client.list(CONFIG_MAP.path(namespace))
+
+
+async def test_a_stand_by_keeps_nothing_from_its_term(api):
+    namespace, caches = api.namespace(), weakref.WeakSet()
+
+    async def work():
+        cache = asyncio.Event()
+        cache.owner = cache  # controllers and their watches refer to each other
+        caches.add(cache)
+        await cache.wait()
+
+    async with (
+        connect(str(api.kubeconfig), namespace) as cluster,
+        running(lead(cluster, "lease", work, Timing(3600, 1800, 0.05))),
+    ):
+        await soon(lambda: caches)
+        await cluster.patch(LEASE, "lease", {"spec": {"holderIdentity": "another"}}, namespace)
+        await soon(lambda: not caches)
