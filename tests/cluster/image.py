@@ -1,4 +1,7 @@
-"""Builds the project's image from the Containerfile with buildah, on a base that needs no image registry."""
+"""Builds the project's image from the Containerfile with buildah, on a base that needs no image registry.
+
+This needs only the standard library, so that CI can run it while it installs the rest.
+"""
 
 import hashlib
 import json
@@ -14,9 +17,9 @@ from typing import NamedTuple
 from tests.cluster import layers
 from tests.cluster.debian import debian_root
 from tests.cluster.tools import CACHE, cached, locked, output, require_root, urgent
-from tests.support import REPOSITORY
 
 BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
+_REPOSITORY = Path(__file__).resolve().parents[2]
 _BASE = "localhost/base:bookworm"
 _SLOW_INPUTS = ("Containerfile", "requirements.txt", "binary")
 _KEEP_UNUSED = 1800  # seconds; another test process may still need an older build
@@ -58,9 +61,9 @@ def copy_binary(image, target):
 
 def _copy_context(context):
     """What .dockerignore lets through, copied so that it cannot change between hashing and building."""
-    lines = (REPOSITORY / ".dockerignore").read_text().splitlines()
+    lines = (_REPOSITORY / ".dockerignore").read_text().splitlines()
     for name in ["Containerfile", ".dockerignore", *(line[1:] for line in lines if line.startswith("!"))]:
-        source, copy = REPOSITORY / name, context / name
+        source, copy = _REPOSITORY / name, context / name
         if source.is_dir():
             shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
         else:
@@ -144,3 +147,7 @@ def _forget_unused(pattern):
         with locked(marker.parent.name):
             if marker.exists() and marker.stat().st_mtime < time.time() - _KEEP_UNUSED:
                 shutil.rmtree(marker.parent)
+
+
+if __name__ == "__main__":
+    build_image()
