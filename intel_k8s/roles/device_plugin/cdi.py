@@ -19,6 +19,6 @@ def write_spec(directory: str, device: CdiDevice) -> str:
     path = Path(directory, f"{device.kind.replace('/', '-')}-{device.name}.yaml")
     if not (path.exists() and path.read_bytes() == content):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, content)
+        write_whole(path, content, 0o644)
         path.chmod(0o644)  # whatever the umask
     return f"{device.kind}={device.name}"
