@@ -19,7 +19,6 @@ from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.tree import parse_tree
 
 PROGRAM = Path(sys.executable).with_name("intel-k8s")
-REPOSITORY = Path(__file__).parent.parent
 
 
 def eventually(condition, timeout=60, interval=0.02):

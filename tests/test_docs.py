@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.support import REPOSITORY, run
+from tests import REPOSITORY
+from tests.support import run
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")])
 

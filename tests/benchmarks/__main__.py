@@ -14,8 +14,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 from rich.table import Table
 
+from tests import REPOSITORY
 from tests.benchmarks.harness import AS_IN_THE_IMAGE
-from tests.support import REPOSITORY, run
+from tests.support import run
 
 NAMES = sorted(file.stem.removeprefix("bench_") for file in Path(__file__).parent.glob("bench_*.py"))
 

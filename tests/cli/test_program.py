@@ -9,7 +9,8 @@ import pytest
 
 from intel_k8s import __version__
 from intel_k8s.cli.commands import COMMANDS, ORIGINAL_NAMES
-from tests.support import PROGRAM, REPOSITORY, assert_explained, eventually, free_port, http_get, metric, run
+from tests import REPOSITORY
+from tests.support import PROGRAM, assert_explained, eventually, free_port, http_get, metric, run
 
 
 def test_help_lists_every_command_and_imports_no_library():

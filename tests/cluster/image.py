@@ -14,12 +14,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from tests import REPOSITORY
 from tests.cluster import layers
 from tests.cluster.debian import debian_root
 from tests.cluster.tools import CACHE, cached, locked, output, require_root, urgent
 
 BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
-_REPOSITORY = Path(__file__).resolve().parents[2]
 _BASE = "localhost/base:bookworm"
 _SLOW_INPUTS = ("Containerfile", "requirements.txt", "binary")
 _KEEP_UNUSED = 1800  # seconds; another test process may still need an older build
@@ -61,9 +61,9 @@ def copy_binary(image, target):
 
 def _copy_context(context):
     """What .dockerignore lets through, copied so that it cannot change between hashing and building."""
-    lines = (_REPOSITORY / ".dockerignore").read_text().splitlines()
+    lines = (REPOSITORY / ".dockerignore").read_text().splitlines()
     for name in ["Containerfile", ".dockerignore", *(line[1:] for line in lines if line.startswith("!"))]:
-        source, copy = _REPOSITORY / name, context / name
+        source, copy = REPOSITORY / name, context / name
         if source.is_dir():
             shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
         else:

@@ -5,12 +5,12 @@ import json
 import sys
 from pathlib import Path
 
+from tests import REPOSITORY
 from tests.cluster import hardware, layers
 from tests.cluster.busybox import BUSYBOX
 from tests.cluster.debian import containerd_programs
 from tests.cluster.processes import Daemon, child_of, kill_child_of, run_to_end, spawn, wait_for
 from tests.cluster.tools import CACHE, KUBERNETES_VERSION, kubernetes_tool, output
-from tests.support import REPOSITORY
 
 BRIDGE_ADDRESS = "10.200.0.1"
 SCRIPTS = Path(__file__).parent / "scripts"

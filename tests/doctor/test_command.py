@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from intel_k8s.doctor.findings import CODES
-from tests.support import PROGRAM, REPOSITORY, assert_explained, environment, run
+from tests import REPOSITORY
+from tests.support import PROGRAM, assert_explained, environment, run
 
 POD = """
 kind: Pod

@@ -4,8 +4,8 @@ import contextlib
 
 from intel_k8s.formats.documents import read_documents
 from intel_k8s.host.samples import load_sample
+from tests import REPOSITORY
 from tests.cluster.busybox import BUSYBOX
-from tests.support import REPOSITORY
 
 # By node: its sample, and the enclave device that a pod gets there.
 MACHINES = {

@@ -5,8 +5,8 @@ import re
 import subprocess
 import sys
 
+from tests import REPOSITORY
 from tests.fuzz.targets import TARGETS
-from tests.support import REPOSITORY
 
 FOLDER = REPOSITORY / "build/fuzz"
 # An input that takes longer or more is a finding. Instrumented code is many times slower than the product's.

@@ -7,7 +7,8 @@ from intel_k8s.errors import SetupError
 from intel_k8s.host.machine import FolderHost, LiveHost
 from intel_k8s.host.opening import open_host
 from intel_k8s.host.samples import load_sample, sample_names
-from tests.support import REPOSITORY, lay_out, memory_host
+from tests import REPOSITORY
+from tests.support import lay_out, memory_host
 
 MACHINE = """
 /sys/devices/pci0/card/

@@ -8,9 +8,10 @@ import pytest
 from intel_k8s.formats.documents import parse_documents, read_documents
 from intel_k8s.manifests.choices import PARTS
 from intel_k8s.manifests.parts import identity
+from tests import REPOSITORY
 from tests.cluster.tools import conda_tool, kubernetes_tool, output
 from tests.manifests.test_parts import objects
-from tests.support import REPOSITORY, run_json
+from tests.support import run_json
 
 DEPLOY = REPOSITORY / "deploy"
 SET = "--image=localhost:5000/intel-k8s:2 --pull-secret=123 --toleration=a=b:NoSchedule --toleration=*"

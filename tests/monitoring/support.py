@@ -3,7 +3,7 @@
 import re
 
 from intel_k8s.formats.documents import read_documents
-from tests.support import REPOSITORY
+from tests import REPOSITORY
 
 ALERTS_FILE = REPOSITORY / "deploy/alerts.yaml"
 ALERTS = {

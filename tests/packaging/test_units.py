@@ -6,9 +6,10 @@ import pytest
 import yaml
 
 from intel_k8s.host.samples import load_sample
+from tests import REPOSITORY
 from tests.cluster import hardware
 from tests.packaging.systemd import booted
-from tests.support import REPOSITORY, eventually, run
+from tests.support import eventually, run
 
 UNITS = REPOSITORY / "entrypoints/systemd"
 PLUGIN_FOLDER = "/var/lib/kubelet/device-plugins"

@@ -7,8 +7,9 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from tests import REPOSITORY
 from tests.cluster.tools import output
-from tests.support import REPOSITORY, run
+from tests.support import run
 
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path):

@@ -7,8 +7,9 @@ from intel_k8s.cli.main import dispatch
 from intel_k8s.errors import SetupError
 from intel_k8s.formats.documents import dump_documents
 from intel_k8s.rules.template.functions import FUNCTIONS
+from tests import REPOSITORY
 from tests.rules.support import F, node
-from tests.support import REPOSITORY, assert_explained, run
+from tests.support import assert_explained, run
 
 HEAD = (
     "apiVersion: nfd.k8s-sigs.io/v1alpha1\nkind: NodeFeatureRule\nmetadata: {name: mine}\nspec:\n  rules:\n"
