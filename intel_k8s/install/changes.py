@@ -107,6 +107,10 @@ class Changes:
         workloads = list(workloads)
         for workload in workloads:
             await self.delete(workload)
+        await self.outlast(workloads, all_pods=True)
+
+    async def outlast(self, workloads: list[Object], *, all_pods: bool = False) -> None:
+        """Wait for the end of the pods that are being stopped. With `all_pods`, stop the others too."""
         if self.dry_run or not workloads:
             return
         ends_at: dict[str, float] = {}
@@ -115,14 +119,15 @@ class Changes:
             names = []
             for workload in workloads:
                 pods = await pods_of(self.cluster, workload)
-                await self.delete_quietly(pods)  # a busy garbage collector can take minutes
-                for pod in pods:
+                if all_pods:
+                    await self.delete_quietly(pods)  # a busy garbage collector can take minutes
+                for pod in (each for each in pods if all_pods or "deletionTimestamp" in each["metadata"]):
                     # A pod that outstays its grace is on a node that is away, and would hold us for ever.
                     grace = pod["spec"].get("terminationGracePeriodSeconds", 30) + 5
                     if time.monotonic() < ends_at.setdefault(
                         pod["metadata"]["uid"], time.monotonic() + grace
                     ):
-                        names.append(f"the pods of {workload['metadata']['name']} to end")
+                        names.append(f"the old pods of {workload['metadata']['name']} to end")
             return list(dict.fromkeys(names))
 
         if not await self.progress.wait(running):

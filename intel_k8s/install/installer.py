@@ -20,7 +20,7 @@ from intel_k8s.install.components import Component, component_of, rollout
 from intel_k8s.install.inventory import PLUGIN_KINDS, of_kind, plugin_family
 from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.kube.ownership import Ownership
-from intel_k8s.manifests import webhook
+from intel_k8s.manifests import rights, webhook
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build, identity
 from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
@@ -52,15 +52,21 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     starting = of_kind(wanted, MUTATING_WEBHOOK.name, DAEMON_SET.name, DEPLOYMENT.name)
     # NFD or Intel's operator would act on these, so they wait until those have stopped.
     custom = of_kind(wanted, NODE_FEATURE_RULE.name, *PLUGIN_KINDS)
-    await _apply(changes, [each for each in wanted if each not in (*starting, *custom)], choices)
+    waits = wait and bool(starting) and not changes.dry_run
+    wider = _roles_for_old_and_new_pods(ours, wanted, obsolete) if waits else {}
+    basis = [wider.get(identity(each), each) for each in wanted if each not in (*starting, *custom)]
+    await _apply(changes, basis, choices)
     await handover.stop_controllers(changes, programs, registrations, choices)
     await _apply(changes, custom, choices)
     await handover.stop_the_rest(changes, programs, choices)
     await _stop(changes, obsolete)
     await _start(changes, starting, choices)
-    if wait and starting and not changes.dry_run:
+    if waits:
         steady = _STEADY_SECONDS if changes.counts.keys() - {"unchanged", "kept"} else 0
         await _wait(changes, lambda: _unready(changes, choices), steady)
+    if waits and (wider or obsolete):
+        await changes.outlast(of_kind(starting, DAEMON_SET.name, DEPLOYMENT.name))
+        await _apply(changes, [each for each in wanted if identity(each) in wider], choices)
     for found in obsolete:
         await changes.delete(found)
     if choices.has_master and choices.transport == "nodefeature":
@@ -88,6 +94,21 @@ def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choice
         else:
             obsolete.append(found)
     return obsolete
+
+
+def _roles_for_old_and_new_pods(
+    ours: list[Object], wanted: list[Object], obsolete: list[Object]
+) -> dict[tuple[str, str, str], Object]:
+    """The roles that are to lose a rule, with that rule still in. Old pods serve until they are replaced."""
+    if of_kind(obsolete, DAEMON_SET.name, DEPLOYMENT.name):
+        return {}  # on a switch of parts, an operator with its rights would put back the plugins that we stop
+    granted = {identity(each): each.get("rules") or [] for each in ours}
+    wider = {}
+    for role in of_kind(wanted, rights.ROLE.name, rights.CLUSTER_ROLE.name):
+        old, new = granted.get(identity(role), []), role["rules"]
+        if any(rule not in new for rule in old):
+            wider[identity(role)] = role | {"rules": old + [rule for rule in new if rule not in old]}
+    return wider
 
 
 async def _apply(changes: Changes, objects: list[Object], choices: Choices) -> None:

@@ -26,7 +26,7 @@ from tests.e2e.scene import (
 )
 from tests.fpga_hook.support import gbs, gbs_path, put
 from tests.install import originals
-from tests.install.support import everything_of_ours, versions
+from tests.install.support import controllers_resources, everything_of_ours, versions
 from tests.support import assert_explained, eventually, run
 
 PODS = "/api/v1/namespaces/intel-k8s/pods"
@@ -267,6 +267,7 @@ def test_each_familys_sample_pod_runs_and_the_fpga_pod_goes_through_the_webhook(
 
     install("--devices=all", "--fpga-mode=preprogrammed")
 
+    assert "fpgaregions" not in controllers_resources(machines)
     expected = {
         "fpga": "dfl-port.0",
         "gpu": "renderD",

@@ -3,6 +3,7 @@
 from intel_k8s.formats.kinds import CRD, NAMESPACE, NODE_FEATURE
 from intel_k8s.install.inventory import KINDS
 from intel_k8s.manifests.pods import OURS
+from intel_k8s.manifests.rights import CLUSTER_ROLE, CONTROLLER_ACCOUNT
 from tests.cluster.apiserver import WRITES
 
 IMAGE = "registry.example.com/intel-k8s:1"
@@ -22,6 +23,12 @@ def add_node(api, name, tracked=None, **labels):
 
 def names(api, kind):
     return {each["metadata"]["name"] for each in (api.client.get(kind.path()) or {}).get("items", ())}
+
+
+def controllers_resources(api):
+    """What the controller may touch in the whole cluster."""
+    role = api.client.get(CLUSTER_ROLE.path(name=CONTROLLER_ACCOUNT))
+    return {resource for rule in role["rules"] for resource in rule["resources"]}
 
 
 def deletions(api, since):

@@ -22,7 +22,16 @@ from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import Site, daemon_set
 from tests.install import originals
 from tests.install.originals import thing
-from tests.install.support import IMAGE, add_node, deletions, everything_of_ours, names, versions, writes
+from tests.install.support import (
+    IMAGE,
+    add_node,
+    controllers_resources,
+    deletions,
+    everything_of_ours,
+    names,
+    versions,
+    writes,
+)
 from tests.support import assert_explained, eventually, run
 
 NAMESPACE = "/api/v1/namespaces/intel-k8s"
@@ -98,6 +107,27 @@ def test_switching_parts_removes_what_the_new_one_lacks_and_leaves_kata(server, 
     assert_holds_exactly(server, "epc-register", "kata")
     order = deletions(server, since)
     assert order.index("deployments") < order.index("nodefeaturerules")
+
+
+def test_old_pods_keep_their_rights_while_an_upgrade_is_stuck(server, install):
+    install()
+
+    with pytest.raises(SetupError, match="timed out"):
+        install("--fpga-mode=preprogrammed", "--wait", "--timeout=1s")
+    assert "fpgaregions" in controllers_resources(server)
+
+    install("--fpga-mode=preprogrammed")
+    assert "fpgaregions" not in controllers_resources(server)
+
+
+def test_an_operator_that_is_to_go_cannot_put_back_its_plugins(server, install):
+    install()
+    assert "daemonsets" in controllers_resources(server)
+
+    with pytest.raises(SetupError, match="timed out"):
+        install("agent", "--wait", "--timeout=1s")
+
+    assert "daemonsets" not in controllers_resources(server)
 
 
 def test_a_users_own_plugin_resource_stands_in_for_ours(server, install):
