@@ -11,7 +11,7 @@ import uvloop
 
 from intel_k8s import __version__
 from intel_k8s.errors import SetupError
-from intel_k8s.roles import systemd
+from intel_k8s.roles import heap, systemd
 from intel_k8s.roles.readiness import Readiness
 from intel_k8s.settings import RoleSettings
 
@@ -66,7 +66,8 @@ async def _host(roles: Sequence[Role]) -> None:
             from intel_k8s.roles.grpc_server import serve_grpc
 
             await stack.enter_async_context(serve_grpc(port))
-        stack.callback(asyncio.create_task(systemd.feed_watchdog()).cancel)
+        for chore in (systemd.feed_watchdog(), heap.return_free_pages()):
+            stack.callback(asyncio.create_task(chore).cancel)
         async with asyncio.TaskGroup() as group:
             running = [group.create_task(run(role)) for role in roles]
             for number in (signal.SIGTERM, signal.SIGINT):
