@@ -10,7 +10,7 @@ from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.device_plugin.kubelet import Kubelet
 from tests.support import lay_out
 
-POLLS = 6
+CYCLE_SECONDS = FULL_POLL_EVERY * POLL_SECONDS
 OTHER_PCI_FUNCTIONS = 200  # a server's bridges and memory controllers
 FPGA_PATHS = ("fpga", "dfl", "0000:3b", "0000:5e")
 RESOURCES = (
@@ -29,10 +29,10 @@ def measure():
         with start("device-plugin", *flags, f"--cdi-dir={folder}/cdi") as process:
             for plugin in map(kubelet.plugin, RESOURCES):
                 plugin.allocate(list(plugin.devices)[:1])
-            time.sleep(POLL_SECONDS * (FULL_POLL_EVERY + 0.5))  # the first full poll reads everything again
+            time.sleep(CYCLE_SECONDS + POLL_SECONDS / 2)  # the first full poll reads everything again
             before = cpu_seconds(process.pid)
-            time.sleep(POLLS * POLL_SECONDS)
-            share = (cpu_seconds(process.pid) - before) / (POLLS * POLL_SECONDS)
+            time.sleep(CYCLE_SECONDS)
+            share = (cpu_seconds(process.pid) - before) / CYCLE_SECONDS
             yield Result("All seven families: resident memory", resident_mib(process.pid), "MiB", 60)
             yield Result("All seven families: idle", share * 100, "% of a core", 0.1)
 

@@ -27,8 +27,9 @@ from intel_k8s.settings import RoleSettings
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5  # for what no event announces, such as a device's health
-FULL_POLL_EVERY = 6  # polls; the others are only for what may change with no event
+FULL_POLL_EVERY = 12  # polls; the others are only for what may change with no event
 FACTS_SECONDS = 300  # between readings of what changes only with an event, such as the list of PCI devices
+SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an event was lost
 TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
 SCAN_FAILURES = Tally("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ("family",))
@@ -170,6 +171,6 @@ async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[_Scanne
 
 async def _prompt_endpoints(changes: Changes, scanners: Sequence[_Scanner]) -> None:
     while True:
-        await changes.wait(POLL_SECONDS * FULL_POLL_EVERY)
+        await changes.wait(SOCKETS_SECONDS)
         for endpoint in (each for scanner in scanners for each in scanner.endpoints.values()):
             endpoint.look_again.set()
