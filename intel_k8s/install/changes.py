@@ -107,10 +107,26 @@ class Changes:
         workloads = list(workloads)
         for workload in workloads:
             await self.delete(workload)
-        await self.outlast(workloads, all_pods=True)
 
-    async def outlast(self, workloads: list[Object], *, all_pods: bool = False) -> None:
-        """Wait for the end of the pods that are being stopped. With `all_pods`, stop the others too."""
+        async def removed_pods(workload: Object) -> list[Object]:
+            pods = await pods_of(self.cluster, workload)
+            await self.delete_quietly(pods)  # a busy garbage collector can take minutes
+            return pods
+
+        await self._await_ends(workloads, removed_pods)
+
+    async def outlast(self, workloads: list[Object]) -> None:
+        """Wait for the end of the pods that a rollout has replaced."""
+
+        async def replaced_pods(workload: Object) -> list[Object]:
+            pods = await pods_of(self.cluster, workload)
+            return [pod for pod in pods if "deletionTimestamp" in pod["metadata"]]
+
+        await self._await_ends(workloads, replaced_pods)
+
+    async def _await_ends(
+        self, workloads: list[Object], leaving: Callable[[Object], Awaitable[list[Object]]]
+    ) -> None:
         if self.dry_run or not workloads:
             return
         ends_at: dict[str, float] = {}
@@ -118,10 +134,7 @@ class Changes:
         async def running() -> list[str]:
             names = []
             for workload in workloads:
-                pods = await pods_of(self.cluster, workload)
-                if all_pods:
-                    await self.delete_quietly(pods)  # a busy garbage collector can take minutes
-                for pod in (each for each in pods if all_pods or "deletionTimestamp" in each["metadata"]):
+                for pod in await leaving(workload):
                     # A pod that outstays its grace is on a node that is away, and would hold us for ever.
                     grace = pod["spec"].get("terminationGracePeriodSeconds", 30) + 5
                     if time.monotonic() < ends_at.setdefault(
