@@ -13,7 +13,7 @@ RUN apt-get update \
 FROM python AS tools
 WORKDIR /source
 COPY requirements.txt ./
-COPY binary binary
+COPY entrypoints/binary entrypoints/binary
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends binutils python3-venv "lib$(readlink /usr/bin/python3)" \
     && python3 -m venv /tools \
@@ -23,8 +23,8 @@ RUN apt-get update \
         && /tools/bin/pip wheel --quiet --wheel-dir /wheels -r requirements.txt; \
     fi \
     && /tools/bin/pip --python /opt/intel-k8s/bin/python install --quiet --no-compile --no-index /wheels/* \
-    && /tools/bin/pip install --quiet --no-compile -r binary/requirements.txt /wheels/* \
-    && /tools/bin/python binary/build.py runtime /tools/runtime \
+    && /tools/bin/pip install --quiet --no-compile -r entrypoints/binary/requirements.txt /wheels/* \
+    && /tools/bin/python entrypoints/binary/build.py runtime /tools/runtime \
     && python3 -BOO -m compileall -q -j0 --invalidation-mode unchecked-hash /opt/intel-k8s/lib
 
 FROM python AS libraries
@@ -38,7 +38,7 @@ RUN /tools/bin/pip install --quiet --no-compile --no-deps --no-index --no-build-
     && mkdir -p "$site" /out/usr/local/bin/sgx-sw \
     && cp -r /package/intel_k8s* "$site" \
     && python3 -BOO -m compileall -q --invalidation-mode unchecked-hash -s /out -p / "$site" \
-    && /tools/bin/python binary/build.py append /tools/runtime /package/intel_k8s /out/usr/local/lib/intel-k8s/intel-k8s \
+    && /tools/bin/python entrypoints/binary/build.py append /tools/runtime /package/intel_k8s /out/usr/local/lib/intel-k8s/intel-k8s \
     && install entrypoints/intel-k8s /out/usr/local/bin/ \
     && names=$(/tools/bin/python -c 'from intel_k8s.cli.commands import ORIGINAL_NAMES; print(*ORIGINAL_NAMES)') \
     && for name in $names sgx-sw/intel-sgx-epchook; do ln -s /usr/local/bin/intel-k8s "/out/usr/local/bin/$name"; done \

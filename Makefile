@@ -32,7 +32,7 @@ soak: $(INSTALLED)
 	$(BIN)/python -m tests.faults.soak $(ARGS)
 
 stubs: $(INSTALLED)
-	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. intel_k8s/protocols/*.proto
+	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. $$(find intel_k8s -name '*.proto')
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/make_reference.py > docs/reference.md
@@ -47,12 +47,12 @@ image:
 	$(BUILDER) build --file Containerfile --tag $(IMAGE) $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) .
 
 binary: build/runtime
-	build/tools/bin/python binary/build.py append build/runtime intel_k8s dist/intel-k8s
+	build/tools/bin/python entrypoints/binary/build.py append build/runtime intel_k8s dist/intel-k8s
 
-build/runtime: requirements.txt $(wildcard binary/*.*)
+build/runtime: requirements.txt $(wildcard entrypoints/binary/*.*)
 	$(PYTHON) -m venv --clear build/tools
-	build/tools/bin/pip install --quiet --disable-pip-version-check -r requirements.txt -r binary/requirements.txt
-	build/tools/bin/python binary/build.py runtime $@
+	build/tools/bin/pip install --quiet --disable-pip-version-check -r requirements.txt -r entrypoints/binary/requirements.txt
+	build/tools/bin/python entrypoints/binary/build.py runtime $@
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import chart
 
-from intel_k8s.formats.documents import dump_documents
+from intel_k8s.base.documents import dump_documents
 from intel_k8s.manifests import plugins
 from intel_k8s.manifests.choices import PARTS, Choices
 from intel_k8s.manifests.folder import as_files

@@ -9,8 +9,8 @@ from typing import Any, get_args
 from templating import Case, blank, each_of, template
 
 from intel_k8s import __version__
-from intel_k8s.formats.documents import dump_documents
-from intel_k8s.formats.kinds import CRD, NAMESPACE, Object
+from intel_k8s.base.documents import dump_documents
+from intel_k8s.kube.kinds import CRD, NAMESPACE, Object
 from intel_k8s.manifests import kata
 from intel_k8s.manifests.choices import DEFAULT_NAMESPACE, EXCLUSIVE_PARTS, Choices
 from intel_k8s.manifests.parts import build, identity

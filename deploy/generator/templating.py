@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
-from intel_k8s.formats.documents import dump_documents
+from intel_k8s.base.documents import dump_documents
 
 Case = frozenset[str]  # the template expressions that are true in it
 ByCase = Mapping[Case, Any]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from intel_k8s.admission.patch import Patch, add, escape, remove
 from intel_k8s.admission.pod import Container, Pod, Quantity, Refusal, whole_amount
-from intel_k8s.formats.fpga import (
+from intel_k8s.devices.fpga.names import (
     AFU_VARIABLE,
     LEGACY_FUNCTIONS,
     LEGACY_REGIONS,

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-from intel_k8s.formats import fpga
-from intel_k8s.formats.documents import as_text
-from intel_k8s.formats.kinds import ACCELERATOR_FUNCTION, FPGA_REGION
-from intel_k8s.formats.names import qualified_name_problem
+from intel_k8s.base.documents import as_text
+from intel_k8s.base.names import qualified_name_problem
+from intel_k8s.devices.fpga import names as fpga
+from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
 
 KINDS = (ACCELERATOR_FUNCTION, FPGA_REGION)
 

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Sized
 from typing import Any
 
-from intel_k8s.formats.kinds import Object
+from intel_k8s.kube.kinds import Object
 
 Patch = list[dict[str, Any]]
 

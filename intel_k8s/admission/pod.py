@@ -6,9 +6,9 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import Object
-from intel_k8s.formats.quantity import parse_quantity
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.kube.kinds import Object
 
 Quantity = str | int | float
 Amount = TypeVar("Amount", int, int | Fraction)

@@ -7,8 +7,8 @@ from intel_k8s.admission import fpga, fpga_table, sgx
 from intel_k8s.admission.mappings import Catalog
 from intel_k8s.admission.patch import Patch, add, patched
 from intel_k8s.admission.pod import Pod, Quantity, Spec, ends_before_the_app, malformed, peak, read_pod
-from intel_k8s.formats.kinds import Object
-from intel_k8s.formats.quantity import parse_quantity
+from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.kube.kinds import Object
 
 
 class Preview(NamedTuple):

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from intel_k8s.admission.patch import Patch, add, append, escape
 from intel_k8s.admission.pod import Container, Pod, ends_before_the_app, extended_amounts, peak
-from intel_k8s.formats.quantity import format_binary
-from intel_k8s.host.sgx import DOMAIN, EPC_RESOURCE
+from intel_k8s.base.quantity import format_binary
+from intel_k8s.devices.sgx.processor import DOMAIN, EPC_RESOURCE
 
 PREFIX = f"{DOMAIN}/"
 ENCLAVE_RESOURCE = f"{PREFIX}enclave"

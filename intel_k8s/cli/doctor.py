@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.doctor_report import report
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.doctor.kubelet import read_directory
 from intel_k8s.doctor.machine import check_machine
-from intel_k8s.settings import HostSettings, ReportSettings
+from intel_k8s.host.settings import HostSettings
 
 
 class PluginDirSettings(HostSettings):

@@ -5,6 +5,7 @@ import sys
 
 from pydantic import Field
 
+from intel_k8s.base.logs import printable
 from intel_k8s.cli.doctor_node import InstallSettings
 from intel_k8s.cli.doctor_report import as_json, report
 from intel_k8s.doctor.bundle import gather, write_bundle
@@ -13,7 +14,6 @@ from intel_k8s.doctor.fleet import read_fleet
 from intel_k8s.doctor.node import check_nodes
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.kube.client import connect
-from intel_k8s.logs import printable
 
 
 class Settings(InstallSettings):
@@ -21,8 +21,8 @@ class Settings(InstallSettings):
 
 
 async def run(settings: Settings) -> int:
-    async with connect(settings.kubeconfig) as cluster:
-        reader = Reader(cluster)
+    async with connect(settings.kubeconfig) as client:
+        reader = Reader(client)
         sections = await check_cluster(reader, settings.namespace)
         if settings.bundle:
             nodes = check_nodes(await read_fleet(reader, namespace=settings.namespace))

@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.doctor_report import report
 from intel_k8s.doctor.fleet import read_fleet
 from intel_k8s.doctor.node import check_nodes
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.kube.client import connect
-from intel_k8s.settings import ClusterSettings, ReportSettings
+from intel_k8s.kube.settings import ClusterSettings
 
 
 class InstallSettings(ClusterSettings, ReportSettings):
@@ -26,7 +27,7 @@ class Settings(InstallSettings):
 
 
 async def run(settings: Settings) -> int:
-    async with connect(settings.kubeconfig) as cluster:
-        reader = Reader(cluster)
+    async with connect(settings.kubeconfig) as client:
+        reader = Reader(client)
         fleet = await read_fleet(reader, settings.name.removeprefix("node/"), settings.namespace)
     return report([*check_nodes(fleet), *reader.gaps()], settings.output)

@@ -5,14 +5,15 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.doctor_report import report
 from intel_k8s.doctor.findings import Section, finding
 from intel_k8s.doctor.pod import Surroundings, check_pod, find_pod, read_surroundings
 from intel_k8s.doctor.pod_files import read_candidates
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.errors import SetupError
 from intel_k8s.kube.client import connect
-from intel_k8s.settings import ClusterSettings, ReportSettings
+from intel_k8s.kube.settings import ClusterSettings
 
 
 class Settings(ClusterSettings, ReportSettings):
@@ -38,8 +39,8 @@ async def run(settings: Settings) -> int:
 
 
 async def _stored(settings: Settings) -> list[Section]:
-    async with connect(settings.kubeconfig, settings.namespace) as cluster:
-        reader = Reader(cluster)
+    async with connect(settings.kubeconfig, settings.namespace) as client:
+        reader = Reader(client)
         candidate = await find_pod(reader, settings.name.removeprefix("pod/"))
         return [check_pod(candidate, await read_surroundings(reader, candidate.pod)), *reader.gaps()]
 
@@ -47,9 +48,9 @@ async def _stored(settings: Settings) -> list[Section]:
 async def _from_files(settings: Settings) -> list[Section]:
     candidates = [each for path in settings.filename for each in read_candidates(path)]
     try:
-        async with connect(settings.kubeconfig, settings.namespace) as cluster:
-            reader = Reader(cluster)
-            around, namespace = await read_surroundings(reader), cluster.namespace
+        async with connect(settings.kubeconfig, settings.namespace) as client:
+            reader = Reader(client)
+            around, namespace = await read_surroundings(reader), client.namespace
         gaps = reader.gaps()
     except SetupError as error:  # much can be said of a file without a cluster
         around, namespace = Surroundings(), settings.namespace

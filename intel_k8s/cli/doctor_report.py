@@ -5,10 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from intel_k8s.base.logs import printable
+from intel_k8s.base.prose import counted, listed
 from intel_k8s.cli.printing import print_json
 from intel_k8s.doctor.findings import Finding, Line, Note, Section, findings_of, is_broken
-from intel_k8s.formats.prose import counted, listed
-from intel_k8s.logs import printable
 
 Row = list[tuple[str, str]]  # pieces of text, each with its style
 

@@ -1,15 +1,15 @@
 """From a command line in Go's or GNU's spelling, and the environment, to settings."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
-from intel_k8s.errors import UsageError
-from intel_k8s.formats.names import nearest
-from intel_k8s.formats.prose import why_invalid
-from intel_k8s.settings import (
+from intel_k8s.base.errors import UsageError
+from intel_k8s.base.names import nearest
+from intel_k8s.base.prose import why_invalid
+from intel_k8s.base.settings import (
     COMMON_FIELDS,
     KLOG_FLAGS,
     MACHINE_CHOICES,
@@ -141,11 +141,6 @@ def _place_arguments(kind: type[Settings], arguments: Sequence[str], help_hint: 
 
 
 def _read_variables(command: str, kind: type[Settings]) -> dict[str, Any]:
-    if not any(name.upper().startswith(VARIABLE_PREFIX) for name in os.environ):
-        return {}
-    # Loading this is a fifth of a command's time, and most commands have no variables.
-    from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
-
     config = SettingsConfigDict(enable_decoding=False, env_ignore_empty=True)
     fields = type(kind.__name__, (kind, BaseSettings), {"model_config": config})
 

@@ -4,12 +4,13 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from intel_k8s.base.settings import Duration
 from intel_k8s.install.changes import Changes
 from intel_k8s.install.installer import install
 from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import connect
+from intel_k8s.kube.settings import ClusterSettings
 from intel_k8s.manifests.choices import DEFAULT_NAMESPACE, Choices, Image
-from intel_k8s.settings import ClusterSettings, Duration
 
 
 class Settings(Choices, ClusterSettings):
@@ -33,8 +34,8 @@ class Settings(Choices, ClusterSettings):
 
 async def run(settings: Settings) -> int:
     progress = Progress(settings.timeout)
-    async with connect(settings.kubeconfig) as cluster:
-        changes = Changes(cluster, progress, settings.dry_run)
+    async with connect(settings.kubeconfig) as client:
+        changes = Changes(client, progress, settings.dry_run)
         await install(changes, settings, take_over=settings.take_over, wait=settings.wait)
     progress.say(changes.summary())
     if settings.main_part and not settings.dry_run:

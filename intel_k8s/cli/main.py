@@ -1,6 +1,5 @@
 """The `intel-k8s` program. It imports next to nothing until it knows what it is asked for."""
 
-import gc
 import itertools
 import os
 import signal
@@ -8,8 +7,8 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from intel_k8s import __version__
+from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.cli.commands import COMMANDS, ORIGINAL_NAMES, ROLES, TOOLS
-from intel_k8s.errors import SetupError, UsageError
 
 _HELP = {"-h", "-help", "--help"}
 _VERSION = {"-version", "--version"}
@@ -20,7 +19,7 @@ def main() -> int:
         code = dispatch(os.path.basename(sys.argv[0]), sys.argv[1:])
         sys.stdout.flush()
     except SetupError as error:
-        from intel_k8s.logs import printable
+        from intel_k8s.base.logs import printable
 
         print(f"error: {printable(error.cause)}\nfix: {printable(error.fix)}", file=sys.stderr)
         return error.exit_code
@@ -106,14 +105,10 @@ def _run(names: Sequence[str], words: Sequence[str], defaults: Mapping[str, str]
         # Until the runner takes over there is nothing to undo, and a rollout may stop us this early.
         signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
 
-    # Modules stay to the end, so searching them for garbage would only slow the start and the exit.
-    gc.disable()
-    from intel_k8s import logs
+    from intel_k8s.base import logs
     from intel_k8s.cli import flags
 
     modules = {name: COMMANDS[name].load() for name in names}
-    gc.freeze()
-    gc.enable()
     if not _HELP.isdisjoint(words):
         from intel_k8s.cli.usage import command_help
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.documents import dump_documents
-from intel_k8s.logs import printable
+from intel_k8s.base.documents import dump_documents
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import printable
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.folder import as_files
 from intel_k8s.manifests.parts import build

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from intel_k8s.logs import printable
+from intel_k8s.base.logs import printable
 
 
 def print_json(result: Any) -> None:

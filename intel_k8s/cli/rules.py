@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from intel_k8s.logs import printable
-from intel_k8s.rules.model import Origin, Problem
-from intel_k8s.rules.outputs import PREVIEW, Policy
-from intel_k8s.settings import CommaList, ReportSettings
+from intel_k8s.base.logs import printable
+from intel_k8s.base.settings import CommaList, ReportSettings
+from intel_k8s.nfd.rules.model import Origin, Problem
+from intel_k8s.nfd.rules.outputs import PREVIEW, Policy
 
 
 class RuleSettings(ReportSettings):

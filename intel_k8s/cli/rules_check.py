@@ -1,12 +1,12 @@
 """`intel-k8s rules check`"""
 
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import counted
 from intel_k8s.cli.printing import print_json
 from intel_k8s.cli.rules import RuleSettings, print_problem, problem_json
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.prose import counted
-from intel_k8s.rules.check import check
-from intel_k8s.rules.files import RuleFiles
-from intel_k8s.rules.model import Origin, Problem
+from intel_k8s.nfd.rules.check import check
+from intel_k8s.nfd.rules.files import RuleFiles
+from intel_k8s.nfd.rules.model import Origin, Problem
 
 Settings = RuleSettings
 

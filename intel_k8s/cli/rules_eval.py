@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import Field
 
+from intel_k8s.base.logs import printable
 from intel_k8s.cli.printing import print_json, print_table
 from intel_k8s.cli.rules import RuleSettings, origin_json, place, print_problem, problem_json
-from intel_k8s.logs import printable
-from intel_k8s.rules.engine import evaluate
-from intel_k8s.rules.explain import Explanation, explain
-from intel_k8s.rules.files import preview, read_features, read_rule_files
-from intel_k8s.rules.model import Origin, Problem
-from intel_k8s.rules.outputs import Outputs
+from intel_k8s.nfd.rules.engine import evaluate
+from intel_k8s.nfd.rules.explain import Explanation, explain
+from intel_k8s.nfd.rules.files import preview, read_features, read_rule_files
+from intel_k8s.nfd.rules.model import Origin, Problem
+from intel_k8s.nfd.rules.outputs import Outputs
 
 log = logging.getLogger(__name__)
 

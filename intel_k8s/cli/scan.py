@@ -6,20 +6,20 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
+from intel_k8s.base.logs import printable
+from intel_k8s.base.prose import counted, listed
+from intel_k8s.base.quantity import format_binary
+from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.printing import print_json, print_table
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import Device
-from intel_k8s.features.settings import DiscoverySettings
-from intel_k8s.featureset import Features
-from intel_k8s.formats.prose import counted, listed
-from intel_k8s.formats.quantity import format_binary
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
+from intel_k8s.doctor.offer import Offer, survey
 from intel_k8s.host.samples import sample_names
-from intel_k8s.host.sgx import EPC_RESOURCE
-from intel_k8s.logs import printable
-from intel_k8s.offer import Offer, survey
-from intel_k8s.rules.files import read_rule_files
-from intel_k8s.rules.outputs import FEATURE_NAMESPACE
-from intel_k8s.settings import ReportSettings
+from intel_k8s.nfd.features.settings import DiscoverySettings
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.rules.files import read_rule_files
+from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE
 
 log = logging.getLogger(__name__)
 

@@ -5,13 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
+from intel_k8s.base.logs import printable
+from intel_k8s.base.settings import Duration, ReportSettings
 from intel_k8s.cli.printing import print_json, print_table
 from intel_k8s.install import health
 from intel_k8s.install.components import Component
 from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import connect
-from intel_k8s.logs import printable
-from intel_k8s.settings import ClusterSettings, Duration, ReportSettings
+from intel_k8s.kube.settings import ClusterSettings
 
 
 class Settings(ClusterSettings, ReportSettings):
@@ -21,10 +22,10 @@ class Settings(ClusterSettings, ReportSettings):
 
 
 async def run(settings: Settings) -> int:
-    async with connect(settings.kubeconfig) as cluster:
+    async with connect(settings.kubeconfig) as client:
 
         async def look() -> list[Component]:
-            found = await health.components(cluster)
+            found = await health.components(client)
             return found if settings.namespace in ("", *(each.namespace for each in found)) else []
 
         async def unhealthy() -> list[str]:
@@ -34,8 +35,8 @@ async def run(settings: Settings) -> int:
         if settings.wait:
             await Progress(settings.timeout, sys.stderr).wait(unhealthy)
         components = await look()
-        await health.explain(cluster, components)
-        nodes = await health.node_resources(cluster)
+        await health.explain(client, components)
+        nodes = await health.node_resources(client)
     healthy = bool(components) and all(each.healthy for each in components)
     if settings.output == "json":
         print_json(

@@ -4,12 +4,13 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from intel_k8s.base.settings import Duration
 from intel_k8s.install.changes import Changes
 from intel_k8s.install.progress import Progress
 from intel_k8s.install.uninstaller import uninstall
 from intel_k8s.kube.client import connect
+from intel_k8s.kube.settings import ClusterSettings
 from intel_k8s.roles.nfd_master.prune import prune
-from intel_k8s.settings import ClusterSettings, Duration
 
 
 class Settings(ClusterSettings):
@@ -30,8 +31,8 @@ class Settings(ClusterSettings):
 
 async def run(settings: Settings) -> int:
     progress = Progress(settings.timeout)
-    async with connect(settings.kubeconfig) as cluster:
-        changes = Changes(cluster, progress, settings.dry_run)
+    async with connect(settings.kubeconfig) as client:
+        changes = Changes(client, progress, settings.dry_run)
         await uninstall(
             changes,
             only_kata=settings.part == "kata",

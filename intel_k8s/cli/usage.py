@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from intel_k8s.base.duration import format_duration
+from intel_k8s.base.settings import COMMON_FIELDS, IN_SECONDS, VARIABLE_PREFIX, Settings, variable_prefix
 from intel_k8s.cli.flags import flag_name, is_switch, repeats
-from intel_k8s.formats.duration import format_duration
-from intel_k8s.settings import COMMON_FIELDS, IN_SECONDS, VARIABLE_PREFIX, Settings, variable_prefix
 
 _COLUMN = 34
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 
-from intel_k8s.devices import dsa, fpga, gpu, iaa, npu, qat, sgx
+from intel_k8s.base.prose import why_invalid
+from intel_k8s.base.settings import CommaList, Ignored, Refused, Settings
+from intel_k8s.devices import dsa, gpu, iaa, npu, qat
+from intel_k8s.devices.fpga import family as fpga
 from intel_k8s.devices.model import Family, Options
-from intel_k8s.formats.prose import why_invalid
-from intel_k8s.settings import CommaList, Ignored, Refused, Settings
+from intel_k8s.devices.sgx import family as sgx
 
 FAMILIES: dict[str, Family[Any]] = {
     module.FAMILY.name: module.FAMILY for module in (sgx, fpga, gpu, qat, dsa, iaa, npu)

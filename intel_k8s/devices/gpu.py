@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from intel_k8s.base.settings import CommaList, Ignored, Refused
 from intel_k8s.devices import pci
 from intel_k8s.devices.model import (
     CdiDevice,
@@ -24,7 +25,6 @@ from intel_k8s.devices.model import (
 from intel_k8s.devices.numa import numa_nodes
 from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.host.machine import Host
-from intel_k8s.settings import CommaList, Ignored, Refused
 
 DOMAIN = "gpu.intel.com"
 CLASS = "/sys/class/drm"

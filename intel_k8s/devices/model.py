@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from intel_k8s.base.settings import Ignored, Refused
 from intel_k8s.host.machine import Host
-from intel_k8s.settings import Ignored, Refused
 
 # The kubelet lists every ID in one message and keeps it in its checkpoint, so a count has to be sane.
 MAX_DEVICES = 65536

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from intel_k8s.base.prose import listed
 from intel_k8s.devices.model import DeviceNode, Hardware
 from intel_k8s.devices.sysfs import entries, remembered
-from intel_k8s.formats.prose import listed
 from intel_k8s.host.machine import Host
 
 DEVICES = "/sys/bus/pci/devices"

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
+from intel_k8s.base.names import qualified_name_problem
+from intel_k8s.base.settings import CommaList
 from intel_k8s.devices import pci
 from intel_k8s.devices.model import (
     MAX_DEVICES,
@@ -20,10 +22,8 @@ from intel_k8s.devices.model import (
 )
 from intel_k8s.devices.numa import numa_nodes
 from intel_k8s.devices.sysfs import entries, remembered
-from intel_k8s.formats.names import qualified_name_problem
 from intel_k8s.host import writes
 from intel_k8s.host.machine import Host
-from intel_k8s.settings import CommaList
 
 DOMAIN = "qat.intel.com"
 GENERIC = "generic"

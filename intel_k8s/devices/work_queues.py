@@ -3,11 +3,11 @@
 import posixpath
 from typing import NamedTuple
 
+from intel_k8s.base.names import qualified_name_problem
 from intel_k8s.devices import pci
 from intel_k8s.devices.model import Device, DeviceNode, Hardware, Inventory
 from intel_k8s.devices.numa import numa_nodes
 from intel_k8s.devices.sysfs import entries, remembered
-from intel_k8s.formats.names import qualified_name_problem
 from intel_k8s.host.machine import Host
 
 BUS = "/sys/bus/dsa/devices"

@@ -8,27 +8,29 @@ from typing import Any
 import msgspec
 
 from intel_k8s import __version__
-from intel_k8s.atomic import save
+from intel_k8s.base.atomic import save
+from intel_k8s.devices.fpga import names as fpga
 from intel_k8s.doctor.installation import read_installation, where
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.formats import kinds, nfd
-from intel_k8s.formats.kinds import Kind, Object
 from intel_k8s.install.components import is_ready, read_log
 from intel_k8s.install.inventory import is_ours
+from intel_k8s.kube import kinds
 from intel_k8s.kube.errors import ApiError
+from intel_k8s.kube.kinds import Kind, Object
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS
-from intel_k8s.rules.outputs import FEATURE_NAMESPACE
+from intel_k8s.nfd import api as nfd
+from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE
 
 MOST_LOGS = 50  # pods; those that are not ready come first, then the cluster's own before the nodes'
 
 _ALL = (
     kinds.NODE,
-    kinds.NODE_FEATURE,
-    kinds.NODE_FEATURE_RULE,
-    kinds.NODE_FEATURE_GROUP,
-    kinds.ACCELERATOR_FUNCTION,
-    kinds.FPGA_REGION,
+    nfd.NODE_FEATURE,
+    nfd.NODE_FEATURE_RULE,
+    nfd.NODE_FEATURE_GROUP,
+    fpga.ACCELERATOR_FUNCTION,
+    fpga.FPGA_REGION,
     *(plugin.kind for plugin in PLUGINS.values()),
 )
 # Tools keep whole copies of a manifest in annotations, so only these stay.
@@ -43,7 +45,7 @@ async def gather(reader: Reader, namespace: str = "") -> dict[str, bytes]:
     """The archive's files, by name."""
     installation = await read_installation(reader, namespace)
     files = {"version.txt": f"intel-k8s {__version__}\n".encode()}
-    if version := await reader.attempt("the cluster's version", reader.cluster.request("GET", "/version")):
+    if version := await reader.attempt("the cluster's version", reader.client.request("GET", "/version")):
         files["kubernetes-version.json"] = version
 
     async def encoded(kind: Kind, labels: str = "", fields: str = "") -> list[bytes]:
@@ -125,7 +127,7 @@ async def _logs(reader: Reader, pod: Object) -> dict[str, bytes]:
     files, status = {}, pod.get("status", {})
     for container in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
         for previous in (False, True) if container.get("restartCount") else (False,):
-            read = read_log(reader.cluster, pod, container["name"], 5000, previous=previous)
+            read = read_log(reader.client, pod, container["name"], 5000, previous=previous)
             name = f"logs/{where(pod)}/{container['name']}{'.previous' if previous else ''}.log"
             try:
                 files[name] = await reader.attempt("our pods' logs", read) or b""

@@ -8,7 +8,7 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 
 from intel_k8s.doctor.findings import Line, Note, finding
-from intel_k8s.formats.kinds import Object
+from intel_k8s.kube.kinds import Object
 from intel_k8s.roles.webhook.certificates import bundles, split_bundle
 
 _MOST_NOTICE = datetime.timedelta(days=30)

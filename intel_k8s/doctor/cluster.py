@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from intel_k8s.base.prose import counted, listed
 from intel_k8s.doctor.certificate import check_certificate, served_chain
 from intel_k8s.doctor.findings import Line, Note, Section, finding, grouped, skipped
 from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation, read_installation, where
@@ -11,18 +12,17 @@ from intel_k8s.doctor.node_labels import broken_rule
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import decode_node
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
-from intel_k8s.formats.prose import counted, listed
 from intel_k8s.install import health
 from intel_k8s.install.components import Component
 from intel_k8s.install.inventory import PLUGIN_KINDS
 from intel_k8s.install.predecessors import foreign_registrations
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.choices import Choices
+from intel_k8s.nfd.api import NODE_NAME_LABEL
+from intel_k8s.nfd.rules.check import check
+from intel_k8s.nfd.rules.outputs import PREVIEW
 from intel_k8s.roles.nfd_master.reports import Report, disagreements
-from intel_k8s.rules.check import check
-from intel_k8s.rules.outputs import PREVIEW
 
 _TAKE_OVER = f"{INSTALL_AGAIN}, and --take-over; it stops them and loses no label"
 
@@ -53,8 +53,8 @@ async def _check_components(reader: Reader, installation: Installation, labellin
             cause += "; there are NodeFeatures, so the roles may run outside it"
             return [finding("not-installed", "cluster", cause, f"if they do not, {fix}", "warning")]
         return [finding("not-installed", "cluster", cause, fix)]
-    components = await reader.attempt("our components", health.components(reader.cluster)) or []
-    await reader.attempt("why components are not ready", health.explain(reader.cluster, components))
+    components = await reader.attempt("our components", health.components(reader.client)) or []
+    await reader.attempt("why components are not ready", health.explain(reader.client, components))
     idle = [
         each.name for each in components if each.healthy and not each.desired and each.kind == DAEMON_SET.name
     ]
@@ -81,7 +81,7 @@ def _component(component: Component) -> Line:
 
 
 async def _check_webhook(reader: Reader, installation: Installation) -> list[Line]:
-    cluster, programs = reader.cluster, installation.doing("webhook")
+    cluster, programs = reader.client, installation.doing("webhook")
     flags = installation.flags(programs[0]) if programs else {}
     name = flags.get("registration_name", webhook.REGISTRATION)
     subject = f"mutatingwebhookconfiguration/{name}"
@@ -163,7 +163,7 @@ async def _check_rivals(reader: Reader, installation: Installation) -> list[Line
     lines: list[Line] = []
     if "webhook" in jobs:
         jobs |= {"sgx-webhook", "fpga-webhook"}
-        read = foreign_registrations(reader.cluster, Choices())
+        read = foreign_registrations(reader.client, Choices())
         for each in await reader.attempt("for a second webhook", read) or ():
             if (name := each["metadata"]["name"]) != webhook.REGISTRATION:
                 cause = f"{each['kind']} {name} also sends pods or plugin resources to Intel's webhook"

@@ -10,15 +10,15 @@ import msgspec
 
 from intel_k8s.admission.pod import Refusal
 from intel_k8s.admission.preview import effective_requests
+from intel_k8s.base.prose import counted, listed
+from intel_k8s.base.quantity import format_binary
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, grouped, skipped
 from intel_k8s.doctor.installation import where
 from intel_k8s.doctor.node_plugins import toleration
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import CORDON, Node, Placement, ailment
-from intel_k8s.formats.kinds import POD
-from intel_k8s.formats.prose import counted, listed
-from intel_k8s.formats.quantity import format_binary
-from intel_k8s.host.sgx import EPC_RESOURCE
+from intel_k8s.kube.kinds import POD
 
 Amounts = Mapping[str, int | Fraction]
 

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, field
 
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.names import suggestion
 from intel_k8s.doctor.installation import Installation, read_installation, where
 from intel_k8s.doctor.labelling import Labelling, read_labelling
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import Node, decode_node
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import DAEMON_SET, NODE, POD, Object
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import is_ready, last_complaint, stated_reason, why_pod_is_stuck
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.errors import NotFound
+from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD, Object
 from intel_k8s.manifests.plugins import PLUGINS
-from intel_k8s.rules.shapes import suggestion
 
 
 @dataclass
@@ -43,7 +43,7 @@ async def read_fleet(reader: Reader, name: str = "", namespace: str = "") -> Fle
     installation = await read_installation(reader, namespace)
     fleet = Fleet(nodes or [], bool(name), installation, await read_labelling(reader, installation, name))
     for family, plugin in PLUGINS.items():
-        found = await reader.attempt("the plugin resources", list_if_served(reader.cluster, plugin.kind))
+        found = await reader.attempt("the plugin resources", list_if_served(reader.client, plugin.kind))
         fleet.plugin_resources[family] = found or []
 
     programs = (*installation.ours, *installation.foreign)
@@ -53,18 +53,18 @@ async def read_fleet(reader: Reader, name: str = "", namespace: str = "") -> Fle
     for key, daemon_set in daemon_sets.items():
         labels = ",".join(map("=".join, (daemon_set["spec"]["selector"].get("matchLabels") or {}).items()))
         fields = f"spec.nodeName={name}" if name and nodes else ""
-        read = reader.cluster.list(POD, daemon_set["metadata"]["namespace"], labels=labels, fields=fields)
+        read = reader.client.list(POD, daemon_set["metadata"]["namespace"], labels=labels, fields=fields)
         if (pods := await reader.attempt("the worker's and plugins' pods", read)) is not None:
             fleet.pods[key] = {pod["spec"].get("nodeName", ""): pod for pod in sorted(pods, key=is_ready)}
     for pod in [pod for pods in fleet.pods.values() for pod in pods.values()] if name and nodes else ():
         ask = last_complaint if is_ready(pod) else why_pod_is_stuck
-        fleet.evidence[where(pod)] = await ask(reader.cluster, pod)
+        fleet.evidence[where(pod)] = await ask(reader.client, pod)
     return fleet
 
 
 async def _named(reader: Reader, name: str) -> list[Node] | None:
     try:
-        found = await reader.attempt("the node", reader.cluster.request("GET", NODE.path(name=name)))
+        found = await reader.attempt("the node", reader.client.request("GET", NODE.path(name=name)))
     except NotFound as error:
         names = await reader.each("the nodes", NODE, lambda raw: decode_node(raw).name) or []
         raise SetupError(

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from intel_k8s.base.settings import variable_prefix
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.formats.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Object
 from intel_k8s.install.components import component_of, installed_namespace, our_workloads
 from intel_k8s.install.predecessors import Program, foreign_programs
 from intel_k8s.kube.errors import Forbidden
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Object
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.choices import DEFAULT_NAMESPACE
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS
-from intel_k8s.settings import variable_prefix
 
 INSTALL_AGAIN = "run `intel-k8s install` again with the flags that you used"
 
@@ -56,7 +56,7 @@ def where(found: Object) -> str:
 
 async def read_installation(reader: Reader, namespace: str = "") -> Installation:
     """`namespace` is where to look if we may not look everywhere."""
-    cluster, home = reader.cluster, namespace or DEFAULT_NAMESPACE
+    cluster, home = reader.client, namespace or DEFAULT_NAMESPACE
 
     async def at_home() -> list[Object]:
         return [

@@ -11,10 +11,10 @@ from typing import Literal
 
 import msgspec
 
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import listed
 from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.prose import listed
 from intel_k8s.host.machine import Host
 
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
@@ -118,7 +118,10 @@ def check_kubelet(directory: PluginDirectory, resources: Sequence[str]) -> Itera
 
 
 def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iterator[Line]:
-    from intel_k8s.roles.device_plugin.endpoint import KUBELET_SOCKET, socket_path  # this loads gRPC
+    from intel_k8s.kubelet.endpoint import (
+        KUBELET_SOCKET,
+        socket_path,  # this loads gRPC
+    )
 
     kubelet, path = directory.sockets.get(KUBELET_SOCKET), f"{directory.path}/{KUBELET_SOCKET}"
     if kubelet is None or kubelet.state == "dead":

@@ -8,25 +8,25 @@ from typing import Any
 import msgspec
 from pydantic import ValidationError
 
+from intel_k8s.base.errors import SetupError
 from intel_k8s.doctor.installation import Installation
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.errors import SetupError
-from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import CONFIG_MAP, NAMESPACE, NODE_FEATURE, NODE_FEATURE_RULE
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
-from intel_k8s.kube.ownership import Ownership
+from intel_k8s.kube.kinds import CONFIG_MAP, NAMESPACE
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.ownership import Ownership
+from intel_k8s.nfd.rules import intel
+from intel_k8s.nfd.rules.compiler import compile_object, compile_objects
+from intel_k8s.nfd.rules.engine import match_term
+from intel_k8s.nfd.rules.explain import Explanation, explain
+from intel_k8s.nfd.rules.model import Rule, RuleSet
+from intel_k8s.nfd.rules.outputs import Outputs
+from intel_k8s.nfd.rules.reads import features_read
 from intel_k8s.roles.nfd_master import settings as master
 from intel_k8s.roles.nfd_master.reports import Content, Report, merged_features, report_of_object
 from intel_k8s.roles.nfd_master.rulebook import Rulebook, RuleObject, read_rule_object
-from intel_k8s.rules import intel
-from intel_k8s.rules.compiler import compile_object, compile_objects
-from intel_k8s.rules.engine import match_term
-from intel_k8s.rules.explain import Explanation, explain
-from intel_k8s.rules.model import Rule, RuleSet
-from intel_k8s.rules.outputs import Outputs
-from intel_k8s.rules.reads import features_read
 
 FAMILY_LABELS = {family: next(iter(plugin.node_selector)) for family, plugin in PLUGINS.items()}
 
@@ -128,7 +128,7 @@ async def _master_settings(
 ) -> tuple[master.Settings, master.Config]:
     given: dict[str, Any] = {"config": ""}
     for program in installation.doing("nfd-master")[:1]:
-        read = reader.cluster.get(CONFIG_MAP, workloads.MASTER_CONFIG, program.namespace)
+        read = reader.client.get(CONFIG_MAP, workloads.MASTER_CONFIG, program.namespace)
         data = (await reader.attempt("the master's config", read) or {}).get("data") or {}
         flags = installation.flags(program)
         given = {name: flags[name] for name in flags.keys() & master.Settings.model_fields.keys()}

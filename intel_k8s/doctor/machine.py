@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from intel_k8s.base.prose import counted, listed
+from intel_k8s.base.quantity import format_binary
 from intel_k8s.devices import pci, qat
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import Family, Inventory, Options
+from intel_k8s.devices.sgx.processor import sgx_support
 from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, skipped
 from intel_k8s.doctor.kubelet import PluginDirectory, check_kubelet
-from intel_k8s.formats.prose import counted, listed
-from intel_k8s.formats.quantity import format_binary
 from intel_k8s.host.machine import Host
-from intel_k8s.host.sgx import sgx_support
 
 FIRMWARE_FIX = (
     "set Intel SGX to Enabled (not Software Controlled) in the firmware (BIOS) settings and reboot; "

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from intel_k8s.base.prose import counted, listed
+from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.doctor.findings import (
     Finding,
     Line,
@@ -18,11 +20,9 @@ from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_labels import absent_families, check_label, check_other_rules
 from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
 from intel_k8s.doctor.scheduling import Node, ailment
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
-from intel_k8s.formats.prose import counted, listed
-from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program
+from intel_k8s.nfd.api import NODE_NAME_LABEL
 
 _CONTROL_PLANE = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from intel_k8s.base.prose import counted, listed
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN
@@ -9,12 +11,10 @@ from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.machine import FIRMWARE_FIX
 from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
 from intel_k8s.doctor.scheduling import Node
-from intel_k8s.formats.prose import counted, listed
-from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.kube.nodes import differences, resources_patch
-from intel_k8s.rules import intel
-from intel_k8s.rules.explain import Explanation
-from intel_k8s.rules.model import Origin
+from intel_k8s.nfd.rules import intel
+from intel_k8s.nfd.rules.explain import Explanation
+from intel_k8s.nfd.rules.model import Origin
 
 _MOST_UNMATCHED = 10
 

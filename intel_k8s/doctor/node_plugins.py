@@ -5,20 +5,20 @@ import shlex
 from collections.abc import Iterator
 
 from intel_k8s.admission.sgx import ENCLAVE_RESOURCE
+from intel_k8s.base.prose import listed
+from intel_k8s.base.quantity import format_binary
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.scheduling import Node, Placement, ailment, placement_of
-from intel_k8s.formats.kinds import Object
-from intel_k8s.formats.prose import listed
-from intel_k8s.formats.quantity import format_binary
-from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.plugins import PLUGINS
-from intel_k8s.roles.operator.status import ready_condition
-from intel_k8s.rules.model import Taint
+from intel_k8s.nfd.rules.model import Taint
+from intel_k8s.operator.status import ready_condition
 
 
 def kubectl(verb: str, found: Object) -> str:

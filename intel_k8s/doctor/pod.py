@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 
 from intel_k8s.admission.pod import Refusal
 from intel_k8s.admission.preview import effective_requests
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.names import suggestion
+from intel_k8s.base.prose import listed
 from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, is_broken, skipped
 from intel_k8s.doctor.fit import Amounts, Holder, check_fit, read_holders
 from intel_k8s.doctor.installation import read_installation
@@ -16,12 +19,9 @@ from intel_k8s.doctor.pod_files import Candidate
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.scheduling import Node, decode_node, placement_of
 from intel_k8s.doctor.spelling import check_label_names, check_resource_names
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import NODE, POD, Object
-from intel_k8s.formats.prose import listed
 from intel_k8s.install.components import is_ready, read_log, stated_reason, why_pod_is_stuck
 from intel_k8s.kube.errors import ApiError
-from intel_k8s.rules.shapes import suggestion
+from intel_k8s.kube.kinds import NODE, POD, Object
 
 _DEVICE = re.compile(r"/dev/(?:sgx|isgx|dri|vfio|uio|dsa|iax|accel|dfl-|intel-fpga)[\w./-]*")
 _DENIED = re.compile("permission denied|EACCES", re.IGNORECASE)
@@ -39,10 +39,10 @@ class Surroundings:
 
 
 async def find_pod(reader: Reader, name: str) -> Candidate:
-    namespace = reader.cluster.namespace
-    if pod := await reader.cluster.get(POD, name, namespace):
+    namespace = reader.client.namespace
+    if pod := await reader.client.get(POD, name, namespace):
         return Candidate(f"pod/{name}", pod, namespace, stored=True)
-    others = await reader.attempt("the pods", reader.cluster.list(POD, namespace)) or []
+    others = await reader.attempt("the pods", reader.client.list(POD, namespace)) or []
     hint = suggestion(name, [each["metadata"]["name"] for each in others])
     raise SetupError(
         f"there is no pod named {name!r} in the namespace {namespace}{hint}",
@@ -59,13 +59,13 @@ async def read_surroundings(reader: Reader, stored: Object | None = None) -> Sur
         for container in _device_users(stored):
             found.logs[container["name"]] = await _log(reader, stored, container["name"])
     if stored and not is_ready(stored):
-        found.why_stuck = await why_pod_is_stuck(reader.cluster, stored)
+        found.why_stuck = await why_pod_is_stuck(reader.client, stored)
     return found
 
 
 async def _log(reader: Reader, pod: Object, container: str) -> str:
     with contextlib.suppress(ApiError):  # it has not started, or its kubelet is away
-        read = read_log(reader.cluster, pod, container, 200)
+        read = read_log(reader.client, pod, container, 200)
         return (await reader.attempt("the pod's log", read) or b"").decode(errors="replace")
     return ""
 

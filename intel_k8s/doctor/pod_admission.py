@@ -10,13 +10,13 @@ from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Refusal, extended_amounts, read_pod
 from intel_k8s.admission.preview import effective_requests, preview
 from intel_k8s.admission.sgx import AESMD, QUOTE_PROVIDER
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding
 from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation
 from intel_k8s.doctor.pod_files import Candidate
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.formats.kinds import MUTATING_WEBHOOK, Object
-from intel_k8s.host.sgx import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
+from intel_k8s.kube.kinds import MUTATING_WEBHOOK, Object
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.roles.webhook.settings import MODES
@@ -46,11 +46,11 @@ class Webhook(NamedTuple):
 
 
 async def read_webhook(reader: Reader, installation: Installation) -> Webhook:
-    registrations = await reader.attempt("the webhook's registration", reader.cluster.list(MUTATING_WEBHOOK))
+    registrations = await reader.attempt("the webhook's registration", reader.client.list(MUTATING_WEBHOOK))
     hooks = {hook["name"]: hook for each in registrations or () for hook in each.get("webhooks") or ()}
     found, readable = [], True
     for kind in mappings.KINDS:
-        objects = await reader.attempt("the FPGA mappings", list_if_served(reader.cluster, kind))
+        objects = await reader.attempt("the FPGA mappings", list_if_served(reader.client, kind))
         readable = readable and objects is not None
         for each in objects or ():
             with contextlib.suppress(ValueError):  # the webhook passes over it too

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.documents import read_documents
-from intel_k8s.formats.kinds import Object
+from intel_k8s.base.documents import read_documents
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.kinds import Object
 
 _TEMPLATE = ("spec", "template")
 _PATHS = {

@@ -6,16 +6,16 @@ from typing import TypeVar
 import msgspec
 
 from intel_k8s.doctor.findings import Finding, Section, finding
-from intel_k8s.formats.kinds import Kind
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Forbidden, NotFound
+from intel_k8s.kube.kinds import Kind
 
 T = TypeVar("T")
 
 
 class Reader:
-    def __init__(self, cluster: Cluster) -> None:
-        self.cluster = cluster
+    def __init__(self, client: Client) -> None:
+        self.client = client
         self._gaps: dict[str, Finding] = {}
 
     async def attempt(self, check: str, read: Awaitable[T]) -> T | None:
@@ -33,7 +33,7 @@ class Reader:
         """A list of which only what `decode` returns is kept. A kind that has no CRD has no objects."""
 
         async def read() -> list[T]:
-            pages = self.cluster.pages(kind.path(), {"labelSelector": labels, "fieldSelector": fields})
+            pages = self.client.pages(kind.path(), {"labelSelector": labels, "fieldSelector": fields})
             try:
                 return [decode(item) async for page in pages for item in page.items or ()]
             except NotFound:

@@ -6,10 +6,10 @@ from fractions import Fraction
 import msgspec
 
 from intel_k8s.admission.pod import Part, malformed
-from intel_k8s.formats.kinds import Object
-from intel_k8s.formats.quantity import parse_quantity
+from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.kube import nodes
-from intel_k8s.rules.model import Taint
+from intel_k8s.kube.kinds import Object
+from intel_k8s.nfd.rules.model import Taint
 
 _NODE = "node.kubernetes.io/"
 CORDON = Taint(f"{_NODE}unschedulable", "", "NoSchedule")

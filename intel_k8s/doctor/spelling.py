@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from intel_k8s.base.names import nearest
+from intel_k8s.base.prose import listed
+from intel_k8s.devices.fpga import names as fpga
+from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
 from intel_k8s.doctor.findings import Finding, finding
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.scheduling import Node, Placement
-from intel_k8s.formats import fpga
-from intel_k8s.formats.names import nearest
-from intel_k8s.formats.prose import listed
-from intel_k8s.host.sgx import CAPABLE_LABEL
 
 # Right even where no node has them. An FPGA's names are the webhook's to judge.
 _RESOURCES = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 
 MAX_DUMP_BYTES = 4 << 20
 

@@ -11,7 +11,7 @@ from typing import Self
 
 from asyncinotify import Inotify, Mask, Watch
 
-from intel_k8s.logs import Standing
+from intel_k8s.base.logs import ProblemLog
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Changes:
         self._directories = directories
         self._subsystems = {name.encode() for name in subsystems}
         self._changed = asyncio.Event()
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
         self._resources = contextlib.ExitStack()
         self._inotify: Inotify | None = None
         self._watches: dict[Watch, set[str]] = {}  # the names that matter in each directory; "" for all

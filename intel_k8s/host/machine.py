@@ -8,7 +8,7 @@ import stat
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.cpuid import MAX_DUMP_BYTES, Cpuid, parse_dump, this_processor
 from intel_k8s.host.tree import DIRECTORY, Entry, Tree
 

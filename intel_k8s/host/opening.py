@@ -4,7 +4,7 @@ import glob
 import logging
 import os
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.machine import CPUID_FILE, FolderHost, Host, LiveHost, MemoryHost
 
 log = logging.getLogger(__name__)

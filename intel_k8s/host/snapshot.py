@@ -14,8 +14,8 @@ import zlib
 from typing import IO, cast
 
 from intel_k8s import __version__
-from intel_k8s.atomic import save
-from intel_k8s.errors import SetupError
+from intel_k8s.base.atomic import save
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.cpuid import Cpuid
 from intel_k8s.host.machine import CPUID_FILE, Host
 from intel_k8s.host.tree import DIRECTORY, Entry, Tree, with_parents

@@ -3,14 +3,14 @@
 import posixpath
 import re
 
-from intel_k8s.formats.kinds import CONFIG_MAP, Object
+from intel_k8s.base.settings import variable_prefix
 from intel_k8s.install.changes import Changes
 from intel_k8s.install.predecessors import Program
+from intel_k8s.kube.kinds import CONFIG_MAP, Object
 from intel_k8s.manifests import pods, workloads
 from intel_k8s.manifests.choices import Choices
-from intel_k8s.manifests.rights import manifest
-from intel_k8s.nfd_config import CONFIG_DIR
-from intel_k8s.settings import variable_prefix
+from intel_k8s.manifests.rbac import manifest
+from intel_k8s.nfd.config import CONFIG_DIR
 
 COMPONENT = "carried-config"
 
@@ -77,7 +77,7 @@ async def _mounted_files(changes: Changes, program: Program) -> dict[str, str]:
     for mount in program.container.get("volumeMounts") or ():
         if not (source := sources.get(mount["name"])):
             continue
-        data = (await changes.cluster.get(CONFIG_MAP, source["name"], program.namespace) or {}).get(
+        data = (await changes.client.get(CONFIG_MAP, source["name"], program.namespace) or {}).get(
             "data"
         ) or {}
         names = {item["path"]: item["key"] for item in source.get("items") or ()} or {

@@ -4,17 +4,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from intel_k8s.base.settings import Refused
 from intel_k8s.devices.families import FAMILIES, settings_field
-from intel_k8s.formats.kinds import Object
 from intel_k8s.install.carried_config import store_variables
 from intel_k8s.install.changes import Changes, title
 from intel_k8s.install.inventory import is_ours
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.errors import ApiError
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import plugins
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins import PLUGINS, PluginKind
-from intel_k8s.settings import Refused
 
 _INVALID = 422
 

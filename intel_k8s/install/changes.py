@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import CRD, Kind, Object
+from intel_k8s.base.errors import SetupError
 from intel_k8s.install.components import pods_of
 from intel_k8s.install.progress import Progress
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import NotFound
+from intel_k8s.kube.kinds import CRD, Kind, Object
 from intel_k8s.manifests.parts import identity
 
 T = TypeVar("T")
@@ -27,11 +27,11 @@ def title(found: Object) -> str:
 
 
 async def list_if_served(
-    cluster: Cluster, kind: Kind, namespace: str = "", labels: str = "", *, metadata_only: bool = False
+    client: Client, kind: Kind, namespace: str = "", labels: str = "", *, metadata_only: bool = False
 ) -> list[Object]:
     """A kind whose CRD is not there has no objects."""
     try:
-        return await cluster.list(kind, namespace, labels=labels, metadata_only=metadata_only)
+        return await client.list(kind, namespace, labels=labels, metadata_only=metadata_only)
     except NotFound:
         return []
 
@@ -47,7 +47,7 @@ async def side_by_side(action: Callable[[T], Awaitable[object]], objects: list[T
 
 @dataclass
 class Changes:
-    cluster: Cluster
+    client: Client
     progress: Progress
     dry_run: bool = False
     counts: Counter[str] = field(default_factory=Counter)
@@ -64,28 +64,28 @@ class Changes:
 
     async def live(self, manifest: Object) -> Object | None:
         _, namespace, name = identity(manifest)
-        return await self.cluster.get(Kind.of(manifest), name, namespace)
+        return await self.client.get(Kind.of(manifest), name, namespace)
 
     async def apply(self, manifest: Object) -> None:
         before = None if self.dry_run and identity(manifest) in self.gone else await self.live(manifest)
         if before is None:
             if not self.dry_run:  # the API server could not try it out: its namespace or CRD may be missing
-                await self.cluster.apply(manifest)
+                await self.client.apply(manifest)
             self.report("created", title(manifest))
         else:
-            after = await self.cluster.apply(manifest, dry_run=self.dry_run)
+            after = await self.client.apply(manifest, dry_run=self.dry_run)
             self.report("unchanged" if _content(before) == _content(after) else "updated", title(manifest))
 
     async def replace(self, changed: Object, note: str = "") -> None:
         if not self.dry_run:
-            await self.cluster.replace(changed)
+            await self.client.replace(changed)
         self.report("updated", title(changed) + note)
 
     async def patch(self, found: Object, patch: Object) -> None:
         """A merge patch, which the caller reports."""
         if not self.dry_run:
             _, namespace, name = identity(found)
-            await self.cluster.patch(Kind.of(found), name, patch, namespace)
+            await self.client.patch(Kind.of(found), name, patch, namespace)
 
     async def delete(self, found: Object, *, quiet: bool = False) -> None:
         if identity(found) in self.gone:
@@ -94,7 +94,7 @@ class Changes:
         _, namespace, name = identity(found)
         options = {"propagationPolicy": "Background"}
         if not self.dry_run:
-            await self.cluster.delete(Kind.of(found), name, namespace, options)
+            await self.client.delete(Kind.of(found), name, namespace, options)
         if not quiet:
             self.report("removed", title(found))
 
@@ -109,7 +109,7 @@ class Changes:
             await self.delete(workload)
 
         async def removed_pods(workload: Object) -> list[Object]:
-            pods = await pods_of(self.cluster, workload)
+            pods = await pods_of(self.client, workload)
             await self.delete_quietly(pods)  # a busy garbage collector can take minutes
             return pods
 
@@ -119,7 +119,7 @@ class Changes:
         """Wait for the end of the pods that a rollout has replaced."""
 
         async def replaced_pods(workload: Object) -> list[Object]:
-            pods = await pods_of(self.cluster, workload)
+            pods = await pods_of(self.client, workload)
             return [pod for pod in pods if "deletionTimestamp" in pod["metadata"]]
 
         await self._await_ends(workloads, replaced_pods)
@@ -155,7 +155,7 @@ class Changes:
         async def missing() -> list[str]:
             names = []
             for name in (crd["metadata"]["name"] for crd in crds):
-                status = (await self.cluster.get(CRD, name) or {}).get("status") or {}
+                status = (await self.client.get(CRD, name) or {}).get("status") or {}
                 met = [each["type"] for each in status.get("conditions") or () if each["status"] == "True"]
                 names += [] if "Established" in met else [f"CRD {name}"]
             return names

@@ -1,11 +1,11 @@
 """What must hold before `install` writes anything."""
 
-from intel_k8s.errors import SetupError, UsageError
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
+from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.install.changes import Changes, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import is_ours, of_kind
 from intel_k8s.install.predecessors import Program
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import POD_SECURITY
 
@@ -37,7 +37,7 @@ async def check_namespace(changes: Changes, name: str) -> bool:
     """Whether the namespace is ours to label, and later to remove."""
 
     async def leaving() -> list[str]:
-        found = await changes.cluster.get(NAMESPACE, name)
+        found = await changes.client.get(NAMESPACE, name)
         return (
             [f"the old namespace {name} to go"] if found and "deletionTimestamp" in found["metadata"] else []
         )
@@ -47,7 +47,7 @@ async def check_namespace(changes: Changes, name: str) -> bool:
             f"the namespace {name} is being deleted",
             fix=f"see what holds it up with `kubectl describe namespace {name}`, or choose another",
         )
-    live = await changes.cluster.get(NAMESPACE, name)
+    live = await changes.client.get(NAMESPACE, name)
     if live is None or is_ours(live):
         return True
     level = live["metadata"].get("labels", {}).get(f"{POD_SECURITY}/enforce", "privileged")

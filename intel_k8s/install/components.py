@@ -3,9 +3,9 @@
 import contextlib
 from dataclasses import dataclass, field
 
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, EVENT, MUTATING_WEBHOOK, POD, Object
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Forbidden
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, EVENT, MUTATING_WEBHOOK, POD, Object
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.pods import COMPONENT, OURS
 
@@ -30,9 +30,9 @@ class Component:
         return f"{self.kind} {self.name}" + (f" ({self.ready}/{self.desired})" if self.workload else "")
 
 
-async def our_workloads(cluster: Cluster) -> list[Object]:
+async def our_workloads(client: Client) -> list[Object]:
     """Our Deployments and DaemonSets in all namespaces, with those that the operator made."""
-    return [each for kind in (DEPLOYMENT, DAEMON_SET) for each in await cluster.list(kind, labels=OURS)]
+    return [each for kind in (DEPLOYMENT, DAEMON_SET) for each in await client.list(kind, labels=OURS)]
 
 
 def component_of(found: Object) -> str:
@@ -64,9 +64,9 @@ def rollout(workload: Object) -> Component:
     )
 
 
-async def registration(cluster: Cluster) -> Component | None:
+async def registration(client: Client) -> Component | None:
     """The webhook's registration, if there is one."""
-    found = await cluster.get(MUTATING_WEBHOOK, webhook.REGISTRATION)
+    found = await client.get(MUTATING_WEBHOOK, webhook.REGISTRATION)
     if found is None:
         return None
     trusted = all(hook["clientConfig"].get("caBundle") for hook in found.get("webhooks") or ())
@@ -76,14 +76,14 @@ async def registration(cluster: Cluster) -> Component | None:
     )
 
 
-async def pods_of(cluster: Cluster, workload: Object) -> list[Object]:
+async def pods_of(client: Client, workload: Object) -> list[Object]:
     selector = workload["spec"]["selector"]
     terms = [f"{key}={value}" for key, value in (selector.get("matchLabels") or {}).items()]
     for term in selector.get("matchExpressions") or ():
         key, values = term["key"], ",".join(term.get("values") or ())
         forms = {"In": f"{key} in ({values})", "NotIn": f"{key} notin ({values})", "Exists": key}
         terms.append(forms.get(term["operator"], f"!{key}"))
-    pods = await cluster.list(POD, workload["metadata"]["namespace"], labels=",".join(terms))
+    pods = await client.list(POD, workload["metadata"]["namespace"], labels=",".join(terms))
     return [pod for pod in pods if _belongs(pod, workload)]
 
 
@@ -102,36 +102,36 @@ def is_ready(pod: Object) -> bool:
     return _condition(pod, "Ready").get("status") == "True"
 
 
-async def why_stuck(cluster: Cluster, workload: Object) -> list[str]:
+async def why_stuck(client: Client, workload: Object) -> list[str]:
     """Why a Deployment or DaemonSet is not healthy, in a line for each of the first few pods."""
     if workload["spec"].get("replicas") == 0:
         return ["it is scaled to zero"]
     stuck = [
         pod
-        for pod in await pods_of(cluster, workload)
+        for pod in await pods_of(client, workload)
         if not is_ready(pod) or "deletionTimestamp" in pod["metadata"]
     ]
     lines = []
     for pod in stuck[:_PODS_EXPLAINED]:
         place = f" on node {node}" if (node := pod["spec"].get("nodeName")) else ""
-        lines.append(f"pod {pod['metadata']['name']}{place}: {await why_pod_is_stuck(cluster, pod)}")
+        lines.append(f"pod {pod['metadata']['name']}{place}: {await why_pod_is_stuck(client, pod)}")
     if len(stuck) > _PODS_EXPLAINED:
         lines.append(f"and {len(stuck) - _PODS_EXPLAINED} more pods")
     if lines:
         return lines
-    if refusal := _condition(workload, "ReplicaFailure").get("message") or await _warning(cluster, workload):
+    if refusal := _condition(workload, "ReplicaFailure").get("message") or await _warning(client, workload):
         return [f"its pods cannot be created: {refusal}"]
     if (workload.get("status") or {}).get("observedGeneration", 0) < workload["metadata"]["generation"]:
         return ["the cluster has not acted on it; check that kube-controller-manager is running"]
     return ["its pods are still being replaced"]
 
 
-async def why_pod_is_stuck(cluster: Cluster, pod: Object) -> str:
+async def why_pod_is_stuck(client: Client, pod: Object) -> str:
     """For a pod that is not ready: what its status says, else its latest warning and the end of its log."""
     if reason := stated_reason(pod):
         return reason
     running = pod.get("status", {}).get("phase") == "Running"
-    evidence = [await _warning(cluster, pod), await last_complaint(cluster, pod) if running else ""]
+    evidence = [await _warning(client, pod), await last_complaint(client, pod) if running else ""]
     return "; ".join(filter(None, ["it runs but is not ready" if running else "it is starting", *evidence]))
 
 
@@ -170,11 +170,11 @@ def _condition(found: Object, name: str) -> Object:
     return next((each for each in conditions if each["type"] == name), {})
 
 
-async def _warning(cluster: Cluster, subject: Object) -> str:
+async def _warning(client: Client, subject: Object) -> str:
     metadata = subject["metadata"]
     fields = f"involvedObject.uid={metadata['uid']},type=Warning"
     try:
-        events = await cluster.list(EVENT, metadata["namespace"], fields=fields)
+        events = await client.list(EVENT, metadata["namespace"], fields=fields)
     except Forbidden:
         return ""
     events.sort(key=lambda event: event.get("lastTimestamp") or event.get("eventTime") or "")
@@ -182,18 +182,18 @@ async def _warning(cluster: Cluster, subject: Object) -> str:
 
 
 async def read_log(
-    cluster: Cluster, pod: Object, container: str, lines: int, *, previous: bool = False
+    client: Client, pod: Object, container: str, lines: int, *, previous: bool = False
 ) -> bytes:
     """Raises ApiError, also for a container that has not started or a kubelet that is away."""
     path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
     params = {"container": container, "tailLines": str(lines), "limitBytes": str(MAX_LOG_BYTES)}
     params |= {"previous": "true"} if previous else {}
-    return await cluster.request("GET", path, params=params, accept="*/*", silence=5)
+    return await client.request("GET", path, params=params, accept="*/*", silence=5)
 
 
-async def last_complaint(cluster: Cluster, pod: Object) -> str:
+async def last_complaint(client: Client, pod: Object) -> str:
     with contextlib.suppress(ApiError):
-        log = await read_log(cluster, pod, pod["spec"]["containers"][0]["name"], 50)
+        log = await read_log(client, pod, pod["spec"]["containers"][0]["name"], 50)
         for line in reversed(log.decode(errors="replace").splitlines()):
             words = line.split(maxsplit=2)
             if len(words) == 3 and words[1] in ("warning", "error"):

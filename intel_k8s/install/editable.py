@@ -6,10 +6,11 @@ An install writes a field of one only when its own wish for that field has chang
 import hashlib
 import json
 
-from intel_k8s.formats.kinds import ACCELERATOR_FUNCTION, CONFIG_MAP, FPGA_REGION, Kind, Object
+from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.inventory import PLUGIN_KINDS, is_ours
 from intel_k8s.kube.client import FIELD_MANAGER
+from intel_k8s.kube.kinds import CONFIG_MAP, Kind, Object
 
 _LAST_WISHES = "intel-k8s/installed"
 
@@ -32,7 +33,7 @@ async def offer(changes: Changes, manifest: Object, plain: Object) -> None:
     record = {_LAST_WISHES: json.dumps(wishes, separators=(",", ":"), sort_keys=True)}
     live = await changes.live(manifest)
     if manifest["kind"] in PLUGIN_KINDS and not (live and is_ours(live)):
-        for theirs in await list_if_served(changes.cluster, Kind.of(manifest)):
+        for theirs in await list_if_served(changes.client, Kind.of(manifest)):
             changes.report("kept", f"{title(theirs)}: it is yours, so our flags do not apply to it")
             return
     if live is None:

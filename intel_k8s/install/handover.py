@@ -7,25 +7,25 @@ their master had set. `release_labels` later drops from the second whatever has 
 
 from collections import defaultdict
 
-from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE, Object
-from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
-from intel_k8s.formats.prose import listed
+from intel_k8s.base.prose import listed
 from intel_k8s.install.carried_config import carry_config
 from intel_k8s.install.carried_plugins import carry_plugin_flags
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side
 from intel_k8s.install.components import component_of
 from intel_k8s.install.predecessors import Program
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.kinds import NODE, Object
 from intel_k8s.kube.nodes import Node, list_nodes, patch_node
-from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import identity
-from intel_k8s.manifests.rights import manifest
-from intel_k8s.rules.compiler import compile_objects
-from intel_k8s.rules.model import RuleSet
-from intel_k8s.rules.outputs import PREVIEW, node_outputs
+from intel_k8s.manifests.rbac import manifest
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.ownership import Ownership
+from intel_k8s.nfd.rules.compiler import compile_objects
+from intel_k8s.nfd.rules.model import RuleSet
+from intel_k8s.nfd.rules.outputs import PREVIEW, node_outputs
 
 KEPT = "kept-labels"
 
@@ -46,7 +46,7 @@ async def stop_controllers(
 async def stop_the_rest(changes: Changes, programs: list[Program], choices: Choices) -> None:
     await carry_plugin_flags(changes, programs, choices)
     homes = {each.namespace for each in programs if each.job == "nfd-worker"}
-    theirs = await worker_features(changes.cluster, homes)
+    theirs = await worker_features(changes.client, homes)
     if choices.transport == "nodefeature" and any(each.job.startswith("nfd-") for each in programs):
         await _hold_labels(changes, theirs, choices.namespace)
     try:
@@ -60,10 +60,10 @@ async def _adopt_records(changes: Changes, instance: str) -> None:
     """Our master leaves alone whatever another instance has on record, so those labels could never go."""
 
     async def adopt(node: Node) -> None:
-        await patch_node(changes.cluster, node, Ownership().adopting_patch(node, Ownership(instance)))
+        await patch_node(changes.client, node, Ownership().adopting_patch(node, Ownership(instance)))
 
     if not changes.dry_run:
-        await side_by_side(adopt, await list_nodes(changes.cluster))
+        await side_by_side(adopt, await list_nodes(changes.client))
     changes.report("adopted", f"what NFD's instance {instance} has set on the nodes")
 
 
@@ -71,12 +71,12 @@ def node_of(feature: Object) -> str:
     return str((feature["metadata"].get("labels") or {}).get(NODE_NAME_LABEL, ""))
 
 
-async def worker_features(cluster: Cluster, namespaces: set[str]) -> list[Object]:
+async def worker_features(client: Client, namespaces: set[str]) -> list[Object]:
     """Their metadata. A worker's NodeFeature is named after its node; other programs' have other names."""
     return [
         feature
         for namespace in sorted(namespaces)
-        for feature in await list_if_served(cluster, NODE_FEATURE, namespace, metadata_only=True)
+        for feature in await list_if_served(client, NODE_FEATURE, namespace, metadata_only=True)
         if node_of(feature) == feature["metadata"]["name"]
     ]
 
@@ -93,7 +93,7 @@ async def _hold_labels(changes: Changes, theirs: list[Object], namespace: str) -
             await _store(changes, _node_feature(f"0-kept.{name}", namespace, node, KEPT, {"labels": labels}))
 
     if not changes.dry_run:
-        await side_by_side(hold, await list_nodes(changes.cluster))
+        await side_by_side(hold, await list_nodes(changes.client))
     changes.report("copied", f"what NFD knows of each node to NodeFeatures in {namespace}")
 
 
@@ -111,20 +111,20 @@ async def _store(changes: Changes, feature: Object) -> None:
     """Whole, and not applied: in their namespace, the object that is there must lose its pod as an owner."""
     if live := await changes.live(feature):
         feature["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"]
-        await changes.cluster.replace(feature)
+        await changes.client.replace(feature)
     else:
-        await changes.cluster.create(feature)
+        await changes.client.create(feature)
 
 
 async def release_labels(changes: Changes, namespace: str) -> None:
     """On each node where our worker has reported, stop holding the labels that it or a rule gives."""
-    cluster, selector = changes.cluster, f"{pods.COMPONENT}={KEPT}"
-    holders = await list_if_served(cluster, NODE_FEATURE, namespace, selector)
+    client, selector = changes.client, f"{pods.COMPONENT}={KEPT}"
+    holders = await list_if_served(client, NODE_FEATURE, namespace, selector)
     if not holders:
         return
-    rules = compile_objects(await cluster.list(NODE_FEATURE_RULE))
+    rules = compile_objects(await client.list(NODE_FEATURE_RULE))
     sources = defaultdict(list)
-    for feature in await cluster.list(NODE_FEATURE, metadata_only=True):
+    for feature in await client.list(NODE_FEATURE, metadata_only=True):
         if component_of(feature) != KEPT:
             sources[node_of(feature)].append(feature)
     silent: list[str] = []

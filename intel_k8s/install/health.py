@@ -2,8 +2,7 @@
 
 import msgspec
 
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, POD, Object
-from intel_k8s.host.sgx import EPC_RESOURCE
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import (
     Component,
@@ -14,12 +13,13 @@ from intel_k8s.install.components import (
     why_stuck,
 )
 from intel_k8s.install.inventory import PLUGIN_KINDS
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, POD, Object
 from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import CONTROLLER
-from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
+from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
 
 # Workloads that do nothing without each other.
 _NEEDS = {
@@ -31,34 +31,34 @@ _NEEDS = {
 _MISSING = "it is missing; run `intel-k8s install` again"
 
 
-async def components(cluster: Cluster) -> list[Component]:
+async def components(client: Client) -> list[Component]:
     """Empty if nothing is installed. This is cheap enough to poll; `explain` adds the pods' reasons."""
-    workloads = await our_workloads(cluster)
+    workloads = await our_workloads(client)
     found = [rollout(each) for each in workloads]
     present = set(map(component_of, workloads))
     for any_of, kind, name in {_NEEDS[each] for each in present if each in _NEEDS}:
         if present.isdisjoint(any_of):
             found.append(Component(name, kind, problems=[_MISSING]))
-    if hooks := await registration(cluster):
+    if hooks := await registration(client):
         found.append(hooks)
     elif "controller" in present:
         found.append(Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[_MISSING]))
     if "worker" in present:  # the part that has an operator
-        found += await _unserved_resources(cluster)
+        found += await _unserved_resources(client)
     return found
 
 
-async def explain(cluster: Cluster, found: list[Component]) -> None:
+async def explain(client: Client, found: list[Component]) -> None:
     for component in found:
         if component.workload and not component.healthy:
-            component.problems = await why_stuck(cluster, component.workload)
+            component.problems = await why_stuck(client, component.workload)
 
 
-async def _unserved_resources(cluster: Cluster) -> list[Component]:
+async def _unserved_resources(client: Client) -> list[Component]:
     """Plugin resources whose DaemonSet the operator has yet to write. After that, the DaemonSet tells."""
     found = []
     for plugin in PLUGIN_KINDS.values():
-        for resource in await list_if_served(cluster, plugin.kind):
+        for resource in await list_if_served(client, plugin.kind):
             conditions = resource.get("status", {}).get("conditions", ())
             ready: Object = next((each for each in conditions if each["type"] == "Ready"), {})
             if ready.get("observedGeneration") != resource["metadata"]["generation"]:
@@ -71,22 +71,22 @@ async def _unserved_resources(cluster: Cluster) -> list[Component]:
     return found
 
 
-async def operator_problem(cluster: Cluster, namespace: str) -> str:
+async def operator_problem(client: Client, namespace: str) -> str:
     """A new controller is ready before its operator leads, and only then do the plugins get its image."""
-    lease = (await cluster.get(LEASE, OPERATOR_LEASE, namespace) or {}).get("spec") or {}
+    lease = (await client.get(LEASE, OPERATOR_LEASE, namespace) or {}).get("spec") or {}
     holder = (lease.get("holderIdentity") or "").partition("_")[0]
-    pod = await cluster.get(POD, holder, namespace) if holder else None
+    pod = await client.get(POD, holder, namespace) if holder else None
     if not pod or "deletionTimestamp" in pod["metadata"]:
         return "no running pod of the controller holds it; see the controller's log"
     return "" if lease.get("renewTime") != lease.get("acquireTime") else "the operator has only just taken it"
 
 
-async def webhook_problem(cluster: Cluster, namespace: str) -> str:
+async def webhook_problem(client: Client, namespace: str) -> str:
     """Submit a pod as a dry run. Only that shows whether the API server reaches the webhook's Service."""
     container = {"name": "probe", "image": "none", "resources": {"limits": {EPC_RESOURCE: "1"}}}
     pod = {"metadata": {"generateName": "webhook-probe-"}, "spec": {"containers": [container]}}
     try:
-        answer = await cluster.request("POST", POD.path(namespace), pod, params={"dryRun": "All"})
+        answer = await client.request("POST", POD.path(namespace), pod, params={"dryRun": "All"})
     except ApiError as error:
         # Any other refusal, such as a quota's, says nothing against the webhook.
         failed = "failed calling webhook" in error.message and "webhooks.intel.com" in error.message
@@ -95,7 +95,7 @@ async def webhook_problem(cluster: Cluster, namespace: str) -> str:
     return "" if "sgx.intel.com/enclave" in limits else "the API server does not reach it, and lets pods pass"
 
 
-async def node_resources(cluster: Cluster) -> dict[str, dict[str, str]]:
+async def node_resources(client: Client) -> dict[str, dict[str, str]]:
     """Each node's allocatable Intel resources."""
     return {
         node.metadata.name: {
@@ -103,5 +103,5 @@ async def node_resources(cluster: Cluster) -> dict[str, dict[str, str]]:
             for name, amount in sorted(node.status.allocatable.items())
             if name.partition("/")[0].endswith(".intel.com")
         }
-        for node in await list_nodes(cluster)
+        for node in await list_nodes(client)
     }

@@ -2,46 +2,37 @@
 
 from collections.abc import Awaitable, Callable
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import (
-    CRD,
-    DAEMON_SET,
-    DEPLOYMENT,
-    LEASE,
-    MUTATING_WEBHOOK,
-    NAMESPACE,
-    NODE_FEATURE,
-    NODE_FEATURE_RULE,
-    Object,
-)
+from intel_k8s.base.errors import SetupError
 from intel_k8s.install import carried_config, checks, editable, handover, health, inventory, predecessors
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.components import Component, component_of, rollout
 from intel_k8s.install.inventory import PLUGIN_KINDS, of_kind, plugin_family
+from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, NAMESPACE, Object
 from intel_k8s.kube.nodes import list_nodes
-from intel_k8s.kube.ownership import Ownership
-from intel_k8s.manifests import rights, webhook
+from intel_k8s.manifests import rbac, webhook
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build, identity
-from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
+from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
+from intel_k8s.nfd.ownership import Ownership
 
 # Labels follow the workers by a moment, and plugin pods the labels, so a first all-clear is not the last.
 _STEADY_SECONDS = 3
 
 
 async def install(changes: Changes, choices: Choices, *, take_over: bool = False, wait: bool = True) -> None:
-    cluster = changes.cluster
-    version = await inventory.check_version(cluster)
-    ours = await inventory.our_objects(cluster)
+    client = changes.client
+    version = await inventory.check_version(client)
+    ours = await inventory.our_objects(client)
     inventory.refuse_helm_release([each for each in ours if checks.is_replaced(each, choices)])
     choices = checks.in_their_namespace(choices, ours)
     wanted = build(choices)
     if set(choices.parts) != {"crds"} and not await checks.check_namespace(changes, choices.namespace):
         wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
-    foreign = await predecessors.foreign_programs(cluster)
+    foreign = await predecessors.foreign_programs(client)
     checks.refuse_second_kata(foreign, choices, take_over)
     programs = predecessors.in_the_way(foreign, choices)
-    registrations = await predecessors.foreign_registrations(cluster, choices)
+    registrations = await predecessors.foreign_registrations(client, choices)
     if not take_over:
         if of_kind(ours, DEPLOYMENT.name):  # one that came after us must not block our upgrades
             programs = predecessors.without_other_instances(programs)
@@ -73,7 +64,7 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
         await handover.release_labels(changes, choices.namespace)
     elif choices.main_part:  # no worker of ours keeps a NodeFeature current any more
         theirs = {each.namespace for each in foreign if each.job == "nfd-worker"}
-        await changes.delete_quietly(await handover.worker_features(cluster, {choices.namespace} - theirs))
+        await changes.delete_quietly(await handover.worker_features(client, {choices.namespace} - theirs))
 
 
 def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choices: Choices) -> list[Object]:
@@ -104,7 +95,7 @@ def _roles_for_old_and_new_pods(
         return {}  # on a switch of parts, an operator with its rights would put back the plugins that we stop
     granted = {identity(each): each.get("rules") or [] for each in ours}
     wider = {}
-    for role in of_kind(wanted, rights.ROLE.name, rights.CLUSTER_ROLE.name):
+    for role in of_kind(wanted, rbac.ROLE.name, rbac.CLUSTER_ROLE.name):
         old, new = granted.get(identity(role), []), role["rules"]
         if any(rule not in new for rule in old):
             wider[identity(role)] = role | {"rules": old + [rule for rule in new if rule not in old]}
@@ -155,24 +146,24 @@ async def _master_would_lack_reports(changes: Changes, choices: Choices) -> bool
     """After an uninstall, nodes have labels but no NodeFeatures. A master that came first would act."""
     if not choices.has_master or choices.transport != "nodefeature":
         return False
-    features = await list_if_served(changes.cluster, NODE_FEATURE, choices.namespace, metadata_only=True)
+    features = await list_if_served(changes.client, NODE_FEATURE, choices.namespace, metadata_only=True)
     reported = set(map(handover.node_of, features))
-    nodes = await list_nodes(changes.cluster)
+    nodes = await list_nodes(changes.client)
     return any(Ownership().labels(node) and node.metadata.name not in reported for node in nodes)
 
 
 async def _unready(changes: Changes, choices: Choices) -> list[Component]:
     unready = [
         each
-        for each in await health.components(changes.cluster)
+        for each in await health.components(changes.client)
         if not each.healthy and checks.is_replaced(each.workload or {"metadata": {}}, choices)
     ]
     if unready or not choices.families:
         return unready
-    cluster, namespace = changes.cluster, choices.namespace
-    if choices.main_part == "default" and (problem := await health.operator_problem(cluster, namespace)):
+    client, namespace = changes.client, choices.namespace
+    if choices.main_part == "default" and (problem := await health.operator_problem(client, namespace)):
         return [Component(OPERATOR_LEASE, LEASE.name, problems=[problem])]
-    if problem := await health.webhook_problem(cluster, namespace):
+    if problem := await health.webhook_problem(client, namespace):
         return [Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[problem])]
     return []
 
@@ -190,7 +181,7 @@ async def _wait(
     if await changes.progress.wait(names, steady):
         return
     stuck = [each for each in stuck if each.workload] or stuck
-    await health.explain(changes.cluster, stuck)
+    await health.explain(changes.client, stuck)
     for component in stuck:
         for problem in component.problems:
             changes.progress.say(f"{'stuck':<8} {component}: {problem}")

@@ -2,23 +2,15 @@
 
 import msgspec
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import (
-    ACCELERATOR_FUNCTION,
-    CONFIG_MAP,
-    DAEMON_SET,
-    DEPLOYMENT,
-    FPGA_REGION,
-    MUTATING_WEBHOOK,
-    NODE_FEATURE_RULE,
-    Kind,
-    Object,
-)
+from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
 from intel_k8s.install.changes import list_if_served
-from intel_k8s.kube.client import Cluster
-from intel_k8s.manifests import rights, workloads
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
+from intel_k8s.manifests import rbac, workloads
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS, PART_OF, PRODUCT
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
 
 PLUGIN_KINDS = {plugin.kind.name: plugin for plugin in PLUGINS.values()}
 
@@ -36,20 +28,20 @@ KINDS = (
     workloads.DISRUPTION_BUDGET,
     workloads.NETWORK_POLICY,
     CONFIG_MAP,
-    rights.ROLE_BINDING,  # after the pods, which need their rights to the end
-    rights.CLUSTER_ROLE_BINDING,
-    rights.ROLE,
-    rights.CLUSTER_ROLE,
-    rights.SERVICE_ACCOUNT,
-    rights.POLICY_BINDING,  # after the account that it holds in
-    rights.POLICY,
+    rbac.ROLE_BINDING,  # after the pods, which need their rights to the end
+    rbac.CLUSTER_ROLE_BINDING,
+    rbac.ROLE,
+    rbac.CLUSTER_ROLE,
+    rbac.SERVICE_ACCOUNT,
+    rbac.POLICY_BINDING,  # after the account that it holds in
+    rbac.POLICY,
 )
 
 OLDEST_KUBERNETES = (1, 30)
 
 
-async def our_objects(cluster: Cluster) -> list[Object]:
-    return [each for kind in KINDS for each in await list_if_served(cluster, kind, labels=OURS)]
+async def our_objects(client: Client) -> list[Object]:
+    return [each for kind in KINDS for each in await list_if_served(client, kind, labels=OURS)]
 
 
 def is_ours(found: Object) -> bool:
@@ -77,8 +69,8 @@ def refuse_helm_release(ours: list[Object]) -> None:
             )
 
 
-async def check_version(cluster: Cluster) -> str:
-    found = msgspec.json.decode(await cluster.request("GET", "/version"))
+async def check_version(client: Client) -> str:
+    found = msgspec.json.decode(await client.request("GET", "/version"))
     return check_version_numbers(found)
 
 

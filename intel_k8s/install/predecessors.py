@@ -4,9 +4,9 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from intel_k8s.formats.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
 from intel_k8s.install.inventory import is_ours, plugin_family
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import image_name
@@ -55,11 +55,11 @@ class Program(NamedTuple):
         return flags
 
 
-async def foreign_programs(cluster: Cluster) -> list[Program]:
+async def foreign_programs(client: Client) -> list[Program]:
     """Those that run, or are about to. One workload may have several."""
     found = []
     for kind in (DEPLOYMENT, DAEMON_SET):
-        for workload in await cluster.list(kind):
+        for workload in await client.list(kind):
             leaving = "deletionTimestamp" in workload["metadata"] or workload["spec"].get("replicas") == 0
             if is_ours(workload) or leaving:
                 continue
@@ -90,7 +90,7 @@ def without_other_instances(programs: list[Program]) -> list[Program]:
     return [each for each in programs if not (each.job.startswith("nfd-") and each.namespace in apart)]
 
 
-async def foreign_registrations(cluster: Cluster, choices: Choices) -> list[Object]:
+async def foreign_registrations(client: Client, choices: Choices) -> list[Object]:
     """The webhook registrations of the programs that the chosen parts replace."""
 
     def is_replaced(name: str) -> bool:
@@ -100,6 +100,6 @@ async def foreign_registrations(cluster: Cluster, choices: Choices) -> list[Obje
     return [
         found
         for kind in (MUTATING_WEBHOOK, _VALIDATING_WEBHOOK)
-        for found in await cluster.list(kind)
+        for found in await client.list(kind)
         if not is_ours(found) and any(is_replaced(hook["name"]) for hook in found.get("webhooks") or ())
     ]

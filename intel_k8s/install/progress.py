@@ -7,9 +7,9 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TextIO
 
-from intel_k8s.formats.prose import listed
+from intel_k8s.base.logs import printable
+from intel_k8s.base.prose import listed
 from intel_k8s.kube.errors import Unavailable
-from intel_k8s.logs import printable
 
 POLL_SECONDS = 0.5
 _PLAIN_SECONDS = 3  # between lines, where each one stays in a log

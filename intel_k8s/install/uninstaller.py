@@ -4,32 +4,22 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 import msgspec
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import (
-    CRD,
-    DAEMON_SET,
-    DEPLOYMENT,
-    LEASE,
-    NAMESPACE,
-    NODE_FEATURE,
-    SECRET,
-    Kind,
-    Object,
-)
-from intel_k8s.formats.nfd import MASTER_LEASE
-from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE
+from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install import handover, inventory, predecessors
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
-from intel_k8s.kube.client import JSON, METADATA_ONLY, Cluster
+from intel_k8s.kube.client import JSON, METADATA_ONLY, Client
 from intel_k8s.kube.errors import NotFound, Unavailable
+from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, NAMESPACE, SECRET, Kind, Object
 from intel_k8s.kube.nodes import list_nodes, metadata_patch, patch_node, resources_patch
-from intel_k8s.kube.ownership import Ownership
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import identity
-from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
+from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
 from intel_k8s.manifests.pods import OURS
+from intel_k8s.nfd.api import MASTER_LEASE, NODE_FEATURE
+from intel_k8s.nfd.ownership import Ownership
 
 # What Kubernetes puts in every namespace, or derives from our objects.
 _DERIVED_KINDS = ("Event", "Endpoints", "EndpointSlice")
@@ -41,12 +31,12 @@ async def uninstall(
     *,
     only_kata: bool = False,
     namespace: str = "",
-    prune_nodes: Callable[[Cluster], Awaitable[None]] | None = None,
+    prune_nodes: Callable[[Client], Awaitable[None]] | None = None,
 ) -> None:
     """`prune_nodes` takes the master's labels off the nodes. With it, the CRDs go too."""
-    cluster = changes.cluster
+    client = changes.client
     ours = [
-        each for each in await inventory.our_objects(cluster) if not only_kata or component_of(each) == "kata"
+        each for each in await inventory.our_objects(client) if not only_kata or component_of(each) == "kata"
     ]
     inventory.refuse_helm_release(ours)
     present = installed_namespace(of_kind(ours, DEPLOYMENT.name, DAEMON_SET.name))
@@ -55,16 +45,16 @@ async def uninstall(
             f"intel-k8s is installed in the namespace {present}, not {namespace}",
             fix="leave --namespace out to remove that install",
         )
-    foreign = await predecessors.foreign_programs(cluster)
+    foreign = await predecessors.foreign_programs(client)
     for kind in inventory.KINDS:
         if kind in (DEPLOYMENT, DAEMON_SET):
             # The operator may have made another since we looked.
-            live = await cluster.list(kind, labels=OURS)
+            live = await client.list(kind, labels=OURS)
             await changes.stop(each for each in live if not only_kata or component_of(each) == "kata")
         else:
             for found in of_kind(ours, kind.name):
                 await changes.delete(found)
-    namespaces = await cluster.list(NAMESPACE, labels=OURS)
+    namespaces = await client.list(NAMESPACE, labels=OURS)
     if not only_kata:
         homes = {each["metadata"]["name"] for each in namespaces}
         homes |= {each["metadata"]["namespace"] for each in of_kind(ours, "ServiceAccount")}
@@ -80,17 +70,17 @@ async def uninstall(
 
 async def _remove_what_roles_made(changes: Changes, namespace: str, neighbours: set[str]) -> None:
     """`neighbours` are the originals in that namespace, whose objects have the same names."""
-    cluster = changes.cluster
+    client = changes.client
     made = {
         "webhook": (SECRET, webhook.SECRET),
         "nfd-master": (LEASE, MASTER_LEASE),
         "operator": (LEASE, OPERATOR_LEASE),
     }
     for job, (kind, name) in made.items():
-        if job not in neighbours and (found := await cluster.get(kind, name, namespace)):
+        if job not in neighbours and (found := await client.get(kind, name, namespace)):
             await changes.delete(found)
-    features = await list_if_served(cluster, NODE_FEATURE, namespace, OURS, metadata_only=True)
-    features += [] if "nfd-worker" in neighbours else await handover.worker_features(cluster, {namespace})
+    features = await list_if_served(client, NODE_FEATURE, namespace, OURS, metadata_only=True)
+    features += [] if "nfd-worker" in neighbours else await handover.worker_features(client, {namespace})
     await changes.delete_quietly(features)
     if features:
         changes.report("removed", f"{len(set(map(identity, features)))} NodeFeatures in {namespace}")
@@ -99,7 +89,7 @@ async def _remove_what_roles_made(changes: Changes, namespace: str, neighbours: 
 async def _remove_namespace(changes: Changes, namespace: Object) -> None:
     name = namespace["metadata"]["name"]
     if "deletionTimestamp" not in namespace["metadata"]:
-        async for found in _contents(changes.cluster, name):
+        async for found in _contents(changes.client, name):
             derived = (
                 found["kind"] in _DERIVED_KINDS or (found["kind"], found["metadata"]["name"]) in _DERIVED
             )
@@ -109,19 +99,19 @@ async def _remove_namespace(changes: Changes, namespace: Object) -> None:
         await changes.delete(namespace)
 
 
-async def _contents(cluster: Cluster, namespace: str) -> AsyncIterator[Object]:
+async def _contents(client: Client, namespace: str) -> AsyncIterator[Object]:
     """The metadata of everything that deleting the namespace would delete."""
-    groups = msgspec.json.decode(await cluster.request("GET", "/apis"))["groups"]
+    groups = msgspec.json.decode(await client.request("GET", "/apis"))["groups"]
     for version in ("v1", *(group["preferredVersion"]["groupVersion"] for group in groups)):
         root = f"/{'apis' if '/' in version else 'api'}/{version}"
         try:
-            served = msgspec.json.decode(await cluster.request("GET", root))["resources"]
+            served = msgspec.json.decode(await client.request("GET", root))["resources"]
         except (NotFound, Unavailable):  # an extension server that is away, such as that of metrics
             continue
         for resource in served:
             if resource["namespaced"] and {"list", "delete"} <= set(resource["verbs"]):
                 path = f"{root}/namespaces/{namespace}/{resource['name']}"
-                async for page in cluster.pages(path, {}, accept=f"{METADATA_ONLY.format('List')},{JSON}"):
+                async for page in client.pages(path, {}, accept=f"{METADATA_ONLY.format('List')},{JSON}"):
                     for raw in page.items or ():
                         yield msgspec.json.decode(raw) | {"kind": resource["kind"]}
 
@@ -131,24 +121,24 @@ def _is_gone(changes: Changes, found: Object) -> bool:
 
 
 async def _prune(
-    changes: Changes, foreign: set[str], prune_nodes: Callable[[Cluster], Awaitable[None]]
+    changes: Changes, foreign: set[str], prune_nodes: Callable[[Client], Awaitable[None]]
 ) -> None:
-    cluster = changes.cluster
+    client = changes.client
     if "nfd-master" in foreign:
         changes.report("kept", "what a master has set on the nodes: NFD runs here, and it may be NFD's")
     else:
         if not changes.dry_run:
-            await prune_nodes(cluster)
+            await prune_nodes(client)
         changes.report("pruned", "our labels, annotations, taints and resources on every node")
     if "epc-hook" not in foreign and not changes.dry_run:
-        await _withdraw_epc(cluster)
+        await _withdraw_epc(client)
     in_use = {NODE_FEATURE.group: "nfd-master", "deviceplugin.intel.com": "operator"}
-    for crd in await cluster.list(CRD, labels=OURS):
+    for crd in await client.list(CRD, labels=OURS):
         spec = crd["spec"]
         kind = Kind(f"{spec['group']}/{spec['versions'][0]['name']}", spec["names"]["kind"])
         others = [
             each
-            for each in await list_if_served(cluster, kind, metadata_only=True)
+            for each in await list_if_served(client, kind, metadata_only=True)
             if not _is_gone(changes, each)
         ]
         if others:
@@ -159,9 +149,9 @@ async def _prune(
             await changes.delete(crd)
 
 
-async def _withdraw_epc(cluster: Cluster) -> None:
+async def _withdraw_epc(client: Client) -> None:
     """The EPC hook keeps no record of what it publishes. EPC on a master's record is the master's."""
-    for node in await list_nodes(cluster):
+    for node in await list_nodes(client):
         recorded = Ownership().has_resource(node, EPC_RESOURCE)
         patch = {} if recorded else resources_patch(node, {EPC_RESOURCE: None})
-        await patch_node(cluster, node, patch | metadata_patch(node, {CAPABLE_LABEL: None}), "status")
+        await patch_node(client, node, patch | metadata_patch(node, {CAPABLE_LABEL: None}), "status")

@@ -16,12 +16,12 @@ import msgspec
 from prometheus_client import Counter
 
 from intel_k8s import __version__
-from intel_k8s.backoff import delays
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import Kind, Object
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.retry import delays
 from intel_k8s.kube.credentials import Credentials, load_credentials
 from intel_k8s.kube.errors import ApiError, NotFound, Unavailable, refusal
-from intel_k8s.logs import Standing
+from intel_k8s.kube.kinds import Kind, Object
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class Page(msgspec.Struct):
     items: list[msgspec.Raw] | None = None
 
 
-class Cluster:
+class Client:
     def __init__(
         self, session: aiohttp.ClientSession, kubeconfig: str, credentials: Credentials, namespace: str
     ):
@@ -235,18 +235,18 @@ class Cluster:
 
 
 @contextlib.asynccontextmanager
-async def connect(kubeconfig: str = "", namespace: str = "") -> AsyncIterator[Cluster]:
+async def connect(kubeconfig: str = "", namespace: str = "") -> AsyncIterator[Client]:
     """This makes no request, so it succeeds while the API server is away."""
     credentials = await load_credentials(kubeconfig)
     # The API server is near and our CPU is dearer than its bandwidth, so ask for no compression.
     headers = {"User-Agent": f"intel-k8s/{__version__}", "Accept-Encoding": "identity"}
     async with aiohttp.ClientSession(headers=headers, cookie_jar=aiohttp.DummyCookieJar()) as session:
-        yield Cluster(session, kubeconfig, credentials, namespace)
+        yield Client(session, kubeconfig, credentials, namespace)
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
+async def retry(attempt: Callable[[], Awaitable[T]]) -> T:
     """Try until the API server gives an answer, whether a yes or a no."""
-    problems = Standing(log)
+    problems = ProblemLog(log)
     pauses = delays(0.2, 5)
     while True:
         try:

@@ -9,8 +9,8 @@ import ssl
 from pathlib import Path
 from typing import NamedTuple
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.pem import load_key_pair
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.pem import load_key_pair
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 

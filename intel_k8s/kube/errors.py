@@ -2,7 +2,7 @@
 
 import msgspec
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 
 
 class ApiError(SetupError):

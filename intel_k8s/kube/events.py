@@ -4,18 +4,18 @@ import hashlib
 import logging
 import time
 
-from intel_k8s.formats.kinds import Object
-from intel_k8s.kube.client import Cluster
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden
-from intel_k8s.logs import Standing
+from intel_k8s.kube.kinds import Object
 
 log = logging.getLogger(__name__)
 
-_refusals = Standing(log)
+_refusals = ProblemLog(log)
 
 
 async def record_event(
-    cluster: Cluster, subject: Object, reason: str, message: str, *, component: str, warning: bool = True
+    client: Client, subject: Object, reason: str, message: str, *, component: str, warning: bool = True
 ) -> None:
     """The name follows from the content, so a restart or another replica does not say it a second time."""
     metadata = subject["metadata"]
@@ -40,7 +40,7 @@ async def record_event(
         "count": 1,
     }
     try:
-        await cluster.create(event)
+        await client.create(event)
     except Conflict:
         pass
     except Forbidden:

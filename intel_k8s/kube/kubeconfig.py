@@ -9,7 +9,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from intel_k8s.formats.documents import as_read, as_text, read_documents
+from intel_k8s.base.documents import as_read, as_text, read_documents
 
 
 class Context(NamedTuple):

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 from prometheus_client import Gauge
 
-from intel_k8s.formats.kinds import LEASE, Object
-from intel_k8s.kube.client import LEASE_IS_HELD, Cluster
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.kube.client import LEASE_IS_HELD, Client
 from intel_k8s.kube.errors import ApiError, Conflict
-from intel_k8s.logs import Standing
+from intel_k8s.kube.kinds import LEASE, Object
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +34,13 @@ DEFAULT_TIMING = Timing()
 
 
 async def lead(
-    cluster: Cluster,
+    client: Client,
     name: str,
     work: Callable[[], Coroutine[Any, Any, None]],
     timing: Timing = DEFAULT_TIMING,
 ) -> None:
     """Run `work` whenever we hold the lease. When we lose it, `work` is cancelled and we stand by."""
-    lease = _Lease(cluster, name, timing)
+    lease = _Lease(client, name, timing)
 
     async def work_while_held() -> None:
         LEASE_IS_HELD.set(lambda: lease.time_left() > 0)
@@ -70,12 +70,12 @@ async def lead(
 
 
 class _Lease:
-    def __init__(self, cluster: Cluster, name: str, timing: Timing) -> None:
-        self._cluster = cluster
+    def __init__(self, client: Client, name: str, timing: Timing) -> None:
+        self._client = client
         self._name = name
         self._timing = timing
         self._identity = f"{os.uname().nodename}_{uuid.uuid4()}"
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
         self._held: Object | None = None
         self._claimed_at = 0.0
         # Clocks differ between machines, so a lease expires by how long we have seen it stand still.
@@ -103,9 +103,9 @@ class _Lease:
         if self._held:
             with contextlib.suppress(ApiError, TimeoutError):
                 async with asyncio.timeout(2):
-                    live = await self._cluster.get(LEASE, self._name, self._cluster.namespace)
+                    live = await self._client.get(LEASE, self._name, self._client.namespace)
                     if live and live["spec"].get("holderIdentity") == self._identity:
-                        await self._cluster.replace(live | {"spec": live["spec"] | {"holderIdentity": ""}})
+                        await self._client.replace(live | {"spec": live["spec"] | {"holderIdentity": ""}})
 
     async def _claim(self, timeout: float) -> bool | None:
         """Take or renew the lease. False if it is someone else's; None if we could not find out."""
@@ -113,7 +113,7 @@ class _Lease:
         known, self._held = self._held, None
         try:
             async with asyncio.timeout(timeout):
-                live = known or await self._cluster.get(LEASE, self._name, self._cluster.namespace)
+                live = known or await self._client.get(LEASE, self._name, self._client.namespace)
                 if live and self._is_taken(live.get("spec") or {}):
                     return False
                 self._held = await self._write(live)
@@ -145,8 +145,8 @@ class _Lease:
             spec |= {"holderIdentity": self._identity, "acquireTime": now, "leaseTransitions": transitions}
         spec |= {"renewTime": now, "leaseDurationSeconds": math.ceil(self._timing.lease_duration)}
         if live:
-            return await self._cluster.replace(live | {"spec": spec})
-        metadata = {"name": self._name, "namespace": self._cluster.namespace}
-        return await self._cluster.create(
+            return await self._client.replace(live | {"spec": spec})
+        metadata = {"name": self._name, "namespace": self._client.namespace}
+        return await self._client.create(
             {"apiVersion": LEASE.api_version, "kind": LEASE.name, "metadata": metadata, "spec": spec}
         )

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from intel_k8s.formats.kinds import NODE, Object
-from intel_k8s.formats.quantity import same_quantity
-from intel_k8s.kube.client import MERGE_PATCH, Cluster
+from intel_k8s.base.quantity import same_quantity
+from intel_k8s.kube.client import MERGE_PATCH, Client
+from intel_k8s.kube.kinds import NODE, Object
 
 Wanted = Mapping[str, str | None]  # None asks for a key's removal; keys that are not named are left alone
 
@@ -71,18 +71,18 @@ def metadata_patch(node: Node, labels: Wanted, annotations: Wanted | None = None
     return {"metadata": metadata} if metadata else {}
 
 
-async def get_node(cluster: Cluster, name: str) -> Node:
+async def get_node(client: Client, name: str) -> Node:
     """Raises NotFound."""
-    return decode_node(await cluster.request("GET", NODE.path(name=name)))
+    return decode_node(await client.request("GET", NODE.path(name=name)))
 
 
-async def list_nodes(cluster: Cluster) -> list[Node]:
-    return [decode_node(raw) async for page in cluster.pages(NODE.path(), {}) for raw in page.items or ()]
+async def list_nodes(client: Client) -> list[Node]:
+    return [decode_node(raw) async for page in client.pages(NODE.path(), {}) for raw in page.items or ()]
 
 
-async def patch_node(cluster: Cluster, node: Node, patch: Object, subresource: str = "") -> Node:
+async def patch_node(client: Client, node: Node, patch: Object, subresource: str = "") -> Node:
     """Send a merge patch, unless it is empty, and return the node as it then is."""
     if not patch:
         return node
     path = NODE.path(name=node.metadata.name, subresource=subresource)
-    return decode_node(await cluster.request("PATCH", path, patch, content_type=MERGE_PATCH))
+    return decode_node(await client.request("PATCH", path, patch, content_type=MERGE_PATCH))

@@ -5,9 +5,9 @@ import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from typing import Generic, TypeVar
 
-from intel_k8s.backoff import delays
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.retry import delays
 from intel_k8s.kube.errors import ApiError, Conflict, Unavailable
-from intel_k8s.logs import Standing
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ class WorkQueue(Generic[K]):
         self._wanted: set[K] = set()
         self._active: set[K] = set()
         self._retries: dict[K, tuple[Iterator[float], asyncio.TimerHandle]] = {}
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
 
     def __len__(self) -> int:
         return len(self._wanted | self._active | self._retries.keys())

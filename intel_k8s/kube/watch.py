@@ -12,11 +12,11 @@ import aiohttp
 import msgspec
 from prometheus_client import Counter, Gauge
 
-from intel_k8s.backoff import delays
-from intel_k8s.formats.kinds import Kind, Object
-from intel_k8s.kube.client import JSON, METADATA_ONLY, Cluster
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.retry import delays
+from intel_k8s.kube.client import JSON, METADATA_ONLY, Client
 from intel_k8s.kube.errors import ApiError, Forbidden, Gone, NotFound, refusal
-from intel_k8s.logs import Standing
+from intel_k8s.kube.kinds import Kind, Object
 
 log = logging.getLogger(__name__)
 
@@ -58,13 +58,13 @@ def whole_object(raw: msgspec.Raw) -> Object:
 
 
 @dataclass(eq=False)
-class Mirror(Generic[T]):
+class Informer(Generic[T]):
     """Keeps `items` in step with the cluster for as long as `run` runs.
 
     Nothing leaves `items` on partial knowledge: only on a deletion event or after a complete list.
     """
 
-    cluster: Cluster
+    client: Client
     kind: Kind
     decode: Callable[[msgspec.Raw], T]  # keep only what is needed: equal values are no change
     on_change: Callable[[Key, T | None, T | None], None] = lambda key, old, new: None
@@ -85,7 +85,7 @@ class Mirror(Generic[T]):
     polling: bool = field(default=False, init=False)  # we may not watch, so `items` lags by `poll_seconds`
 
     def __post_init__(self) -> None:
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
         self._version = ""
 
     async def run(self) -> None:
@@ -139,7 +139,7 @@ class Mirror(Generic[T]):
         seen: set[Key] = set()
         accept = METADATA_ONLY.format("List") if self.metadata_only else JSON
         path = self.kind.path(self.namespace)
-        async for page in self.cluster.pages(path, self._selectors(), size=self.page_size, accept=accept):
+        async for page in self.client.pages(path, self._selectors(), size=self.page_size, accept=accept):
             for raw in page.items or ():
                 metadata = _identify(raw).metadata
                 seen.add(key := Key(metadata.namespace, metadata.name))
@@ -166,7 +166,7 @@ class Mirror(Generic[T]):
             "accept": METADATA_ONLY.format("") if self.metadata_only else JSON,
             "silence": self.silence_seconds,
         }
-        async with self.cluster.stream(
+        async with self.client.stream(
             "GET", self.kind.path(self.namespace), params=params, **options
         ) as reply:
             self._note_contact()

@@ -6,14 +6,14 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from intel_k8s import __version__
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.documents import parse_documents
-from intel_k8s.formats.kinds import Object
-from intel_k8s.formats.names import dns_label_problem, dns_subdomain_problem, label_problem
-from intel_k8s.formats.quantity import parse_quantity
+from intel_k8s.base.documents import parse_documents
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.names import dns_label_problem, dns_subdomain_problem, label_problem
+from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.base.settings import CommaList, Settings
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import kata, pods
 from intel_k8s.manifests.plugins import PLUGINS
-from intel_k8s.settings import CommaList, Settings
 
 DEFAULT_IMAGE = f"localhost/intel-k8s:{__version__}"
 DEFAULT_NAMESPACE = "intel-k8s"

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from intel_k8s.formats.documents import dump_documents
-from intel_k8s.formats.kinds import Object
+from intel_k8s.base.documents import dump_documents
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.pods import COMPONENT
 
 _HEADER = "# Written by `intel-k8s manifests`.\n"

@@ -9,9 +9,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from intel_k8s.errors import UsageError
-from intel_k8s.formats.kinds import DAEMON_SET, Kind, Object
-from intel_k8s.manifests import pods, rights
+from intel_k8s.base.errors import UsageError
+from intel_k8s.kube.kinds import DAEMON_SET, Kind, Object
+from intel_k8s.manifests import pods, rbac
 
 DEFAULT_IMAGE = "quay.io/kata-containers/kata-deploy:3.20.0"
 INSTALLED_LABEL = "katacontainers.io/kata-runtime"  # the installer sets it when a node is done
@@ -73,7 +73,7 @@ def kata(
         "updateStrategy": pods.one_at_a_time(),
         "template": {"metadata": {"labels": {"name": _NAME}}, "spec": pod},
     }
-    objects.append(rights.manifest(DAEMON_SET, _NAME, namespace, spec=spec))
+    objects.append(rbac.manifest(DAEMON_SET, _NAME, namespace, spec=spec))
     objects += [_runtime_class(shim, shape) for shim in _MEMORY_OVERHEAD]
     for each in objects:
         each["metadata"]["labels"] = pods.labels("kata")
@@ -94,15 +94,15 @@ def shape_of(image: str) -> Shape:
 
 def _rights(shape: Shape, namespace: str) -> list[Object]:
     """Under the names that Kata's own manifests use, so that an earlier install is updated in place."""
-    rules = [rights.rule("", "nodes", "get patch")]
+    rules = [rbac.rule("", "nodes", "get patch")]
     names = f"{_NAME}-sa", f"{_NAME}-role", f"{_NAME}-rb"
     if shape == "dbus":
         names = "kata-label-node", "node-labeler", "kata-label-node-rb"
     elif shape == "script":  # it needs no right to RuntimeClasses, as we make them
-        rules += [rights.rule("apps", "daemonsets", "list")]
+        rules += [rbac.rule("apps", "daemonsets", "list")]
     else:
-        rules += [rights.rule("", "nodes/proxy", "get"), rights.rule("apps", "daemonsets", "get list watch")]
-    account, role, binding = rights.account(names[0], namespace, everywhere=rules)
+        rules += [rbac.rule("", "nodes/proxy", "get"), rbac.rule("apps", "daemonsets", "get list watch")]
+    account, role, binding = rbac.account(names[0], namespace, everywhere=rules)
     role["metadata"]["name"] = binding["roleRef"]["name"] = names[1]
     binding["metadata"]["name"] = names[2]
     return [account, role, binding]
@@ -177,7 +177,7 @@ def _mounts(shape: Shape, distribution: Distribution) -> list[pods.Mount]:
 
 def _runtime_class(shim: str, shape: Shape) -> Object:
     memory = "320Mi" if (shim, shape) == ("qemu", "confined") else _MEMORY_OVERHEAD[shim]
-    return rights.manifest(_RUNTIME_CLASS, f"kata-{shim}") | {
+    return rbac.manifest(_RUNTIME_CLASS, f"kata-{shim}") | {
         "handler": f"kata-{shim}",
         "overhead": {"podFixed": {"cpu": "250m", "memory": memory}},
         "scheduling": {"nodeSelector": {INSTALLED_LABEL: "true"}},

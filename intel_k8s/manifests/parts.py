@@ -2,23 +2,23 @@
 
 from collections.abc import Callable, Iterable
 
-from intel_k8s.formats.kinds import NAMESPACE, Object
+from intel_k8s.kube.kinds import NAMESPACE, Object
 from intel_k8s.manifests import (
     crds,
     kata,
     plugins,
     plugins_init,
-    plugins_rights,
+    plugins_rbac,
     pods,
-    rights,
+    rbac,
     webhook,
     workloads,
 )
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.pods import HTTP_PORT
-from intel_k8s.manifests.rights import manifest
+from intel_k8s.manifests.rbac import manifest
 from intel_k8s.manifests.workloads import Process
-from intel_k8s.rules.intel import rule_objects
+from intel_k8s.nfd.rules.intel import rule_objects
 
 CONTROLLER = "intel-k8s-controller"
 POD_SECURITY = "pod-security.kubernetes.io"
@@ -51,13 +51,13 @@ def identity(found: Object) -> tuple[str, str, str]:
 def _default(choices: Choices) -> list[Object]:
     namespace = choices.namespace
     worker = Process("worker", ["nfd-worker"], [_PREFIX], workloads.worker_mounts())
-    fpga_rights = plugins_rights.fpga_plugin_cluster_rules()
+    fpga_rights = plugins_rbac.fpga_plugin_cluster_rules()
     return [
         *_crds(choices),
         *_controller(choices, "nfd-master", "webhook", "operator"),
         *_rules(),
         *_worker(choices, "intel-k8s-worker", worker),
-        *_labelled("fpga-plugin", rights.account(rights.FPGA_ACCOUNT, namespace, everywhere=fpga_rights)),
+        *_labelled("fpga-plugin", rbac.account(rbac.FPGA_ACCOUNT, namespace, everywhere=fpga_rights)),
         *(_plugin_resource(family, choices) for family in choices.devices),
     ]
 
@@ -86,14 +86,12 @@ def _epc_register(choices: Choices) -> list[Object]:
     hook = ["--epc-hook.register", "--epc-hook.node-label", "--epc-hook.daemon"]
     flags = [_PREFIX, *hook, "--device-plugin.devices=sgx"]
     process = Process("sgx", ["epc-hook", "device-plugin"], flags, plugins.host_mounts(["sgx"]))
-    daemon_set = workloads.daemon_set("intel-k8s-sgx", process, choices, rights.NODE_ACCOUNT)
+    daemon_set = workloads.daemon_set("intel-k8s-sgx", process, choices, rbac.NODE_ACCOUNT)
     daemon_set["spec"]["template"]["spec"]["nodeSelector"]["kubernetes.io/arch"] = "amd64"
     namespace = choices.namespace
     return [
         *_controller(choices, "webhook"),
-        *_labelled(
-            "sgx", [*rights.own_node_policy(namespace), *rights.epc_hook_account(namespace), daemon_set]
-        ),
+        *_labelled("sgx", [*rbac.own_node_policy(namespace), *rbac.epc_hook_account(namespace), daemon_set]),
     ]
 
 
@@ -107,11 +105,11 @@ def _nfd(choices: Choices) -> list[Object]:
         master = master._replace(flags=[f"--grpc-port={_GRPC_PORT}"], ports=ports)
         worker = worker._replace(flags=[_PREFIX, f"--server=nfd-master:{_GRPC_PORT}"])
         served, guards = "grpc", [_only_workers_call_the_master(namespace)]
-    account = rights.account(
-        rights.CONTROLLER_ACCOUNT,
+    account = rbac.account(
+        rbac.CONTROLLER_ACCOUNT,
         namespace,
-        everywhere=rights.master_cluster_rules(),
-        at_home=rights.master_namespace_rules(),
+        everywhere=rbac.master_cluster_rules(),
+        at_home=rbac.master_namespace_rules(),
     )
     service = workloads.service("nfd-master", namespace, master.component, _GRPC_PORT, served)
     deployment = workloads.deployment("nfd-master", master, choices, replicas=1)
@@ -183,24 +181,24 @@ def _controller(choices: Choices, *roles: str) -> list[Object]:
     if "nfd-master" in roles:
         flags.append("--nfd-master.enable-leader-election")
         mounts = workloads.master_mounts()
-        everywhere += rights.master_cluster_rules()
-        at_home += rights.master_namespace_rules()
+        everywhere += rbac.master_cluster_rules()
+        at_home += rbac.master_namespace_rules()
     if "operator" in roles:
         flags += [
             "--operator.leader-elect",
             f"--operator.deviceplugin-namespace={namespace}",
-            f"--operator.fpga-service-account={rights.FPGA_ACCOUNT}",
+            f"--operator.fpga-service-account={rbac.FPGA_ACCOUNT}",
             *([f"--operator.pull-secret={choices.pull_secret}"] if choices.pull_secret else []),
         ]
-        everywhere += plugins_rights.operator_cluster_rules()
+        everywhere += plugins_rbac.operator_cluster_rules()
         # The plugins get the image of the operator's own pod, so that kustomize can replace it in one place.
-        at_home += [*plugins_rights.operator_namespace_rules(), rights.rule("", "pods", "get")]
+        at_home += [*plugins_rbac.operator_namespace_rules(), rbac.rule("", "pods", "get")]
     process = Process("controller", roles, flags, mounts, {"http": HTTP_PORT, "https": webhook.PORT})
     budget = {"maxUnavailable": 1, "unhealthyPodEvictionPolicy": "AlwaysAllow"}
     budget |= {"selector": workloads.selector(process.component)}
     registration = webhook.registration(namespace, families=families, failure_policy=choices.failure_policy)
     objects = [
-        *rights.account(rights.CONTROLLER_ACCOUNT, namespace, everywhere=everywhere, at_home=at_home),
+        *rbac.account(rbac.CONTROLLER_ACCOUNT, namespace, everywhere=everywhere, at_home=at_home),
         workloads.service(webhook.SERVICE, namespace, process.component, webhook.SERVICE_PORT, "https"),
         manifest(workloads.DISRUPTION_BUDGET, CONTROLLER, namespace, spec=budget),
         registration,
@@ -219,8 +217,8 @@ def _worker(
 ) -> list[Object]:
     objects, account = [workloads.worker_config(choices)], ""
     if choices.transport == "nodefeature":  # over gRPC it never calls the API server
-        objects += [*rights.own_node_policy(choices.namespace), *rights.worker_account(choices.namespace)]
-        account = rights.NODE_ACCOUNT
+        objects += [*rbac.own_node_policy(choices.namespace), *rbac.worker_account(choices.namespace)]
+        account = rbac.NODE_ACCOUNT
     return _labelled(
         process.component, [*objects, workloads.daemon_set(name, process, choices, account, init)]
     )

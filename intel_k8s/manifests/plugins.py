@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.devices.qat import GENERATIONS
-from intel_k8s.formats.kinds import Kind, Object
+from intel_k8s.kube.kinds import Kind, Object
 from intel_k8s.manifests import plugins_init, pods
 from intel_k8s.manifests.plugins_init import InitContainer
-from intel_k8s.rules.intel import LABEL_NAMESPACE
+from intel_k8s.nfd.rules.intel import LABEL_NAMESPACE
 
 API_VERSION = "deviceplugin.intel.com/v1"
 SAMPLE_NAME = "intel-k8s"

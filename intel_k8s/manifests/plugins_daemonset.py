@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import why_invalid
+from intel_k8s.base.settings import Refused
 from intel_k8s.devices.families import FAMILIES
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import DAEMON_SET, Object
-from intel_k8s.formats.prose import why_invalid
+from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.plugins import Option, PluginKind, host_mounts
-from intel_k8s.settings import Refused
 
 INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two resources of one kind apart
 

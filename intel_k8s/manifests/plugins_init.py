@@ -4,11 +4,11 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from intel_k8s.devices.fpga_ports import HOOK_PATH
+from intel_k8s.devices.fpga.ports import HOOK_PATH
 from intel_k8s.devices.qat import GENERATIONS
-from intel_k8s.formats.kinds import Object
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import pods
-from intel_k8s.nfd_config import CONFIG_DIR
+from intel_k8s.nfd.config import CONFIG_DIR
 
 _BINARY = "/usr/local/lib/intel-k8s/intel-k8s"  # in our image; it needs no Python on the host
 _NFD_HOOKS = f"{CONFIG_DIR}/source.d/"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from intel_k8s.formats.kinds import Object
+from intel_k8s.kube.kinds import Object
 
 # `status`, `uninstall` and `doctor` know what is ours by these two labels.
 PART_OF = "app.kubernetes.io/part-of"

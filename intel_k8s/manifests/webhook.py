@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from typing import Literal
 
-from intel_k8s.formats import fpga
-from intel_k8s.formats.kinds import ACCELERATOR_FUNCTION, FPGA_REGION, MUTATING_WEBHOOK, Kind, Object
-from intel_k8s.host import sgx
+from intel_k8s.devices.fpga import names as fpga
+from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
+from intel_k8s.devices.sgx import processor as sgx
+from intel_k8s.kube.kinds import MUTATING_WEBHOOK, Kind, Object
 
 SERVICE = "intel-k8s-webhook"
 SERVICE_PORT = 443

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from intel_k8s.formats.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Kind, Object
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Kind, Object
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins_init import InitContainer
-from intel_k8s.manifests.rights import CONTROLLER_ACCOUNT, manifest
-from intel_k8s.nfd_config import CONFIG_DIR
+from intel_k8s.manifests.rbac import CONTROLLER_ACCOUNT, manifest
+from intel_k8s.nfd.config import CONFIG_DIR
 
 SERVICE = Kind("v1", "Service")
 DISRUPTION_BUDGET = Kind("policy/v1", "PodDisruptionBudget")

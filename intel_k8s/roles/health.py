@@ -2,17 +2,15 @@
 
 import contextlib
 import logging
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 
 import prometheus_client
 from aiohttp import web
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from intel_k8s import __version__
-from intel_k8s.errors import SetupError
-from intel_k8s.roles.readiness import Readiness
-from intel_k8s.roles.tally import TALLIES
-from intel_k8s.settings import split_address
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.readiness import Readiness
+from intel_k8s.base.settings import split_address
 
 log = logging.getLogger(__name__)
 
@@ -25,19 +23,6 @@ READY = prometheus_client.Gauge("intel_k8s_role_ready", "Whether a role is doing
 prometheus_client.disable_created_metrics()  # type: ignore[no-untyped-call]
 prometheus_client.REGISTRY.unregister(prometheus_client.GC_COLLECTOR)
 prometheus_client.REGISTRY.unregister(prometheus_client.PLATFORM_COLLECTOR)
-
-
-class _Tallies:
-    def collect(self) -> Iterator[Metric]:
-        for tally in TALLIES:
-            kind = CounterMetricFamily if tally.name.endswith("_total") else GaugeMetricFamily
-            family = kind(tally.name, tally.description, labels=tally.labels)
-            for labels, value in tally.values.items():
-                family.add_metric(labels, value)
-            yield family
-
-
-prometheus_client.REGISTRY.register(_Tallies())
 
 
 @contextlib.asynccontextmanager

@@ -6,8 +6,10 @@ from typing import ClassVar, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from intel_k8s.errors import SetupError
-from intel_k8s.settings import CommaList, NamespaceSettings, Port, RoleSettings
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.settings import CommaList, Port
+from intel_k8s.kube.settings import NamespaceSettings
+from intel_k8s.roles.settings import RoleSettings
 
 _GATES = {"NodeFeatureAPI": True, "DisableAutoPrefix": False, "NodeFeatureGroupAPI": False}
 _SWITCH = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}

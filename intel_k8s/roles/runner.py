@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import uvloop
 
 from intel_k8s import __version__
-from intel_k8s.errors import SetupError
-from intel_k8s.roles import heap, systemd
-from intel_k8s.roles.readiness import Readiness
-from intel_k8s.settings import RoleSettings
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.readiness import Readiness
+from intel_k8s.roles import systemd
+from intel_k8s.roles.settings import RoleSettings
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +63,10 @@ async def _host(roles: Sequence[Role]) -> None:
 
             await stack.enter_async_context(serve_health(addresses, readiness))
         for port in {role.settings.grpc_health_port() for role in roles} - {0}:
-            from intel_k8s.roles.grpc_server import serve_grpc
+            from intel_k8s.base.rpc.server import serve_grpc
 
             await stack.enter_async_context(serve_grpc(port))
-        for chore in (systemd.feed_watchdog(), heap.return_free_pages()):
-            stack.callback(asyncio.create_task(chore).cancel)
+        stack.callback(asyncio.create_task(systemd.feed_watchdog()).cancel)
         async with asyncio.TaskGroup() as group:
             running = [group.create_task(run(role)) for role in roles]
             for number in (signal.SIGTERM, signal.SIGINT):

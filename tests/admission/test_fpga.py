@@ -3,7 +3,7 @@ import pytest
 from intel_k8s.admission import fpga
 from intel_k8s.admission.mappings import Catalog, read_mapping
 from intel_k8s.admission.pod import Refusal, read_pod
-from intel_k8s.formats.fpga import af_resource, canonical_id
+from intel_k8s.devices.fpga.names import af_resource, canonical_id
 from tests.admission.pods import (
     AF_NLB0,
     ARRIA10,

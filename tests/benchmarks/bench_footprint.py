@@ -8,16 +8,16 @@ import contextlib
 import os
 import time
 
-from intel_k8s.formats.kinds import DAEMON_SET, NODE
 from intel_k8s.host.samples import load_sample
 from intel_k8s.kube.credentials import SERVICE_ACCOUNT
+from intel_k8s.kube.kinds import DAEMON_SET, NODE
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build
 from tests.benchmarks import bench_families
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
 from tests.cluster.tools import require_root
-from tests.device_plugin.kubelet import Kubelet
+from tests.roles.device_plugin.kubelet import Kubelet
 from tests.support import PROGRAM, eventually, free_port, http_get, lay_out
 
 IDLE_SECONDS = int(os.environ.get("IDLE_SECONDS", "600"))

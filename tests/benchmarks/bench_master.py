@@ -15,8 +15,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE
+from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests.crds import nfd_crds
+from intel_k8s.nfd.api import NODE_FEATURE
 from tests.benchmarks import fleet
 from tests.benchmarks.harness import AS_IN_THE_IMAGE, Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer

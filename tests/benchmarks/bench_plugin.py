@@ -7,7 +7,7 @@ from pathlib import Path
 
 from intel_k8s.host.samples import load_sample
 from tests.benchmarks.harness import Result, resident_mib, start
-from tests.device_plugin.kubelet import Kubelet
+from tests.roles.device_plugin.kubelet import Kubelet
 from tests.support import eventually, lay_out
 
 ROUNDS = 9

@@ -15,8 +15,8 @@ import uvloop
 from tests.admission.pods import EPC, NODE_VARIABLE, container, pod, review, variables
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.pki import Authority
+from tests.roles.webhook.support import file_flags
 from tests.support import free_port
-from tests.webhook.support import file_flags
 
 CONNECTIONS = 16
 ROUNDS = 15  # the two servers take turns, so that both meet the same noise

@@ -7,17 +7,17 @@ import tempfile
 import time
 from pathlib import Path
 
-from intel_k8s.formats.kinds import NODE
+from intel_k8s.doctor.offer import read_everything
 from intel_k8s.host.machine import LiveHost
 from intel_k8s.host.snapshot import Recorder
 from intel_k8s.host.tree import with_parents
-from intel_k8s.manifests import rights
+from intel_k8s.kube.kinds import NODE
+from intel_k8s.manifests import rbac
 from intel_k8s.manifests.crds import nfd_crds
-from intel_k8s.offer import read_everything
 from intel_k8s.roles.nfd_worker.role import Worker
 from tests.benchmarks.harness import Result, start
 from tests.cluster.apiserver import ApiServer
-from tests.nfd_worker.rig import Rig, put, settings_of
+from tests.roles.nfd_worker.rig import Rig, put, settings_of
 from tests.support import eventually, lay_out
 
 CHANGES = 20
@@ -30,7 +30,7 @@ def measure():
         rig = Rig(Path(folder))
         rig.join(api)
         with start("nfd-master", *rig.cluster_words, "--port=0"):
-            rig.limit_to(rights.worker_account(rig.namespace))
+            rig.limit_to(rbac.worker_account(rig.namespace))
             delays = list(time_to_the_node(rig, Path(folder, "copy")))
         yield Result("a changed feature file reaches the Node, median", statistics.median(delays), "ms")
         yield Result(f"the same, slowest of {CHANGES}", max(delays), "ms", 500)

@@ -8,10 +8,9 @@ import functools
 import random
 import string
 
-from intel_k8s.featureset import Features
-from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_RULE
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
-from intel_k8s.rules.intel import rule_objects
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.rules.intel import rule_objects
 
 MODELS, KERNELS = 6, 5
 _ACCELERATORS = [("0880", "0b25"), ("0880", "0cfe"), ("0b40", "4940"), ("0380", "56c0"), ("1200", "09c4")]

@@ -3,11 +3,13 @@ from typing import ClassVar
 
 import pytest
 
+from intel_k8s.base.errors import UsageError
+from intel_k8s.base.settings import CommaList, Duration, Refused, Settings
 from intel_k8s.cli import flags
 from intel_k8s.cli.commands import COMMANDS
 from intel_k8s.cli.usage import command_help
-from intel_k8s.errors import UsageError
-from intel_k8s.settings import ClusterSettings, CommaList, Duration, HostSettings, Refused, Settings
+from intel_k8s.host.settings import HostSettings
+from intel_k8s.kube.settings import ClusterSettings
 
 
 class Left(HostSettings):

@@ -98,7 +98,7 @@ def test_several_roles_share_health_and_report_to_systemd(start, short_dir):
 
 
 def test_the_grpc_stubs_are_current(tmp_path):
-    sources = [str(path.relative_to(REPOSITORY)) for path in REPOSITORY.glob("intel_k8s/protocols/*.proto")]
+    sources = [str(path.relative_to(REPOSITORY)) for path in REPOSITORY.glob("intel_k8s/**/*.proto")]
     protoc = [
         sys.executable,
         "-m",

@@ -21,7 +21,7 @@ from tests.cluster.tools import CACHE, cached, locked, output, require_root, urg
 
 BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
 _BASE = "localhost/base:bookworm"
-_SLOW_INPUTS = ("Containerfile", "requirements.txt", "binary")
+_SLOW_INPUTS = ("Containerfile", "requirements.txt", "entrypoints/binary")
 _KEEP_UNUSED = 1800  # seconds; another test process may still need an older build
 
 # buildah gets a /run, /var/lib and /etc of its own, as it leaves files in each.
@@ -67,7 +67,7 @@ def _copy_context(context):
         if source.is_dir():
             shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
         else:
-            copy.parent.mkdir(exist_ok=True)
+            copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(source, copy)
     return context
 

@@ -6,18 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from intel_k8s.base.errors import UsageError
+from intel_k8s.base.names import qualified_name_problem
 from intel_k8s.cli import flags
 from intel_k8s.cli.commands import ORIGINAL_NAMES
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
 from intel_k8s.devices.model import Inventory
 from intel_k8s.devices.numa import numa_nodes
 from intel_k8s.devices.sysfs import forget
-from intel_k8s.errors import UsageError
-from intel_k8s.formats.names import qualified_name_problem
+from intel_k8s.doctor.offer import read_everything, survey
 from intel_k8s.host.machine import LiveHost, MemoryHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.host.snapshot import Recorder, read_snapshot, write_snapshot
-from intel_k8s.offer import read_everything, survey
 from intel_k8s.roles.device_plugin.role import Settings
 from tests.devices.support import changed, machine, pci_path, scan
 from tests.support import lay_out, memory_host

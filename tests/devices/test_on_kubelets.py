@@ -5,14 +5,14 @@ import contextlib
 
 import pytest
 
-from intel_k8s.devices.fpga import MODE_ANNOTATION
-from intel_k8s.devices.fpga_ports import HOOK_PATH
+from intel_k8s.devices.fpga.family import MODE_ANNOTATION
+from intel_k8s.devices.fpga.ports import HOOK_PATH
 from intel_k8s.host.samples import load_sample
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.crds import fpga_crds
 from tests.cluster.client import ApiError
 from tests.devices.support import ARRIA10, NLB0, NLB3
-from tests.fpga_hook.support import Card, compile_card, gbs, gbs_path, put
+from tests.roles.fpga_hook.support import Card, compile_card, gbs, gbs_path, put
 from tests.support import PROGRAM, eventually
 
 MODES = ("preprogrammed", "orchestrated", "crd")

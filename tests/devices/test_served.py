@@ -6,9 +6,9 @@ import uuid
 import pytest
 
 from intel_k8s.host.samples import load_sample
-from tests.device_plugin.kubelet import Kubelet
 from tests.devices.support import ARRIA10, NLB0, changed
 from tests.devices.test_qat import CY, DEBUG, ON_THE_KERNELS_DRIVER, written
+from tests.roles.device_plugin.kubelet import Kubelet
 from tests.support import eventually, free_port, lay_out, run
 
 ANNOTATION = "fpga.intel.com/device-plugin-mode"

@@ -1,6 +1,6 @@
 import pytest
 
-from intel_k8s.devices.sgx import SgxOptions, scan
+from intel_k8s.devices.sgx.family import SgxOptions, scan
 from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.samples import load_sample
 from tests.support import memory_host

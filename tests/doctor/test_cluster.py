@@ -7,10 +7,11 @@ import time
 
 import pytest
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, NODE_FEATURE, SECRET
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, SECRET
 from intel_k8s.manifests import plugins, webhook
-from intel_k8s.manifests.rights import manifest
+from intel_k8s.manifests.rbac import manifest
+from intel_k8s.nfd.api import NODE_FEATURE
 from intel_k8s.roles.webhook.certificates import Stored, issue, secret_data
 from tests.cluster.apiserver import WRITES
 from tests.doctor.support import HEALTHY

@@ -82,7 +82,8 @@ def test_checking_a_machine_loads_no_api_client():
         import sys
         from intel_k8s.cli.main import dispatch
         dispatch("intel-k8s", ["doctor", "--sample=everything"])
-        sys.exit(sorted({"aiohttp", "kubernetes_asyncio", "intel_k8s.kube", "rich"} & set(sys.modules)) or 0)
+        unwanted = {"aiohttp", "kubernetes_asyncio", "intel_k8s.kube.client", "rich"}
+        sys.exit(sorted(unwanted & set(sys.modules)) or 0)
     """
     result = run("-c", check, program=sys.executable)
     assert result.returncode == 0, result.stderr

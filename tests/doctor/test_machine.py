@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.samples import load_sample, sample_names
 from intel_k8s.host.snapshot import write_snapshot
 from intel_k8s.host.tree import parse_tree

@@ -6,11 +6,12 @@ import signal
 
 import pytest
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import CONFIG_MAP, DAEMON_SET, NODE, NODE_FEATURE_RULE
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.samples import load_sample
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, NODE
 from intel_k8s.manifests import plugins
-from intel_k8s.manifests.rights import manifest
+from intel_k8s.manifests.rbac import manifest
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
 from tests.cluster.apiserver import WRITES
 from tests.doctor.support import HEALTHY
 from tests.doctor.ward import HOME, term

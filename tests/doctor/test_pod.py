@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import DEPLOYMENT
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.kinds import DEPLOYMENT
 from intel_k8s.manifests import webhook
 from tests.doctor.support import HEALTHY, ask
 from tests.doctor.ward import HOME, READY, pod

@@ -1,16 +1,16 @@
 """Objects on a real API server that has no kubelets, so tests write the statuses that those would."""
 
 from intel_k8s.devices.families import DeviceSettings
-from intel_k8s.formats import kinds
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
+from intel_k8s.doctor.offer import survey
 from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.samples import load_sample
+from intel_k8s.kube import kinds
+from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests import parts
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins import PLUGINS
-from intel_k8s.manifests.rights import manifest
-from intel_k8s.offer import survey
+from intel_k8s.manifests.rbac import manifest
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
 from tests.doctor.support import ask, printed
 from tests.support import eventually
 
@@ -23,7 +23,7 @@ _CLEARED = (
         kinds.DEPLOYMENT,
         kinds.DAEMON_SET,
     ),
-    *(kinds.POD, NODE, NODE_FEATURE, kinds.NODE_FEATURE_RULE, kinds.SECRET, kinds.CONFIG_MAP),
+    *(kinds.POD, NODE, NODE_FEATURE, NODE_FEATURE_RULE, kinds.SECRET, kinds.CONFIG_MAP),
 )
 
 
@@ -93,7 +93,7 @@ class Ward:
 
     def rule(self, name, *terms, **outputs):
         rules = [{"name": name, "matchFeatures": list(terms), **outputs}]
-        return self.client.apply(manifest(kinds.NODE_FEATURE_RULE, name, spec={"rules": rules}))
+        return self.client.apply(manifest(NODE_FEATURE_RULE, name, spec={"rules": rules}))
 
     def daemon_pod(self, daemon_set, node, status=READY):
         owner = self.client.get(kinds.DAEMON_SET.path(HOME, daemon_set))

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from intel_k8s.formats.documents import read_documents
+from intel_k8s.base.documents import read_documents
 from intel_k8s.host.samples import load_sample
 from tests import REPOSITORY
 from tests.cluster.busybox import BUSYBOX

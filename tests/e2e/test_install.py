@@ -7,10 +7,10 @@ import json
 
 import pytest
 
-from intel_k8s.devices.fpga import MODE_ANNOTATION
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
+from intel_k8s.devices.fpga.family import MODE_ANNOTATION
 from intel_k8s.host.samples import load_sample
 from intel_k8s.manifests.pods import OURS
+from intel_k8s.nfd.api import NODE_NAME_LABEL
 from tests.cluster.client import ApiError
 from tests.cluster.debian import containerd_programs
 from tests.devices.support import ARRIA10
@@ -24,9 +24,9 @@ from tests.e2e.scene import (
     run_samples,
     sample_pod,
 )
-from tests.fpga_hook.support import gbs, gbs_path, put
 from tests.install import originals
 from tests.install.support import controllers_resources, everything_of_ours, versions
+from tests.roles.fpga_hook.support import gbs, gbs_path, put
 from tests.support import assert_explained, eventually, run
 
 PODS = "/api/v1/namespaces/intel-k8s/pods"

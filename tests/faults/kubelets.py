@@ -2,8 +2,8 @@
 
 import time
 
-from intel_k8s.formats.kinds import NODE
 from intel_k8s.host.samples import load_sample
+from intel_k8s.kube.kinds import NODE
 from tests.cluster.cluster import Cluster
 from tests.faults.model import EPC, FLAGS, PASSING_RULES, SGX_BY_RULE, facts_of
 from tests.faults.stage import ENCLAVE, install_manifests

@@ -7,19 +7,20 @@ import subprocess
 import grpc
 import yaml
 
-from intel_k8s.formats.kinds import DAEMON_SET, NODE, NODE_FEATURE, POD
 from intel_k8s.host.samples import load_sample
+from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD
+from intel_k8s.nfd.api import NODE_FEATURE
 from tests import support
 from tests.cluster.apiserver import ApiServer
 from tests.cluster.client import ApiError
 from tests.cluster.http_proxy import HttpProxy
 from tests.cluster.processes import reserve_port
 from tests.cluster.tools import unavailable
-from tests.device_plugin.kubelet import Kubelet
 from tests.faults.model import EPC, FEATURE, FLAGS, PASSING_RULES, SGX_BY_HOOK, SGX_BY_RULE
 from tests.faults.run import WITHOUT_INOTIFY
 from tests.faults.watcher import STORE_JSON, Watcher
 from tests.faults.world import NAMESPACE, World, insist, manifest, node_feature
+from tests.roles.device_plugin.kubelet import Kubelet
 
 MASTERS = ("master-a", "master-b")
 WORKERS = ("worker-a", "worker-b", "worker-blind")  # each has a Node of the same name, as the EPC hook has

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from intel_k8s.formats.kinds import NODE
+from intel_k8s.kube.kinds import NODE
 from tests.cluster.apiserver import ApiServer
 from tests.faults.model import EPC, FEATURE, SERIALS, SGX_BY_RULE
 from tests.faults.run import Run

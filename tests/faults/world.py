@@ -3,8 +3,8 @@
 import http.client
 import threading
 
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, NODE_FEATURE_RULE
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
+from intel_k8s.kube.kinds import NODE
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
 from tests.cluster.client import ApiError
 from tests.cluster.processes import wait_for
 from tests.faults.model import EPC, FEATURE, FLAGS, PASSING_RULES, SERIALS, Machine, Model, lasting_rules

@@ -14,33 +14,33 @@ from typing import NamedTuple
 import msgspec
 
 from intel_k8s.admission import fpga, fpga_table, review, sgx
-from intel_k8s.errors import SetupError
-from intel_k8s.features import cpu, local
-from intel_k8s.features.config import Sources
-from intel_k8s.features.discovery import Discovery
-from intel_k8s.features.hooks import Hooks
-from intel_k8s.features.model import Probe
-from intel_k8s.features.settings import ConfigSettings
-from intel_k8s.featureset import Features
-from intel_k8s.formats.documents import dump_documents, parse_documents
-from intel_k8s.formats.duration import format_duration, parse_duration
-from intel_k8s.formats.quantity import format_binary, parse_quantity
+from intel_k8s.base.documents import dump_documents, parse_documents
+from intel_k8s.base.duration import format_duration, parse_duration
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.quantity import format_binary, parse_quantity
+from intel_k8s.gotemplate import compile_template
+from intel_k8s.gotemplate.limits import TemplateError
 from intel_k8s.host.machine import CPUID_FILE, MemoryHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.host.snapshot import read_snapshot, write_snapshot
 from intel_k8s.host.tree import Entry, parse_tree, with_parents
+from intel_k8s.nfd.features import cpu, local
+from intel_k8s.nfd.features.config import Sources
+from intel_k8s.nfd.features.discovery import Discovery
+from intel_k8s.nfd.features.hooks import Hooks
+from intel_k8s.nfd.features.model import Probe
+from intel_k8s.nfd.features.settings import ConfigSettings
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.rules.check import check
+from intel_k8s.nfd.rules.explain import explain
+from intel_k8s.nfd.rules.files import preview, read_rule_files
+from intel_k8s.nfd.rules.outputs import PREVIEW
 from intel_k8s.roles.fpga_hook.bitstream import load_bitstream
 from intel_k8s.roles.nfd_master.settings import Settings as MasterSettings
-from intel_k8s.rules.check import check
-from intel_k8s.rules.explain import explain
-from intel_k8s.rules.files import preview, read_rule_files
-from intel_k8s.rules.outputs import PREVIEW
-from intel_k8s.rules.template import compile_template
-from intel_k8s.rules.template.limits import TemplateError
 from tests.admission import pods
-from tests.fpga_hook.support import ARRIA10, gbs, gbs_path
+from tests.gotemplate import test_template
 from tests.host.test_snapshot import archive
-from tests.rules import test_template
+from tests.roles.fpga_hook.support import ARRIA10, gbs, gbs_path
 
 FEATURES = Features(
     flags={"cpu.cpuid": frozenset({"AVX2", "SGX"}), "kernel.loadedmodule": frozenset({"i915"})},

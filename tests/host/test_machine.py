@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.machine import FolderHost, LiveHost
 from intel_k8s.host.opening import open_host
 from intel_k8s.host.samples import load_sample, sample_names

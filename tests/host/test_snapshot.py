@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host import snapshot
 from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.snapshot import Recorder, read_snapshot, write_snapshot

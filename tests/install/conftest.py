@@ -1,8 +1,9 @@
 import pytest
 
 from intel_k8s.cli.main import dispatch
-from intel_k8s.formats.kinds import LEASE, NODE, NODE_FEATURE, POD, SECRET, Kind
 from intel_k8s.install.inventory import KINDS
+from intel_k8s.kube.kinds import LEASE, NODE, POD, SECRET, Kind
+from intel_k8s.nfd.api import NODE_FEATURE
 from tests.install.support import IMAGE
 
 _BUILT_IN = ("default", "kube-system", "kube-public", "kube-node-lease")

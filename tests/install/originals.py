@@ -1,7 +1,7 @@
 """Objects in the shape that NFD and Intel's operator have in a cluster."""
 
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
-from intel_k8s.nfd_config import CONFIG_DIR
+from intel_k8s.nfd.api import NODE_NAME_LABEL
+from intel_k8s.nfd.config import CONFIG_DIR
 from tests.cluster.busybox import BUSYBOX
 
 NFD = "node-feature-discovery"

@@ -1,9 +1,10 @@
 """Looking at what an install has left in a cluster."""
 
-from intel_k8s.formats.kinds import CRD, NAMESPACE, NODE_FEATURE
 from intel_k8s.install.inventory import KINDS
+from intel_k8s.kube.kinds import CRD, NAMESPACE
 from intel_k8s.manifests.pods import OURS
-from intel_k8s.manifests.rights import CLUSTER_ROLE, CONTROLLER_ACCOUNT
+from intel_k8s.manifests.rbac import CLUSTER_ROLE, CONTROLLER_ACCOUNT
+from intel_k8s.nfd.api import NODE_FEATURE
 from tests.cluster.apiserver import WRITES
 
 IMAGE = "registry.example.com/intel-k8s:1"

@@ -1,7 +1,6 @@
 """The admission policy that keeps a node's pod to its own node, with tokens that are bound to pods."""
 
-from intel_k8s.formats.kinds import NODE_FEATURE
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL
 from tests.cluster.client import ApiError
 from tests.install import originals
 from tests.install.originals import thing

@@ -2,20 +2,13 @@
 
 import pytest
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import (
-    CONFIG_MAP,
-    DAEMON_SET,
-    DEPLOYMENT,
-    MUTATING_WEBHOOK,
-    NODE_FEATURE,
-    NODE_FEATURE_RULE,
-    POD,
-)
+from intel_k8s.base.errors import SetupError
 from intel_k8s.install.carried_config import carried_flags
 from intel_k8s.install.predecessors import Program
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, POD
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
 from tests.install import originals
 from tests.install.originals import INTEL, NFD, thing
 from tests.install.support import add_node, deletions, names, writes

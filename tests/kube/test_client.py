@@ -1,11 +1,11 @@
 import pytest
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import CONFIG_MAP, NODE
+from intel_k8s.base.errors import SetupError
 from intel_k8s.kube import client, credentials
-from intel_k8s.kube.client import connect, patiently
+from intel_k8s.kube.client import connect, retry
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
 from intel_k8s.kube.events import record_event
+from intel_k8s.kube.kinds import CONFIG_MAP, NODE
 from intel_k8s.kube.nodes import get_node, metadata_patch, patch_node, resources_patch
 from tests.cluster.http_proxy import HANG_UP, HttpProxy, Refuse
 from tests.cluster.pki import Authority
@@ -65,14 +65,14 @@ async def test_a_refusal_just_after_an_outage_is_not_believed_at_once(api, tmp_p
     with HttpProxy(api) as proxy, proxy.meddling(lambda request: faults.pop(0) if faults else None):
         kubeconfig = api.write_kubeconfig(tmp_path / "config", {"token": token}, proxy.url_for("a"))
         async with connect(str(kubeconfig)) as cluster:
-            await patiently(lambda: cluster.list(NODE))
+            await retry(lambda: cluster.list(NODE))
             with pytest.raises(Forbidden):  # the server has since allowed something
                 await cluster.list(CONFIG_MAP)
 
             monkeypatch.setattr(client, "STARTING_SECONDS", 0.5)
             faults += outage
             with pytest.raises(Forbidden):
-                await patiently(lambda: cluster.list(CONFIG_MAP))
+                await retry(lambda: cluster.list(CONFIG_MAP))
 
 
 async def test_a_pods_service_account_is_used_and_read_again(api, tmp_path, monkeypatch):

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.documents import dump_documents
+from intel_k8s.base.documents import dump_documents
+from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.client import connect
 from intel_k8s.kube.credentials import load_credentials
 from intel_k8s.kube.errors import ApiError

@@ -3,10 +3,10 @@ import asyncio
 import msgspec
 from prometheus_client import REGISTRY
 
-from intel_k8s.formats.kinds import CONFIG_MAP, Kind
 from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import Forbidden, NotFound
-from intel_k8s.kube.watch import Mirror, whole_object
+from intel_k8s.kube.kinds import CONFIG_MAP, Kind
+from intel_k8s.kube.watch import Informer, whole_object
 from tests.cluster.proxy import TcpProxy
 from tests.kube.support import account_that_may, config_map, running
 from tests.support import soon
@@ -28,7 +28,7 @@ async def test_lists_in_pages_then_follows_changes_that_matter(api):
         def on_change(key, old, new):
             changes.append((key.name, old, new))
 
-        mirror = Mirror(cluster, CONFIG_MAP, value, on_change, namespace=namespace, page_size=2)
+        mirror = Informer(cluster, CONFIG_MAP, value, on_change, namespace=namespace, page_size=2)
         async with running(mirror.run()):
             await mirror.synced.wait()
             assert values(mirror) == {"a": 1, "b": 1, "c": 1}
@@ -48,7 +48,7 @@ async def test_a_silent_connection_is_given_up(api, tmp_path):
     namespace = api.namespace()
     with TcpProxy(api.port) as proxy:
         async with connect(str(api.write_kubeconfig(tmp_path / "config", api.admin, proxy.url))) as cluster:
-            mirror = Mirror(cluster, CONFIG_MAP, value, namespace=namespace, silence_seconds=1)
+            mirror = Informer(cluster, CONFIG_MAP, value, namespace=namespace, silence_seconds=1)
             async with running(mirror.run()):
                 await mirror.synced.wait()
                 api.client.apply(config_map(namespace, "a", value="1"))
@@ -63,7 +63,7 @@ async def test_a_quiet_cluster_is_not_a_failure(api, caplog):
         return REGISTRY.get_sample_value("intel_k8s_api_requests_total", {"method": "GET", "code": code}) or 0
 
     async with connect(str(api.kubeconfig)) as cluster:
-        mirror = Mirror(cluster, CONFIG_MAP, value, namespace=api.namespace(), silence_seconds=2)
+        mirror = Informer(cluster, CONFIG_MAP, value, namespace=api.namespace(), silence_seconds=2)
         answered, unanswered = requests("200"), requests("none")
         async with running(mirror.run()):
             await soon(lambda: requests("200") >= answered + 3)  # a list, a watch, and the watch again
@@ -80,7 +80,7 @@ async def test_an_expired_watch_lists_again_and_removes_only_what_is_gone(fresh_
             def on_change(key, old, new):
                 removed.extend([key.name] if new is None else [])
 
-            mirror = Mirror(cluster, CONFIG_MAP, value, on_change, namespace="default", page_size=1)
+            mirror = Informer(cluster, CONFIG_MAP, value, on_change, namespace="default", page_size=1)
             async with running(mirror.run()):
                 await mirror.synced.wait()
                 proxy.accepting = False
@@ -101,7 +101,7 @@ async def test_an_outage_is_not_reported_for_a_copy_that_nobody_keeps(api, tmp_p
     with TcpProxy(api.port) as proxy:
         async with connect(str(api.write_kubeconfig(tmp_path / "config", api.admin, proxy.url))) as cluster:
             proxy.accepting = False
-            mirror = Mirror(cluster, Kind("absent.example/v1", "Uninstalled"), whole_object)
+            mirror = Informer(cluster, Kind("absent.example/v1", "Uninstalled"), whole_object)
             async with running(mirror.run()):
                 await soon(lambda: failing() == 1)
             assert failing() == 0
@@ -114,7 +114,7 @@ async def test_an_outage_is_not_reported_for_a_copy_that_nobody_keeps(api, tmp_p
 async def test_without_the_right_to_watch_it_polls_and_says_so_once(api, caplog):
     namespace = api.namespace()
     async with connect(str(account_that_may(api, ["list"], ["configmaps"]))) as cluster:
-        mirror = Mirror(cluster, CONFIG_MAP, value, namespace=namespace, poll_seconds=0.05)
+        mirror = Informer(cluster, CONFIG_MAP, value, namespace=namespace, poll_seconds=0.05)
         async with running(mirror.run()):
             for number in range(3):
                 api.client.apply(config_map(namespace, "a", value=str(number)))
@@ -128,7 +128,7 @@ async def test_a_refused_list_is_an_answer_but_no_knowledge(api):
         (api.kubeconfig, Kind("absent.example/v1", "Thing"), NotFound),
     ):
         async with connect(str(kubeconfig)) as cluster:
-            mirror = Mirror(cluster, kind, whole_object)
+            mirror = Informer(cluster, kind, whole_object)
             async with running(mirror.run()):
                 await mirror.answered.wait()
         assert isinstance(mirror.refused, refusal)
@@ -139,7 +139,7 @@ async def test_metadata_alone_can_be_mirrored(api):
     namespace = api.namespace()
     api.client.apply(config_map(namespace, "listed", value="1"))
     async with connect(str(api.kubeconfig)) as cluster:
-        mirror = Mirror(cluster, CONFIG_MAP, whole_object, namespace=namespace, metadata_only=True)
+        mirror = Informer(cluster, CONFIG_MAP, whole_object, namespace=namespace, metadata_only=True)
         async with running(mirror.run()):
             await mirror.synced.wait()
             api.client.apply(config_map(namespace, "watched", value="1"))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from intel_k8s.formats.documents import parse_documents, read_documents
+from intel_k8s.base.documents import parse_documents, read_documents
 from intel_k8s.manifests.choices import PARTS
 from intel_k8s.manifests.parts import identity
 from tests import REPOSITORY

@@ -2,10 +2,10 @@
 
 import pytest
 
+from intel_k8s.base.documents import parse_documents, read_documents
+from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.cli import flags
 from intel_k8s.cli.commands import ROLES
-from intel_k8s.errors import SetupError, UsageError
-from intel_k8s.formats.documents import parse_documents, read_documents
 from intel_k8s.manifests.choices import EXCLUSIVE_PARTS, Choices
 from intel_k8s.manifests.parts import build, identity
 from intel_k8s.manifests.plugins import PLUGINS

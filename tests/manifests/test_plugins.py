@@ -6,15 +6,15 @@ import subprocess
 
 import pytest
 
+from intel_k8s.base.errors import SetupError
 from intel_k8s.cli.commands import ORIGINAL_NAMES
 from intel_k8s.cli.flags import parse
 from intel_k8s.devices.families import FAMILIES
-from intel_k8s.errors import SetupError
 from intel_k8s.manifests import plugins_init
 from intel_k8s.manifests.plugins import PLUGINS, sample
 from intel_k8s.manifests.plugins_daemonset import Site, arguments, daemon_set
+from intel_k8s.nfd.rules.intel import rule_objects
 from intel_k8s.roles.device_plugin.role import Settings
-from intel_k8s.rules.intel import rule_objects
 
 SITE = Site("plugins", "registry.example:5000/intel-k8s:1.0")
 

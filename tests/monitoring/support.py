@@ -2,7 +2,7 @@
 
 import re
 
-from intel_k8s.formats.documents import read_documents
+from intel_k8s.base.documents import read_documents
 from tests import REPOSITORY
 
 ALERTS_FILE = REPOSITORY / "deploy/alerts.yaml"

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from intel_k8s.formats.documents import dump_documents, parse_documents
+from intel_k8s.base.documents import dump_documents, parse_documents
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build
 from tests.cluster.debian import debian_programs

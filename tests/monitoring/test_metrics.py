@@ -4,7 +4,7 @@ import re
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from intel_k8s.formats.kinds import NODE
+from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests import plugins
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build

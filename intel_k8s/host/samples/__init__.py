@@ -7,7 +7,7 @@ Each is a text file here, in the form that `host.tree` describes. Its first line
 import re
 from pathlib import Path
 
-from intel_k8s.errors import UsageError
+from intel_k8s.base.errors import UsageError
 from intel_k8s.host.tree import Tree, parse_tree
 
 _FOLDER = Path(__file__).parent

@@ -1,9 +1,9 @@
 """The three kinds of node feature discovery."""
 
-from intel_k8s.formats.kinds import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, Object
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.crds.schema import Schema, crd, list_of, map_of, one_of, record, text
-from intel_k8s.rules.expressions import OPERATORS
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.nfd.rules.expressions import OPERATORS
 
 
 def nfd_crds() -> list[Object]:

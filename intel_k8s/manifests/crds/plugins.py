@@ -1,6 +1,6 @@
 """A CRD for each row of the table of device plugin kinds."""
 
-from intel_k8s.formats.kinds import Object
+from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.crds.schema import (
     Schema,
     boolean,

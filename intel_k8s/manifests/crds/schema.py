@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from intel_k8s.formats.kinds import CRD, Kind, Object
+from intel_k8s.kube.kinds import CRD, Kind, Object
 
 Schema = dict[str, Any]
 

@@ -12,12 +12,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from intel_k8s.atomic import write_whole
+from intel_k8s.base.atomic import write_whole
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import why_invalid
 from intel_k8s.devices.model import NodeOverride, Options
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.prose import why_invalid
+from intel_k8s.host.settings import NodeSettings
 from intel_k8s.kube.credentials import have_credentials
-from intel_k8s.settings import ClusterSettings, NodeSettings
+from intel_k8s.kube.settings import ClusterSettings
 
 log = logging.getLogger(__name__)
 
@@ -65,21 +66,21 @@ async def _look_up(annotation: str, settings: LookUpSettings) -> str | None:
     name = settings.node_to_publish()
     # The client is a quarter of the plugin's size and slow to load, and other families are being served.
     await asyncio.to_thread(importlib.import_module, "intel_k8s.kube.nodes")
-    from intel_k8s.kube.client import Cluster, connect
+    from intel_k8s.kube.client import Client, connect
     from intel_k8s.kube.errors import Unavailable
     from intel_k8s.kube.nodes import get_node
 
-    async def read(cluster: Cluster) -> str | None:
-        return (await get_node(cluster, name)).metadata.annotations.get(annotation)
+    async def read(client: Client) -> str | None:
+        return (await get_node(client, name)).metadata.annotations.get(annotation)
 
-    async with connect(settings.kubeconfig) as cluster:
+    async with connect(settings.kubeconfig) as client:
         try:
             async with asyncio.timeout(LOOK_UP_SECONDS):
                 for pause in RETRY_PAUSES:
                     with contextlib.suppress(Unavailable):
-                        return await read(cluster)
+                        return await read(client)
                     await asyncio.sleep(pause)
-                return await read(cluster)
+                return await read(client)
         except TimeoutError as error:
             raise SetupError(
                 f"the API server gave no answer in {LOOK_UP_SECONDS} s", fix="check that this node reaches it"

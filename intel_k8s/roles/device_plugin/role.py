@@ -9,20 +9,20 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from prometheus_client import Counter, Gauge
 from pydantic import Field, field_validator
 
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.readiness import Readiness
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import KUBELET_PLUGIN_DIR, Family, Inventory, Options
 from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.events import Changes
 from intel_k8s.host.machine import Host
-from intel_k8s.logs import Standing
-from intel_k8s.roles.device_plugin.endpoint import KUBELET_SOCKET, MAX_SOCKET_PATH, Endpoint
+from intel_k8s.kubelet.device_plugin import Resource
+from intel_k8s.kubelet.endpoint import KUBELET_SOCKET, MAX_SOCKET_PATH, Endpoint
 from intel_k8s.roles.device_plugin.override import LookUpSettings, overridden
-from intel_k8s.roles.device_plugin.service import Resource
-from intel_k8s.roles.readiness import Readiness
-from intel_k8s.roles.tally import Tally
-from intel_k8s.settings import RoleSettings
+from intel_k8s.roles.settings import RoleSettings
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +32,8 @@ FACTS_SECONDS = 300  # between readings of what changes only with an event, such
 SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an event was lost
 TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
-SCAN_FAILURES = Tally("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ("family",))
-PROBLEMS = Tally(
+SCAN_FAILURES = Counter("intel_k8s_device_scan_failures_total", "Scans that failed as a whole.", ("family",))
+PROBLEMS = Gauge(
     "intel_k8s_device_problems", "Reasons why hardware is not offered; see the log.", ("family",)
 )
 
@@ -65,8 +65,8 @@ class _Scanner:
         self._settings = settings
         self._override = family.override  # until it has been looked up
         self._found = Inventory()
-        self._problems = Standing(log)
-        self._notes = Standing(log, logging.INFO)
+        self._problems = ProblemLog(log)
+        self._notes = ProblemLog(log, logging.INFO)
 
     @property
     def needs_each_poll(self) -> bool:
@@ -79,12 +79,12 @@ class _Scanner:
             try:
                 found = await self._scan()
             except Exception as error:  # it tells nothing about the devices, so the last list stands
-                SCAN_FAILURES.count(name)
+                SCAN_FAILURES.labels(name).inc()
                 self._problems.report(
                     [f"{name}: the scan failed, so its devices stay as they were: {error!r}"]
                 )
             else:
-                PROBLEMS.set(len(found.problems), name)
+                PROBLEMS.labels(name).set(len(found.problems))
                 self._problems.report(f"{name}: {problem}" for problem in found.problems)
                 self._notes.report([] if found.resources else [f"{name}: no devices; watching for them"])
                 self._offer(found, group)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from prometheus_client import Counter
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import NODE, Object
-from intel_k8s.kube.client import Cluster, patiently
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.client import Client, retry
 from intel_k8s.kube.errors import Forbidden, NotFound
+from intel_k8s.kube.kinds import NODE, Object
 from intel_k8s.kube.nodes import Node, decode_node, get_node, metadata_patch, patch_node, resources_patch
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.kube.watch import Key, Mirror
+from intel_k8s.kube.watch import Informer, Key
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +21,14 @@ WRITES = Counter("intel_k8s_epc_publications_total", "Times that the EPC hook ha
 
 @dataclass(frozen=True)
 class Publisher:
-    cluster: Cluster
+    client: Client
     node: str
     resources: dict[str, str]
     labels: dict[str, str]
 
     async def publish(self) -> None:
         try:
-            await patiently(self._reconcile)
+            await retry(self._reconcile)
         except NotFound as error:
             raise SetupError(
                 f"the cluster has no node named {self.node!r}",
@@ -54,22 +54,22 @@ class Publisher:
                 queue.add(self.node)
 
         queue = WorkQueue("node", repair)
-        mirror = Mirror(self.cluster, NODE, decode_node, on_change, fields=f"metadata.name={self.node}")
+        informer = Informer(self.client, NODE, decode_node, on_change, fields=f"metadata.name={self.node}")
         async with asyncio.TaskGroup() as group:
             group.create_task(queue.run())
-            group.create_task(mirror.run())
+            group.create_task(informer.run())
             while True:
-                await asyncio.sleep(mirror.poll_seconds)
-                if mirror.refused:  # we may not even list, but we may get
+                await asyncio.sleep(informer.poll_seconds)
+                if informer.refused:  # we may not even list, but we may get
                     queue.add(self.node)
 
     def _patch_for(self, node: Node) -> Object:
         return resources_patch(node, self.resources) | metadata_patch(node, self.labels)
 
     async def _reconcile(self) -> None:
-        node = await get_node(self.cluster, self.node)
+        node = await get_node(self.client, self.node)
         if patch := self._patch_for(node):
-            await patch_node(self.cluster, node, patch, "status")  # it takes labels too, under the one right
+            await patch_node(self.client, node, patch, "status")  # it takes labels too, under the one right
             WRITES.inc()
             published = ", ".join(f"{key}={value}" for key, value in (self.resources | self.labels).items())
             log.info("published %s on node %s", published, self.node)

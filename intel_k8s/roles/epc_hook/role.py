@@ -5,10 +5,12 @@ import warnings
 
 from pydantic import Field
 
-from intel_k8s.errors import SetupError
-from intel_k8s.host.sgx import CAPABLE_LABEL, EPC_RESOURCE, sgx_support
-from intel_k8s.roles.readiness import Readiness
-from intel_k8s.settings import ClusterSettings, NodeSettings, RoleSettings
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.readiness import Readiness
+from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE, sgx_support
+from intel_k8s.host.settings import NodeSettings
+from intel_k8s.kube.settings import ClusterSettings
+from intel_k8s.roles.settings import RoleSettings
 
 # The flag's name is fixed, and what it shadows is ABCMeta's method, which nothing here calls.
 warnings.filterwarnings("ignore", message='Field name "register"')
@@ -50,8 +52,8 @@ async def run(settings: Settings, readiness: Readiness) -> None:
 
     node = settings.node_to_publish()
     readiness.waiting("the API server")
-    async with connect(settings.kubeconfig) as cluster:
-        publisher = Publisher(cluster, node, resources, labels)
+    async with connect(settings.kubeconfig) as client:
+        publisher = Publisher(client, node, resources, labels)
         await publisher.publish()
         announce()
         if settings.daemon:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.fpga import canonical_id
+from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.fpga.names import canonical_id
 from intel_k8s.host.machine import Host
 
 DIRECTORY = "/srv/intel.com/fpga"

@@ -6,9 +6,9 @@ from typing import BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 
-from intel_k8s.devices.fpga_ports import ALLOCATED_VARIABLE
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.fpga import AFU_VARIABLE, REGION_VARIABLE, canonical_id
+from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.fpga.names import AFU_VARIABLE, REGION_VARIABLE, canonical_id
+from intel_k8s.devices.fpga.ports import ALLOCATED_VARIABLE
 
 T = TypeVar("T")
 

@@ -6,14 +6,14 @@ import re
 import sys
 from collections.abc import Sequence
 
-from intel_k8s.devices.fpga_ports import OPAE, Port, afu_id, find_ports, interface_id
+from intel_k8s.base.errors import SetupError, UsageError
+from intel_k8s.devices.fpga.ports import OPAE, Port, afu_id, find_ports, interface_id
 from intel_k8s.devices.pci import UnusableError
-from intel_k8s.errors import SetupError, UsageError
 from intel_k8s.host import writes
 from intel_k8s.host.machine import Host
+from intel_k8s.host.settings import HostSettings
 from intel_k8s.roles.fpga_hook.bitstream import Bitstream, load_bitstream
 from intel_k8s.roles.fpga_hook.container import Container, Wish, read_container
-from intel_k8s.settings import HostSettings
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from intel_k8s.formats.kinds import NODE_FEATURE
-from intel_k8s.kube.client import Cluster
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Forbidden
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.logs import Standing
+from intel_k8s.nfd.api import NODE_FEATURE
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.inventory import Inventory
 from intel_k8s.roles.nfd_master.nodes import Nodes
@@ -22,14 +22,14 @@ ARRIVAL_SECONDS = 60.0  # a worker may be quicker than its kubelet
 class Collector:
     def __init__(
         self,
-        cluster: Cluster,
+        client: Client,
         nodes: Nodes,
         inventory: Inventory,
         interval: float,
         may_delete: Callable[[], bool],
         on_found: Callable[[str], None],
     ) -> None:
-        self._cluster = cluster
+        self._client = client
         self._nodes = nodes
         self._inventory = inventory
         self._interval = interval
@@ -37,7 +37,7 @@ class Collector:
         self._on_found = on_found
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._queue = WorkQueue("departed node", self._collect)
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -75,7 +75,7 @@ class Collector:
         for report in self._inventory.objects(node):
             options = {"preconditions": {"uid": report.uid}}
             try:
-                deleted = await self._cluster.delete(NODE_FEATURE, report.name, report.namespace, options)
+                deleted = await self._client.delete(NODE_FEATURE, report.name, report.namespace, options)
             except ApiError as error:
                 metrics.DELETE_FAILURES.labels(NODE_FEATURE.name).inc()
                 if not isinstance(error, Forbidden):

@@ -4,12 +4,12 @@ import asyncio
 import logging
 from collections.abc import Hashable, Mapping
 
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.events import record_event
+from intel_k8s.nfd.rules.model import Origin
+from intel_k8s.nfd.rules.outputs import Outputs
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.rulebook import RuleObject
-from intel_k8s.rules.model import Origin
-from intel_k8s.rules.outputs import Outputs
 
 log = logging.getLogger(__name__)
 
@@ -17,15 +17,15 @@ _REMEMBERED = 20_000
 
 
 class Complaints:
-    def __init__(self, cluster: Cluster) -> None:
-        self._cluster = cluster
+    def __init__(self, client: Client) -> None:
+        self._client = client
         self._said: set[Hashable] = set()
         self._events: asyncio.Queue[tuple[RuleObject, str, str]] = asyncio.Queue()
 
     async def run(self) -> None:
         while True:
             holder, reason, message = await self._events.get()
-            await record_event(self._cluster, holder.subject, reason, message, component="nfd-master")
+            await record_event(self._client, holder.subject, reason, message, component="nfd-master")
 
     def about_object(self, holder: RuleObject) -> None:
         for error in holder.rules.errors:

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from intel_k8s.formats.kinds import NAMESPACE, NODE, NODE_FEATURE_RULE
-from intel_k8s.kube.client import Cluster
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Forbidden, NotFound
-from intel_k8s.kube.ownership import Goal, Ownership
+from intel_k8s.kube.kinds import NAMESPACE, NODE
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.kube.watch import Key, Mirror
-from intel_k8s.logs import Standing
+from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
+from intel_k8s.nfd.ownership import Goal, Ownership
+from intel_k8s.nfd.rules.compiler import compile_object
 from intel_k8s.roles.nfd_master import collector, inventory, metrics, updater
 from intel_k8s.roles.nfd_master.complaints import Complaints
 from intel_k8s.roles.nfd_master.groups import Groups, NodeFacts
@@ -22,7 +24,6 @@ from intel_k8s.roles.nfd_master.nodes import Copy, Nodes
 from intel_k8s.roles.nfd_master.reports import Report, disagreements
 from intel_k8s.roles.nfd_master.rulebook import Rulebook, read_rule_object
 from intel_k8s.roles.nfd_master.settings import Config, Settings
-from intel_k8s.rules.compiler import compile_object
 
 log = logging.getLogger(__name__)
 
@@ -35,34 +36,34 @@ _POLLED_NODES_PER_SECOND = 50
 
 
 class Controller:
-    def __init__(self, cluster: Cluster, settings: Settings, config: Config) -> None:
-        self._cluster = cluster
+    def __init__(self, client: Client, settings: Settings, config: Config) -> None:
+        self._client = client
         self._settings = settings
         self._config = config
         self._working = asyncio.Event()  # we know all that we can
         self._stale = asyncio.Event()  # something has changed that bears on every node
         self._queue = WorkQueue("node", self._update)
         self._callers: dict[str, list[asyncio.Future[ApiError | None]]] = {}
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
 
         size = config.informer_page_size
-        self._nodes = Nodes(cluster, self._node_changed, size)
-        self._nodes.mirror.poll_seconds = POLL_SECONDS
-        self._inventory = inventory.Inventory(cluster, self._reports_changed, size)
+        self._nodes = Nodes(client, self._node_changed, size)
+        self._nodes.informer.poll_seconds = POLL_SECONDS
+        self._inventory = inventory.Inventory(client, self._reports_changed, size)
         read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
-        self._rules = Mirror(cluster, NODE_FEATURE_RULE, read_rules, self._all_changed, page_size=size)
+        self._rules = Informer(client, NODE_FEATURE_RULE, read_rules, self._all_changed, page_size=size)
         selector = str(config.restrictions.node_feature_namespace_selector)
-        self._namespaces = Mirror(
-            cluster, NAMESPACE, lambda raw: True, self._all_changed, labels=selector, metadata_only=True
+        self._namespaces = Informer(
+            client, NAMESPACE, lambda raw: True, self._all_changed, labels=selector, metadata_only=True
         )
         self._rulebook = Rulebook((), config.policy)
         self._rules_known = False
         self._ownership = Ownership(settings.instance)
         self._updater = updater.Updater(self._nodes, self._ownership)
-        self._complaints = Complaints(cluster)
-        self._groups = Groups(cluster, self._complaints, self._facts)
+        self._complaints = Complaints(client)
+        self._groups = Groups(client, self._complaints, self._facts)
         self._collector = collector.Collector(
-            cluster,
+            client,
             self._nodes,
             self._inventory,
             settings.gc_interval,
@@ -71,21 +72,21 @@ class Controller:
         )
 
     async def run(self, on_working: Callable[[], None]) -> None:
-        needed: list[Mirror[Any]] = [self._nodes.mirror]
+        needed: list[Informer[Any]] = [self._nodes.informer]
         needed += [self._namespaces] if self._namespaces.labels else []
-        optional: list[Mirror[Any]] = [self._rules] if self._settings.crd_controller else []
-        optional += [self._inventory.mirror] if self._settings.uses_node_features else []
+        optional: list[Informer[Any]] = [self._rules] if self._settings.crd_controller else []
+        optional += [self._inventory.informer] if self._settings.uses_node_features else []
         metrics.PENDING.set_function(self._queue.__len__)
         try:
             async with asyncio.TaskGroup() as group:
-                for mirror in needed + optional:
-                    group.create_task(mirror.run())
-                for mirror in needed:
-                    await mirror.synced.wait()
+                for informer in needed + optional:
+                    group.create_task(informer.run())
+                for informer in needed:
+                    await informer.synced.wait()
                 await asyncio.gather(*map(self._listed_or_refused, optional))
-                for mirror in optional:
-                    if not mirror.synced.is_set():
-                        group.create_task(self._start_over_when_listed(mirror))
+                for informer in optional:
+                    if not informer.synced.is_set():
+                        group.create_task(self._start_over_when_listed(informer))
                 self._await_missing_workers()
                 self._working.set()
                 self._start_over()
@@ -121,22 +122,22 @@ class Controller:
             raise failure
         return True
 
-    async def _listed_or_refused(self, mirror: Mirror[Any]) -> None:
+    async def _listed_or_refused(self, informer: Informer[Any]) -> None:
         """A refusal counts only if it lasts, and comes from a server that answers other requests."""
-        await mirror.answered.wait()
-        while not mirror.synced.is_set():
+        await informer.answered.wait()
+        while not informer.synced.is_set():
             with contextlib.suppress(ApiError):
                 await asyncio.sleep(REFUSAL_SECONDS / 2)
-                await self._cluster.request("GET", NODE.path(), params={"limit": "1"})
+                await self._client.request("GET", NODE.path(), params={"limit": "1"})
                 await asyncio.sleep(REFUSAL_SECONDS / 2)
                 try:
-                    await self._cluster.request("GET", mirror.kind.path(), params={"limit": "1"})
+                    await self._client.request("GET", informer.kind.path(), params={"limit": "1"})
                 except (Forbidden, NotFound) as error:
-                    mirror.refused = error
+                    informer.refused = error
                     return
 
-    async def _start_over_when_listed(self, mirror: Mirror[Any]) -> None:
-        await mirror.synced.wait()
+    async def _start_over_when_listed(self, informer: Informer[Any]) -> None:
+        await informer.synced.wait()
         self._stale.set()
 
     def _await_missing_workers(self) -> None:
@@ -175,8 +176,8 @@ class Controller:
         resynced_at = time.monotonic()
         while True:
             period = max(self._config.resync_period, 1) if self._config.resync_period > 0 else float("inf")
-            poll = max(POLL_SECONDS, len(self._nodes.mirror.items) / _POLLED_NODES_PER_SECOND)
-            self._nodes.mirror.poll_seconds = min(poll, period)
+            poll = max(POLL_SECONDS, len(self._nodes.informer.items) / _POLLED_NODES_PER_SECOND)
+            self._nodes.informer.poll_seconds = min(poll, period)
             await asyncio.sleep(min(updater.STATUS_RETRY_SECONDS, period))
             while self._updater.lacking_resources:
                 self._queue.add(self._updater.lacking_resources.pop())
@@ -214,7 +215,7 @@ class Controller:
         self._inventory.stop_waiting(name)  # or the next machine of that name would get these features
         if name in self._inventory.nodes():
             self._collector.suspect(name, collector.ARRIVAL_SECONDS)
-            if self._nodes.mirror.polling:  # the node may be newer than our last list
+            if self._nodes.informer.polling:  # the node may be newer than our last list
                 self._touch(name)
 
     def _reports(self, name: str) -> list[Report]:
@@ -224,7 +225,7 @@ class Controller:
             selected = self._namespaces.items
             reports = [each for each in reports if not each.name or Key("", each.namespace) in selected]
         if self._config.restrictions.deny_node_feature_labels:
-            reports = [each.with_trusted_labels(self._cluster.namespace) for each in reports]
+            reports = [each.with_trusted_labels(self._client.namespace) for each in reports]
         return reports
 
     def _lacks_report(self, copy: Copy, reports: list[Report]) -> bool:
@@ -248,7 +249,7 @@ class Controller:
         failure: ApiError | None = ApiError("the update was interrupted", fix="call again")
         try:
             copy = self._nodes.get(name)
-            if copy is None and self._nodes.mirror.polling:
+            if copy is None and self._nodes.informer.polling:
                 copy = await self._nodes.fetch(name)
             if copy:
                 goal = self._goal(copy)

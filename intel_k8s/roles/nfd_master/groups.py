@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from intel_k8s.formats.kinds import NODE_FEATURE_GROUP
-from intel_k8s.kube.client import Cluster
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import NotFound
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.kube.watch import Key, Mirror
+from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.nfd.api import NODE_FEATURE_GROUP
+from intel_k8s.nfd.rules.compiler import compile_group
+from intel_k8s.nfd.rules.engine import any_matches
+from intel_k8s.nfd.rules.reads import features_read
 from intel_k8s.roles.nfd_master.complaints import Complaints
 from intel_k8s.roles.nfd_master.reports import Content, merged_features
 from intel_k8s.roles.nfd_master.rulebook import RuleObject, read_rule_object
-from intel_k8s.rules.compiler import compile_group
-from intel_k8s.rules.engine import any_matches
-from intel_k8s.rules.reads import features_read
 
 BATCH_SECONDS = 0.5  # a status names every member, so nodes that change together share a write
 
@@ -41,24 +41,24 @@ def _read_group(raw: msgspec.Raw) -> _Group:
 
 class Groups:
     def __init__(
-        self, cluster: Cluster, complaints: Complaints, facts: Callable[[], Iterable[NodeFacts]]
+        self, client: Client, complaints: Complaints, facts: Callable[[], Iterable[NodeFacts]]
     ) -> None:
-        self._cluster = cluster
+        self._client = client
         self._complaints = complaints
         self._facts = facts
-        self._mirror = Mirror(
-            cluster, NODE_FEATURE_GROUP, _read_group, self._changed, namespace=cluster.namespace
+        self._informer = Informer(
+            client, NODE_FEATURE_GROUP, _read_group, self._changed, namespace=client.namespace
         )
         self._queue = WorkQueue("NodeFeatureGroup", self._update)
         self._verdicts: dict[Key, dict[tuple[Content, ...], bool]] = {}
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._mirror.run())
+            group.create_task(self._informer.run())
             group.create_task(self._queue.run(workers=4))
 
     def nodes_changed(self) -> None:
-        for key in self._mirror.items:
+        for key in self._informer.items:
             self._queue.add(key)
 
     def _changed(self, key: Key, old: _Group | None, new: _Group | None) -> None:
@@ -70,7 +70,7 @@ class Groups:
 
     async def _update(self, key: Key) -> None:
         await asyncio.sleep(BATCH_SECONDS)
-        if (group := self._mirror.items.get(key)) is None:
+        if (group := self._informer.items.get(key)) is None:
             return
         rules = group.holder.rules
         read = features_read(rules)
@@ -88,4 +88,4 @@ class Groups:
         if members != group.members:
             patch = {"status": {"nodes": [{"name": name} for name in sorted(members)]}}
             with contextlib.suppress(NotFound):
-                await self._cluster.patch(NODE_FEATURE_GROUP, key.name, patch, key.namespace, "status")
+                await self._client.patch(NODE_FEATURE_GROUP, key.name, patch, key.namespace, "status")

@@ -5,11 +5,10 @@ import logging
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from intel_k8s.formats.kinds import NODE_FEATURE
-from intel_k8s.formats.nfd import NODE_NAME_LABEL
-from intel_k8s.kube.client import Cluster
-from intel_k8s.kube.watch import Key, Mirror
-from intel_k8s.logs import Standing
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL
 from intel_k8s.roles.nfd_master.reports import Report, report_of_object
 
 log = logging.getLogger(__name__)
@@ -27,13 +26,13 @@ class _Wait(NamedTuple):
 
 
 class Inventory:
-    def __init__(self, cluster: Cluster, on_change: Callable[[str], None], page_size: int) -> None:
-        self.mirror = Mirror(cluster, NODE_FEATURE, report_of_object, self._changed, page_size=page_size)
-        self._own_namespace = cluster.namespace
+    def __init__(self, client: Client, on_change: Callable[[str], None], page_size: int) -> None:
+        self.informer = Informer(client, NODE_FEATURE, report_of_object, self._changed, page_size=page_size)
+        self._own_namespace = client.namespace
         self._on_change = on_change
         self._by_node: dict[str, dict[Key, Report]] = {}
         self._waits: dict[str, _Wait] = {}
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
 
     def nodes(self) -> Collection[str]:
         return self._by_node.keys()
@@ -44,7 +43,7 @@ class Inventory:
 
     def reports(self, node: str) -> list[Report]:
         """In the order in which they merge. Part of a list of NodeFeatures counts for nothing."""
-        reports = self.objects(node) if self.mirror.synced.is_set() else []
+        reports = self.objects(node) if self.informer.synced.is_set() else []
         if (wait := self._waits.get(node)) and wait.last:
             reports.append(wait.last)
         reports.sort(key=lambda each: each.merge_rank(self._own_namespace))
@@ -99,7 +98,7 @@ class Inventory:
             self._by_node.pop(node, None)
 
     def _give_up(self, node: str) -> None:
-        if not self.mirror.current:  # the report may be there by now, unseen
+        if not self.informer.current:  # the report may be there by now, unseen
             self.await_worker(node, PUT_BACK_SECONDS, self._waits[node].last)
             return
         del self._waits[node]

@@ -7,13 +7,13 @@ from typing import Any
 
 import grpc
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.names import dns_subdomain_problem
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.names import dns_subdomain_problem
+from intel_k8s.base.rpc.server import serve_grpc, unary_handler
 from intel_k8s.kube.errors import ApiError
-from intel_k8s.logs import Standing
-from intel_k8s.protocols import labeler_pb2 as api
-from intel_k8s.protocols.labeler import SERVICE, decode_features
-from intel_k8s.roles.grpc_server import serve_grpc, unary_handler
+from intel_k8s.nfd.protocol import labeler_pb2 as api
+from intel_k8s.nfd.protocol.labeler import SERVICE, decode_features
 from intel_k8s.roles.nfd_common import TlsFiles
 from intel_k8s.roles.nfd_master.controller import Controller
 from intel_k8s.roles.nfd_master.reports import report_of_call
@@ -75,7 +75,7 @@ def certifies(peer: Mapping[str, Iterable[bytes]], node: str) -> bool:
 
 
 def _reloading_credentials(settings: Settings) -> grpc.ServerCredentials:
-    problems = Standing(log)
+    problems = ProblemLog(log)
     in_use = settings.read_tls_files()
 
     def configuration(files: TlsFiles) -> grpc.ServerCertificateConfiguration:

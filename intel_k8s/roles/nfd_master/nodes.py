@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from intel_k8s.formats.kinds import NODE
-from intel_k8s.kube.client import FIELD_MANAGER, MERGE_PATCH, Cluster
+from intel_k8s.kube.client import FIELD_MANAGER, MERGE_PATCH, Client
 from intel_k8s.kube.errors import ApiError, Conflict, NotFound
+from intel_k8s.kube.kinds import NODE
 from intel_k8s.kube.nodes import Node, decode_node
-from intel_k8s.kube.ownership import Patch
-from intel_k8s.kube.watch import Key, Mirror
+from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.nfd.ownership import Patch
 from intel_k8s.roles.nfd_master.packed import Packed, pack
 
 _WATCH_LAG_SECONDS = 60  # after this, a lower resource version means that etcd was restored
@@ -81,25 +81,25 @@ def _is_older(version: str, other: str) -> bool:
 class Nodes:
     def __init__(
         self,
-        cluster: Cluster,
+        client: Client,
         on_change: Callable[[Key, Copy | None, Copy | None], None] = lambda key, old, new: None,
         page_size: int = 100,
     ) -> None:
-        self.mirror = Mirror(cluster, NODE, self._newest, on_change, page_size=page_size)
+        self.informer = Informer(client, NODE, self._newest, on_change, page_size=page_size)
         self.being_written: set[str] = set()
-        self._cluster = cluster
+        self._client = client
         self._on_change = on_change
 
     def get(self, name: str) -> Copy | None:
-        return self.mirror.items.get(Key("", name))
+        return self.informer.items.get(Key("", name))
 
     def names(self) -> list[str]:
-        return [key.name for key in self.mirror.items]
+        return [key.name for key in self.informer.items]
 
     async def fetch(self, name: str) -> Copy | None:
         """Ask the API server. None if there is no such node."""
         try:
-            return self._keep(await self._cluster.request("GET", NODE.path(name=name)))
+            return self._keep(await self._client.request("GET", NODE.path(name=name)))
         except NotFound:
             self._forget(name)
             return None
@@ -126,7 +126,7 @@ class Nodes:
                 body = body | {"metadata": body.get("metadata", {}) | {"resourceVersion": copy.version}}
             path = NODE.path(name=name, subresource=patch.subresource)
             try:
-                answer = await self._cluster.request("PATCH", path, body, content_type=MERGE_PATCH)
+                answer = await self._client.request("PATCH", path, body, content_type=MERGE_PATCH)
                 sent += 1
                 if self.get(name) is None:  # news of its deletion has overtaken the answer
                     break
@@ -142,11 +142,11 @@ class Nodes:
     def _keep(self, answer: bytes) -> Copy:
         copy = self._newest(answer)
         copy.answered_at = time.monotonic()
-        self.mirror.items[Key("", copy.content.name)] = copy
+        self.informer.items[Key("", copy.content.name)] = copy
         return copy
 
     def _forget(self, name: str) -> None:
-        if old := self.mirror.items.pop(Key("", name), None):
+        if old := self.informer.items.pop(Key("", name), None):
             self._on_change(Key("", name), old, None)
 
     def _newest(self, raw: bytes | msgspec.Raw) -> Copy:

@@ -3,19 +3,19 @@
 import asyncio
 import logging
 
-from intel_k8s.errors import SetupError
-from intel_k8s.kube.client import Cluster
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError
-from intel_k8s.kube.ownership import Ownership
+from intel_k8s.nfd.ownership import Ownership
 from intel_k8s.roles.nfd_master.nodes import Nodes
 
 log = logging.getLogger(__name__)
 
 
-async def prune(cluster: Cluster, instance: str = "", parallelism: int = 10) -> None:
+async def prune(client: Client, instance: str = "", parallelism: int = 10) -> None:
     """A node that cannot be pruned does not stop the others. Raises SetupError."""
-    nodes = Nodes(cluster)
-    await nodes.mirror.list_once()
+    nodes = Nodes(client)
+    await nodes.informer.list_once()
     waiting = nodes.names()
     pruned: list[str] = []
     failures: dict[str, ApiError] = {}

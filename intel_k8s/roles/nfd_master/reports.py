@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from intel_k8s.featureset import Features
-from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
-from intel_k8s.formats.prose import listed
+from intel_k8s.base.prose import listed
+from intel_k8s.nfd.api import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.rules.outputs import split_reference
 from intel_k8s.roles.nfd_master.packed import Packed, pack
-from intel_k8s.rules.outputs import split_reference
 
 _NO_LABELS = pack("", b"{}")
 

@@ -5,17 +5,17 @@ import contextlib
 import logging
 import os
 
-from intel_k8s import logs
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.nfd import MASTER_LEASE
+from intel_k8s.base import logs
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.readiness import Readiness
 from intel_k8s.host.events import Changes
-from intel_k8s.kube.client import Cluster, connect
+from intel_k8s.kube.client import Client, connect
 from intel_k8s.kube.leader import Timing, lead
+from intel_k8s.nfd.api import MASTER_LEASE
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.controller import Controller
 from intel_k8s.roles.nfd_master.prune import prune
 from intel_k8s.roles.nfd_master.settings import Config, Settings
-from intel_k8s.roles.readiness import Readiness
 
 __all__ = ["Settings", "run"]
 
@@ -27,26 +27,26 @@ CONFIG_SETTLE_SECONDS = 0.2  # a file that is written in place is empty for a mo
 
 async def run(settings: Settings, readiness: Readiness) -> None:
     master = _Master(settings, readiness)
-    async with connect(settings.kubeconfig, settings.namespace) as cluster:
+    async with connect(settings.kubeconfig, settings.namespace) as client:
         if not settings.prune:
-            await master.serve(cluster)
+            await master.serve(client)
         elif master.config.no_publish:
             log.info("nothing is pruned, because noPublish is set")
         else:
-            await prune(cluster, settings.instance, master.config.nfd_api_parallelism)
+            await prune(client, settings.instance, master.config.nfd_api_parallelism)
 
 
 class _Master:
     def __init__(self, settings: Settings, readiness: Readiness) -> None:
         self._settings = settings
         self._readiness = readiness
-        self._problems = logs.Standing(log)
+        self._problems = logs.ProblemLog(log)
         self._controller: Controller | None = None
         self.config = self._read_config()
         if verbosity := settings.verbosity(self.config):
             logs.set_verbosity(verbosity)
 
-    async def serve(self, cluster: Cluster) -> None:
+    async def serve(self, client: Client) -> None:
         async with contextlib.AsyncExitStack() as stack:
             changes = stack.enter_context(Changes(self._config_directories))
             if self._settings.labeler_port:
@@ -56,13 +56,13 @@ class _Master:
                 log.info("serving the gRPC Labeler on port %d", self._settings.labeler_port)
             while True:
                 async with asyncio.TaskGroup() as group:
-                    working = group.create_task(self._work(cluster))
+                    working = group.create_task(self._work(client))
                     await self._follow_config(changes)
                     working.cancel()
 
-    async def _work(self, cluster: Cluster) -> None:
+    async def _work(self, client: Client) -> None:
         async def control() -> None:
-            self._controller = Controller(cluster, self._settings, self.config)
+            self._controller = Controller(client, self._settings, self.config)
             try:
                 await self._controller.run(self._readiness.ready)
             finally:
@@ -71,7 +71,7 @@ class _Master:
         if self._settings.enable_leader_election:
             # A stand-by is ready, and becoming leader must not take the pod's other roles out of service.
             self._readiness.ready()
-            await lead(cluster, MASTER_LEASE, control, Timing(**self.config.leader_election.model_dump()))
+            await lead(client, MASTER_LEASE, control, Timing(**self.config.leader_election.model_dump()))
         else:
             self._readiness.waiting("a complete list of nodes, features and rules")
             await control()

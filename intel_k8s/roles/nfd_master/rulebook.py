@@ -7,12 +7,12 @@ from functools import lru_cache, partial
 
 import msgspec
 
-from intel_k8s.formats.kinds import Kind, Object
+from intel_k8s.kube.kinds import Kind, Object
+from intel_k8s.nfd.rules.model import Rule, RuleSet
+from intel_k8s.nfd.rules.outputs import Outputs, Policy, full_name, node_outputs
+from intel_k8s.nfd.rules.reads import features_read
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.reports import Content, merged_features
-from intel_k8s.rules.model import Rule, RuleSet
-from intel_k8s.rules.outputs import Outputs, Policy, full_name, node_outputs
-from intel_k8s.rules.reads import features_read
 
 _REMEMBERED_RESULTS = 256  # a fleet has far fewer kinds of node than nodes
 _TEMPLATE_KEY_START = re.compile(r"^[ \t]*(?:\{\{.*?\}\}[ \t]*)*?([A-Za-z0-9][\w./-]*)", re.MULTILINE)

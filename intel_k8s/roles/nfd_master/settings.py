@@ -6,12 +6,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
-from intel_k8s.formats import nfd
-from intel_k8s.formats.names import dns_subdomain_problem, label_problem
-from intel_k8s.nfd_config import CONFIG_DIR, ConfigDuration, Regexp, Section, load_config
+from intel_k8s.base.names import dns_subdomain_problem, label_problem
+from intel_k8s.base.settings import COMMA_SEPARATED, CommaList, Duration, Port
+from intel_k8s.nfd import api as nfd
+from intel_k8s.nfd.config import CONFIG_DIR, ConfigDuration, Regexp, Section, load_config
+from intel_k8s.nfd.rules.outputs import Policy
 from intel_k8s.roles.nfd_common import NfdSettings
-from intel_k8s.rules.outputs import Policy
-from intel_k8s.settings import COMMA_SEPARATED, CommaList, Duration, Port
 
 _USUAL_PORT = 8080
 _Names = Annotated[frozenset[str], COMMA_SEPARATED]

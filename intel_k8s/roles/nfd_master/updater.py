@@ -4,9 +4,9 @@ import logging
 import time
 from functools import partial
 
+from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
-from intel_k8s.kube.ownership import Goal, Ownership
-from intel_k8s.logs import Standing
+from intel_k8s.nfd.ownership import Goal, Ownership
 from intel_k8s.roles.nfd_master import metrics
 from intel_k8s.roles.nfd_master.nodes import Copy, Nodes
 
@@ -21,7 +21,7 @@ class Updater:
         self._nodes = nodes
         self._ownership = ownership
         self._refused_at = float("-inf")
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
 
     async def update(self, copy: Copy, goal: Goal) -> None:
         name = copy.content.name

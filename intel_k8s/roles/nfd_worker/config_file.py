@@ -4,8 +4,8 @@ import logging
 import os
 import time
 
-from intel_k8s import logs
-from intel_k8s.errors import SetupError
+from intel_k8s.base import logs
+from intel_k8s.base.errors import SetupError
 from intel_k8s.host.machine import Host
 from intel_k8s.roles.nfd_worker.metrics import CONFIG_STALE
 from intel_k8s.roles.nfd_worker.settings import WorkerSettings
@@ -21,7 +21,7 @@ class ConfigFile:
         """Raises SetupError, because at the start there is no good config to fall back on."""
         self._settings = settings
         self._host = host
-        self._problems = logs.Standing(log)
+        self._problems = logs.ProblemLog(log)
         self._sets_verbosity = False
         self._load(settings.read_config(host))
 

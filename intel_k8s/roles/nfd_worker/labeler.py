@@ -7,16 +7,16 @@ from collections.abc import AsyncIterator, Callable
 import grpc
 
 from intel_k8s import __version__
-from intel_k8s.errors import SetupError
-from intel_k8s.features.config import Core
-from intel_k8s.features.discovery import Findings
-from intel_k8s.featureset import Features
-from intel_k8s.logs import Standing
-from intel_k8s.protocols import labeler_pb2 as api
-from intel_k8s.protocols.labeler import SET_LABELS, encode_features
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.nfd.features.config import Core
+from intel_k8s.nfd.features.discovery import Findings
+from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.protocol import labeler_pb2 as api
+from intel_k8s.nfd.protocol.labeler import SET_LABELS, encode_features
+from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE, full_name
 from intel_k8s.roles.nfd_worker.metrics import PUBLICATIONS
 from intel_k8s.roles.nfd_worker.settings import WorkerSettings
-from intel_k8s.rules.outputs import FEATURE_NAMESPACE, full_name
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class LabelerPublisher:
     def __init__(self, settings: WorkerSettings, node: str) -> None:
         self._settings = settings
         self._node = node
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
         self._sent: tuple[Features, dict[str, str]] | None = None
 
     async def earlier(self) -> Findings:

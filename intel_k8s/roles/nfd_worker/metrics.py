@@ -2,7 +2,7 @@
 
 from prometheus_client import Counter, Gauge, Histogram
 
-from intel_k8s.features.discovery import Findings
+from intel_k8s.nfd.features.discovery import Findings
 
 BUILD_INFO = Gauge("nfd_worker_build_info", "The worker's version.", ["version"])
 DISCOVERY_SECONDS = Histogram(

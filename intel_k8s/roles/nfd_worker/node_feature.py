@@ -9,15 +9,15 @@ from collections.abc import AsyncIterator, Callable
 import msgspec
 
 from intel_k8s import __version__
-from intel_k8s.errors import SetupError
-from intel_k8s.features.config import Core
-from intel_k8s.features.discovery import Findings
-from intel_k8s.featureset import Features
-from intel_k8s.formats import nfd
-from intel_k8s.formats.kinds import NODE, NODE_FEATURE, Object
-from intel_k8s.formats.nfd import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
-from intel_k8s.kube.client import Cluster, connect
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.client import Client, connect
 from intel_k8s.kube.errors import Conflict
+from intel_k8s.kube.kinds import NODE, Object
+from intel_k8s.nfd import api as nfd
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
+from intel_k8s.nfd.features.config import Core
+from intel_k8s.nfd.features.discovery import Findings
+from intel_k8s.nfd.featureset import Features
 from intel_k8s.roles.nfd_worker.followed import Followed
 from intel_k8s.roles.nfd_worker.metrics import PUBLICATIONS
 from intel_k8s.roles.nfd_worker.owners import Owners
@@ -34,14 +34,14 @@ _TOLERABLE_MANAGED_BYTES = 2048
 
 
 class NodeFeaturePublisher:
-    def __init__(self, cluster: Cluster, node: str) -> None:
-        self._cluster = cluster
+    def __init__(self, client: Client, node: str) -> None:
+        self._client = client
         self._name = node
-        self._owners = Owners(cluster, node)
+        self._owners = Owners(client, node)
         self._disturbed = asyncio.Event()
         self._node_readable = asyncio.Event()
-        self._object = Followed(cluster, NODE_FEATURE, node, "resourceVersion", self._disturbed.set)
-        self._node = Followed(cluster, NODE, node, "uid", self._disturbed.set)
+        self._object = Followed(client, NODE_FEATURE, node, "resourceVersion", self._disturbed.set)
+        self._node = Followed(client, NODE, node, "uid", self._disturbed.set)
         self._repairs = Pace(LONGEST_REPAIR_PAUSE)
         self._published: tuple[Features, dict[str, str], tuple[str, ...]] | None = None
 
@@ -86,7 +86,7 @@ class NodeFeaturePublisher:
         self._published = wanted
 
     async def _get(self) -> Object | None:
-        return await self._cluster.get(NODE_FEATURE, self._name, self._cluster.namespace)
+        return await self._client.get(NODE_FEATURE, self._name, self._client.namespace)
 
     async def _reconcile(self, found: Findings, owners: tuple[str, ...]) -> bool:
         """True if it had to write."""
@@ -97,15 +97,15 @@ class NodeFeaturePublisher:
                 raise SetupError(
                     f"node {self._name} was deleted", fix="its kubelet registers it at a restart"
                 )
-            stored, written = await self._cluster.create(self._manifest(found, owners, {})), True
+            stored, written = await self._client.create(self._manifest(found, owners, {})), True
         if not self._is_current(stored, found, owners):  # a new one has managedFields, whatever we send
             manifest = self._manifest(found, owners, stored["metadata"])
             manifest["metadata"]["managedFields"] = _NO_MANAGED_FIELDS
-            stored, written = await self._cluster.replace(manifest), True
+            stored, written = await self._client.replace(manifest), True
         self._object.known = stored["metadata"]["resourceVersion"]
         if written:
             PUBLICATIONS.inc()
-            log.info("published the NodeFeature %s/%s", self._cluster.namespace, self._name)
+            log.info("published the NodeFeature %s/%s", self._client.namespace, self._name)
         return written
 
     def _is_current(self, stored: Object, found: Findings, owners: tuple[str, ...]) -> bool:
@@ -130,7 +130,7 @@ class NodeFeaturePublisher:
             "metadata": {
                 **metadata,
                 "name": self._name,
-                "namespace": self._cluster.namespace,
+                "namespace": self._client.namespace,
                 "labels": metadata.get("labels", {}) | {NODE_NAME_LABEL: self._name},
                 "annotations": metadata.get("annotations", {}) | annotations,
                 "ownerReferences": self._owners.references(owners, metadata.get("ownerReferences", [])),
@@ -150,5 +150,5 @@ def _uids(references: list[Object]) -> set[str]:
 
 @contextlib.asynccontextmanager
 async def open_publisher(settings: WorkerSettings, node: str) -> AsyncIterator[NodeFeaturePublisher]:
-    async with connect(settings.kubeconfig, settings.namespace) as cluster:
-        yield NodeFeaturePublisher(cluster, node)
+    async with connect(settings.kubeconfig, settings.namespace) as client:
+        yield NodeFeaturePublisher(client, node)

@@ -4,11 +4,11 @@ import logging
 import os
 from collections.abc import Collection
 
-from intel_k8s.formats.kinds import DAEMON_SET, NODE, POD, Kind, Object
-from intel_k8s.kube.client import Cluster
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Forbidden, NotFound
+from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD, Kind, Object
 from intel_k8s.kube.nodes import get_node
-from intel_k8s.logs import Standing
 
 log = logging.getLogger(__name__)
 
@@ -27,14 +27,14 @@ def _reference(kind: Kind, name: str, uid: str) -> Object:
 
 
 class Owners:
-    def __init__(self, cluster: Cluster, node: str) -> None:
+    def __init__(self, client: Client, node: str) -> None:
         self.node_uid: str | None = None
         self.node_departed = False  # it was there, and is no more
         self.node_readable = False
-        self._cluster = cluster
+        self._client = client
         self._node = node
         self._of_pod: list[Object] = []
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
 
     async def look_up(self, wanted: Collection[str]) -> None:
         if "node" in wanted:
@@ -54,7 +54,7 @@ class Owners:
     async def _look_up_node(self) -> None:
         problems = []
         try:
-            self.node_uid = (await get_node(self._cluster, self._node)).metadata.uid
+            self.node_uid = (await get_node(self._client, self._node)).metadata.uid
             self.node_readable, self.node_departed = True, False
         except NotFound:
             self.node_departed = self.node_departed or self.node_uid is not None
@@ -70,7 +70,7 @@ class Owners:
     async def _look_up_pod(self) -> None:
         name = os.environ.get("POD_NAME", "")
         try:
-            pod = await self._cluster.get(POD, name, self._cluster.namespace) if name else None
+            pod = await self._client.get(POD, name, self._client.namespace) if name else None
         except Forbidden:
             pod = None
         if pod is None:

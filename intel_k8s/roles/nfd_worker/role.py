@@ -9,20 +9,20 @@ from collections.abc import Callable
 from typing import Protocol
 
 from intel_k8s import __version__
-from intel_k8s.backoff import delays
-from intel_k8s.errors import SetupError
-from intel_k8s.features.config import Core
-from intel_k8s.features.custom import rule_folders
-from intel_k8s.features.discovery import Discovery, Findings
-from intel_k8s.features.local import FILES_DIR, HOOKS_DIR
-from intel_k8s.features.sources import SOURCES
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.readiness import Readiness
+from intel_k8s.base.retry import delays
 from intel_k8s.host.events import Changes
-from intel_k8s.logs import Standing
+from intel_k8s.nfd.features.config import Core
+from intel_k8s.nfd.features.custom import rule_folders
+from intel_k8s.nfd.features.discovery import Discovery, Findings
+from intel_k8s.nfd.features.local import FILES_DIR, HOOKS_DIR
+from intel_k8s.nfd.features.sources import SOURCES
 from intel_k8s.roles.nfd_worker import metrics
 from intel_k8s.roles.nfd_worker.config_file import ConfigFile
 from intel_k8s.roles.nfd_worker.pace import Pace
 from intel_k8s.roles.nfd_worker.settings import WorkerSettings
-from intel_k8s.roles.readiness import Readiness
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class Worker:
         self._found = Findings()
         self._publisher: Publisher | None = None
         self._resumed = False
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
         stack.callback(self._discovery.hooks.stop)
 
     async def connect(self) -> Publisher | None:

@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from intel_k8s.features.config import Owners
-from intel_k8s.features.settings import DiscoverySettings
+from intel_k8s.base.settings import COMMA_SEPARATED, Duration
+from intel_k8s.nfd.features.config import Owners
+from intel_k8s.nfd.features.settings import DiscoverySettings
 from intel_k8s.roles.nfd_common import NfdSettings
-from intel_k8s.settings import COMMA_SEPARATED, Duration
 
 DEFAULT_SERVER = "localhost:8080"
 

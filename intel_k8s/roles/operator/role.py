@@ -9,17 +9,19 @@ from typing import ClassVar
 from pydantic import Field
 
 from intel_k8s import __version__
+from intel_k8s.base.readiness import Readiness
+from intel_k8s.base.settings import Address, Ignored, Refused
 from intel_k8s.devices.families import FamilyNames
-from intel_k8s.formats.kinds import POD
-from intel_k8s.kube.client import Cluster, connect, patiently
+from intel_k8s.kube.client import Client, connect, retry
 from intel_k8s.kube.errors import Forbidden
+from intel_k8s.kube.kinds import POD
 from intel_k8s.kube.leader import lead
+from intel_k8s.kube.settings import NamespaceSettings
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import Site
-from intel_k8s.manifests.plugins_rights import OPERATOR_LEASE
-from intel_k8s.roles.operator.reconciler import Reconciler
-from intel_k8s.roles.readiness import Readiness
-from intel_k8s.settings import Address, Ignored, NamespaceSettings, Refused, RoleSettings
+from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
+from intel_k8s.operator.reconciler import Reconciler
+from intel_k8s.roles.settings import RoleSettings
 
 log = logging.getLogger(__name__)
 
@@ -76,24 +78,24 @@ class Settings(NamespaceSettings, RoleSettings):
 
 async def run(settings: Settings, readiness: Readiness) -> None:
     plugins = [PLUGINS[family] for family in settings.devices]
-    async with connect(settings.kubeconfig, settings.namespace) as cluster:
+    async with connect(settings.kubeconfig, settings.namespace) as client:
 
         async def work() -> None:
-            site = settings.site(settings.image or await _own_image(cluster), os.environ)
-            await Reconciler(cluster, plugins, site).run(on_start=readiness.ready)
+            site = settings.site(settings.image or await _own_image(client), os.environ)
+            await Reconciler(client, plugins, site).run(on_start=readiness.ready)
 
         if settings.leader_elect:
             readiness.ready()  # or a rolling update would wait for ever on the replica that stands by
-            await lead(cluster, OPERATOR_LEASE, work)
+            await lead(client, OPERATOR_LEASE, work)
         else:
             readiness.waiting("a list of the cluster's DaemonSets")
             await work()
 
 
-async def _own_image(cluster: Cluster) -> str:
+async def _own_image(client: Client) -> str:
     """Intel's Deployment has no flag for it, but lets the operator read pods."""
     try:
-        pod = await patiently(lambda: cluster.get(POD, os.uname().nodename, cluster.namespace))
+        pod = await retry(lambda: client.get(POD, os.uname().nodename, client.namespace))
     except Forbidden:
         pod = None
     if pod is None:

@@ -17,8 +17,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.kinds import Object
+from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.kinds import Object
 from intel_k8s.roles.webhook.tls import KeyPair, context_for
 
 FORMAT = b"1"  # every later release has to read this one

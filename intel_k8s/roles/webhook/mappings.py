@@ -11,14 +11,14 @@ from intel_k8s.admission import fpga
 from intel_k8s.admission.mappings import KINDS, Catalog, FpgaMapping, read_mapping
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Pod, extended_amounts
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.documents import line_of, read_documents
-from intel_k8s.formats.fpga import PREFIX
-from intel_k8s.logs import Standing
+from intel_k8s.base.documents import line_of, read_documents
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.devices.fpga.names import PREFIX
 from intel_k8s.roles.webhook.server import NotReady
 
 if TYPE_CHECKING:
-    from intel_k8s.kube.client import Cluster
+    from intel_k8s.kube.client import Client
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class FileMappings:
     def __init__(self, path: str, shared_namespace: str) -> None:
         self._path = path
         self._shared_namespace = shared_namespace
-        self._problems = Standing(log)
+        self._problems = ProblemLog(log)
         self._stamp = _stamp(path)
         self._catalog = self._read()
 
@@ -73,31 +73,31 @@ def _stamp(path: str) -> tuple[int, int, int] | None:
 
 
 class ClusterMappings:
-    def __init__(self, cluster: "Cluster", shared_namespace: str) -> None:
-        from intel_k8s.kube.watch import Mirror  # a webhook that has files needs no API client
+    def __init__(self, client: "Client", shared_namespace: str) -> None:
+        from intel_k8s.kube.watch import Informer  # a webhook that has files needs no API client
 
         self._shared_namespace = shared_namespace
-        self._mirrors = [Mirror(cluster, kind, _decode, self._forget_catalog) for kind in KINDS]
+        self._informers = [Informer(client, kind, _decode, self._forget_catalog) for kind in KINDS]
         self._catalog: Catalog | None = None
 
     def mutate(self, pod: Pod, namespace: str) -> Patch:
         if self._catalog is None:
-            if not all(mirror.synced.is_set() for mirror in self._mirrors):
+            if not all(informer.synced.is_set() for informer in self._informers):
                 if _asks_for_fpga(pod):
                     raise NotReady("the FPGA mappings have not been listed yet")
                 return []
-            found = [each for mirror in self._mirrors for each in mirror.items.values() if each]
+            found = [each for informer in self._informers for each in informer.items.values() if each]
             self._catalog = Catalog(found, self._shared_namespace)
         return fpga.mutate(pod, self._catalog.names(namespace))
 
     async def follow(self) -> None:
         async with asyncio.TaskGroup() as group:
-            for mirror in self._mirrors:
-                group.create_task(mirror.run())
+            for informer in self._informers:
+                group.create_task(informer.run())
 
     async def listed(self) -> None:
-        for mirror in self._mirrors:
-            await mirror.synced.wait()
+        for informer in self._informers:
+            await informer.synced.wait()
 
     def _forget_catalog(self, *_: object) -> None:
         self._catalog = None

@@ -7,8 +7,8 @@ from intel_k8s.admission import fpga_table, sgx
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Pod
 from intel_k8s.admission.review import Mutation
+from intel_k8s.base.readiness import Readiness
 from intel_k8s.manifests.webhook import FPGA_PATH, SGX_PATH
-from intel_k8s.roles.readiness import Readiness
 from intel_k8s.roles.webhook.mappings import ClusterMappings, FileMappings
 from intel_k8s.roles.webhook.server import serve
 from intel_k8s.roles.webhook.settings import Settings
@@ -29,12 +29,12 @@ async def run(settings: Settings, readiness: Readiness) -> None:
         if settings.self_signed or watch_mappings:
             from intel_k8s.kube.client import connect  # a webhook that has files needs no API client
 
-            cluster = await stack.enter_async_context(connect(settings.kubeconfig, settings.namespace))
+            client = await stack.enter_async_context(connect(settings.kubeconfig, settings.namespace))
         group = await stack.enter_async_context(asyncio.TaskGroup())
 
         mutate_fpga: Mutation = by_table
         if watch_mappings:
-            watched = ClusterMappings(cluster, settings.shared_mappings_namespace)
+            watched = ClusterMappings(client, settings.shared_mappings_namespace)
             mutate_fpga = watched.mutate
             group.create_task(watched.follow())
         elif settings.mappings:
@@ -43,12 +43,12 @@ async def run(settings: Settings, readiness: Readiness) -> None:
             group.create_task(from_file.follow())
 
         if settings.self_signed:
-            from intel_k8s.roles.webhook.keeper import Keeper  # only this needs cryptography
+            from intel_k8s.roles.webhook.rotator import CertRotator  # only this needs cryptography
 
-            keeper = Keeper(cluster, identity, settings)
-            group.create_task(keeper.run())
+            rotator = CertRotator(client, identity, settings)
+            group.create_task(rotator.run())
             readiness.waiting(f"a certificate that the API server trusts (Secret {settings.secret_name})")
-            await keeper.trusted.wait()
+            await rotator.trusted.wait()
         else:
             files = CertificateFiles(identity, settings.tls_cert_file, settings.tls_private_key_file)
             files.load()

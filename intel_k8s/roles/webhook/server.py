@@ -9,10 +9,10 @@ from typing import get_args
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
+from prometheus_client import Counter
 
 from intel_k8s.admission.review import Mutation, Outcome, answer
-from intel_k8s.errors import SetupError
-from intel_k8s.roles.tally import Tally
+from intel_k8s.base.errors import SetupError
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class NotReady(Exception):
     """A mutation cannot decide yet. The registration's failure policy decides instead."""
 
 
-REVIEWS = Tally("intel_k8s_webhook_reviews_total", "Requests to the webhook.", ("path", "outcome"))
+REVIEWS = Counter("intel_k8s_webhook_reviews_total", "Requests to the webhook.", ("path", "outcome"))
 
 
 class _Server:
@@ -49,7 +49,9 @@ class _Server:
         self._receiving = 0
         self._buffered = 0
         self._stopping = False
-        REVIEWS.values.update({(path, outcome): 0 for path in routes for outcome in get_args(Outcome)})
+        for path in routes:
+            for outcome in get_args(Outcome):
+                REVIEWS.labels(path, outcome)  # a rate needs the series to exist before its first count
 
     def connect(self) -> web.RequestHandler:
         def drop_if_silent() -> None:
@@ -88,7 +90,7 @@ class _Server:
             return _reject(path, "malformed", *rejected.args)
         except NotReady as error:
             return _reject(path, "unavailable", 503, str(error))
-        REVIEWS.count(path, outcome)
+        REVIEWS.labels(path, outcome).inc()
         if reason:
             log.log(logging.INFO if outcome == "refused" else logging.DEBUG, "%s refused: %s", path, reason)
         response = web.Response(body=reply, headers=_HEADERS)
@@ -128,7 +130,7 @@ class _Rejected(Exception):
 
 
 def _reject(path: str, outcome: str, status: int, reason: str) -> web.Response:
-    REVIEWS.count(path, outcome)
+    REVIEWS.labels(path, outcome).inc()
     log.debug("%s answered %d: %s", path, status, reason)
     response = web.Response(status=status, text=f"{reason}\n")
     response.force_close()

@@ -6,9 +6,11 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from intel_k8s.errors import SetupError
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.settings import Duration, Ignored, Port, Refused
+from intel_k8s.kube.settings import NamespaceSettings
 from intel_k8s.manifests import webhook
-from intel_k8s.settings import Duration, Ignored, NamespaceSettings, Port, Refused, RoleSettings
+from intel_k8s.roles.settings import RoleSettings
 
 MODES = ("preprogrammed", "orchestrated", "crd")
 

@@ -5,9 +5,9 @@ import logging
 import ssl
 from typing import NamedTuple
 
-from intel_k8s.errors import SetupError
-from intel_k8s.formats.pem import load_key_pair
-from intel_k8s.logs import Standing
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.pem import load_key_pair
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ class CertificateFiles:
         return True
 
     async def follow(self) -> None:
-        problems = Standing(log)
+        problems = ProblemLog(log)
         while True:
             await asyncio.sleep(POLL_SECONDS)
             try:

@@ -1,0 +1,1 @@
+"""What every other package needs: errors, logs, settings, retries, quantities and documents."""

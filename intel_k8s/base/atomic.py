@@ -1,0 +1,28 @@
+"""Writing a file so that a reader, or a crash, finds either the old content or the new."""
+
+import contextlib
+import os
+
+from intel_k8s.base.errors import SetupError
+
+
+def write_whole(path: str | os.PathLike[str], content: bytes, mode: int = 0o666) -> None:
+    """The umask applies to `mode`. Raises OSError."""
+    unfinished = f"{path}.{os.urandom(4).hex()}.part"
+    try:
+        with open(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(content)
+        os.replace(unfinished, path)
+    finally:
+        with contextlib.suppress(OSError):
+            os.unlink(unfinished)
+
+
+def save(path: str, content: bytes, mode: int = 0o666) -> None:
+    """For a file that the user has named. Raises SetupError."""
+    try:
+        write_whole(path, content, mode)
+    except OSError as error:
+        raise SetupError(
+            f"cannot write {path}: {error.strerror}", fix="name a file in a writable folder"
+        ) from error

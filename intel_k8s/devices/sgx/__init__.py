@@ -1,0 +1,1 @@
+"""SGX, Software Guard Extensions."""

@@ -1,1 +1,0 @@
-"""The text formats of Kubernetes and Go: quantities, durations, names and YAML."""

@@ -1,0 +1,46 @@
+"""The kinds of Kubernetes object that we handle, and where the API serves them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+# A Kubernetes object as JSON. Typed models would drop the fields that they do not know.
+Object = dict[str, Any]
+
+
+class Kind(NamedTuple):
+    api_version: str
+    name: str
+    namespaced: bool = True
+
+    @classmethod
+    def of(cls, manifest: Mapping[str, Any]) -> "Kind":
+        """The kind of a whole object, which has a namespace if its kind does."""
+        return cls(manifest["apiVersion"], manifest["kind"], "namespace" in manifest["metadata"])
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    @property
+    def plural(self) -> str:
+        word = self.name.lower()
+        return word[:-1] + "ies" if word.endswith("y") else word + ("es" if word.endswith("s") else "s")
+
+    def path(self, namespace: str = "", name: str = "", subresource: str = "") -> str:
+        scope = f"/namespaces/{quote(namespace, safe='')}" if self.namespaced and namespace else ""
+        parts = (self.plural, quote(name, safe=""), subresource)
+        return f"/{'apis' if self.group else 'api'}/{self.api_version}{scope}/{'/'.join(filter(None, parts))}"
+
+
+NODE = Kind("v1", "Node", namespaced=False)
+NAMESPACE = Kind("v1", "Namespace", namespaced=False)
+POD = Kind("v1", "Pod")
+EVENT = Kind("v1", "Event")
+SECRET = Kind("v1", "Secret")
+CONFIG_MAP = Kind("v1", "ConfigMap")
+DAEMON_SET = Kind("apps/v1", "DaemonSet")
+DEPLOYMENT = Kind("apps/v1", "Deployment")
+LEASE = Kind("coordination.k8s.io/v1", "Lease")
+CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", namespaced=False)
+MUTATING_WEBHOOK = Kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", namespaced=False)

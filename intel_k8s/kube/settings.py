@@ -1,0 +1,15 @@
+"""The flags that choose a cluster."""
+
+from pydantic import Field
+
+from intel_k8s.base.settings import Settings
+
+
+class ClusterSettings(Settings):
+    kubeconfig: str = Field(
+        "", description="the kubeconfig file (default: KUBECONFIG, else in-cluster, else ~/.kube/config)"
+    )
+
+
+class NamespaceSettings(ClusterSettings):
+    namespace: str = Field("", description="our own namespace (default: the pod's, else the kubeconfig's)")

@@ -1,0 +1,1 @@
+"""Our side of the kubelet's protocols, as views of the devices that the families find."""

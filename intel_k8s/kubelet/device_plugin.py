@@ -1,0 +1,150 @@
+"""One resource's answers to the kubelet."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any
+
+import grpc
+from prometheus_client import Counter, Gauge
+
+from intel_k8s.devices.model import Device, Family, Options
+from intel_k8s.kubelet.cdi import write_spec
+from intel_k8s.kubelet.protocols import deviceplugin_pb2 as api
+
+log = logging.getLogger(__name__)
+
+DEVICES = Gauge("intel_k8s_devices", "Devices offered to the kubelet.", ("resource", "health"))
+ALLOCATIONS = Counter(
+    "intel_k8s_allocations_total", "Allocate calls from the kubelet.", ("resource", "result")
+)
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class Resource:
+    """The current devices of one resource. It outlives the servers that a kubelet restart replaces."""
+
+    def __init__(self, name: str, family: Family[Any], options: Options, cdi_dir: str) -> None:
+        self.name = name
+        self.devices: dict[str, Device] = {}
+        self.plugin_options = api.DevicePluginOptions(get_preferred_allocation_available=bool(family.prefer))
+        self.abandoned_at: float | None = None  # when the last stream ended
+        self.when_abandoned: Callable[[], object] = lambda: None
+        self._family = family
+        self._options = options
+        self._cdi_dir = cdi_dir
+        self._streams: set[asyncio.Event] = set()
+
+    def update(self, devices: Sequence[Device]) -> None:
+        current = {device.id: device for device in devices}
+        if current == self.devices:
+            return
+        self.devices = current
+        healthy = sum(device.healthy for device in devices)
+        DEVICES.labels(self.name, "healthy").set(healthy)
+        DEVICES.labels(self.name, "unhealthy").set(len(devices) - healthy)
+        log.info("%s: %d devices, %d healthy", self.name, len(devices), healthy)
+        for changed in self._streams:
+            changed.set()
+
+    def handler(self) -> grpc.GenericRpcHandler:
+        def method(kind: Any, function: Any, request: Any) -> Any:
+            return kind(function, request.FromString, lambda reply: reply.SerializeToString())
+
+        unary, streaming = grpc.unary_unary_rpc_method_handler, grpc.unary_stream_rpc_method_handler
+        methods = {
+            "GetDevicePluginOptions": method(unary, self._get_options, api.Empty),
+            "ListAndWatch": method(streaming, self._list_and_watch, api.Empty),
+            "Allocate": method(unary, self._allocate, api.AllocateRequest),
+            "GetPreferredAllocation": method(unary, self._prefer, api.PreferredAllocationRequest),
+        }
+        return grpc.method_handlers_generic_handler("v1beta1.DevicePlugin", methods)
+
+    async def _get_options(self, request: api.Empty, context: Context) -> api.DevicePluginOptions:
+        return self.plugin_options
+
+    async def _list_and_watch(self, request: api.Empty, context: Context) -> AsyncIterator[Any]:
+        changed = asyncio.Event()
+        self._streams.add(changed)
+        self.abandoned_at = None
+        try:
+            while True:
+                changed.clear()
+                yield api.ListAndWatchResponse(devices=map(_listed, self.devices.values()))
+                await changed.wait()
+        finally:
+            self._streams.remove(changed)
+            if not self._streams:
+                self.abandoned_at = time.monotonic()
+                self.when_abandoned()
+
+    async def _prefer(
+        self, request: api.PreferredAllocationRequest, context: Context
+    ) -> api.PreferredAllocationResponse:
+        if self._family.prefer is None:
+            await context.abort(
+                grpc.StatusCode.UNIMPLEMENTED, f"{self.name} has no preference among its devices"
+            )
+        reply = api.PreferredAllocationResponse()
+        for wish in request.container_requests:
+            chosen = list(dict.fromkeys(wish.must_include_deviceIDs))
+            available = [each for each in dict.fromkeys(wish.available_deviceIDs) if each not in chosen]
+            missing = max(wish.allocation_size - len(chosen), 0)
+            if missing > len(available):
+                problem = (
+                    f"{wish.allocation_size} devices are wanted and {len(chosen + available)} are available"
+                )
+                await context.abort(grpc.StatusCode.INVALID_ARGUMENT, problem)
+            chosen += self._family.prefer(self._options, available, chosen, missing)
+            reply.container_responses.add(deviceIDs=chosen)
+        return reply
+
+    async def _allocate(self, request: api.AllocateRequest, context: Context) -> api.AllocateResponse:
+        for wanted in (each for container in request.container_requests for each in container.devices_ids):
+            if wanted not in self.devices or not self.devices[wanted].healthy:
+                state = "unhealthy" if wanted in self.devices else "non-existing"
+                ALLOCATIONS.labels(self.name, "refused").inc()
+                log.warning("%s: refused to allocate the %s device %s", self.name, state, wanted)
+                problem = f"Invalid allocation request with {state} device {wanted}"
+                await context.abort(grpc.StatusCode.INVALID_ARGUMENT, problem)
+        ALLOCATIONS.labels(self.name, "granted").inc()
+        return api.AllocateResponse(
+            container_responses=[
+                self._grant([self.devices[wanted] for wanted in container.devices_ids])
+                for container in request.container_requests
+            ]
+        )
+
+    def _grant(self, devices: Sequence[Device]) -> api.ContainerAllocateResponse:
+        """Devices often share nodes, mounts and CDI names. The container gets each once."""
+        log.debug("%s: allocating %s", self.name, ", ".join(device.id for device in devices))
+        reply = api.ContainerAllocateResponse(
+            envs=self._family.variables(self.name, devices) if self._family.variables else None,
+            annotations=dict(pair for device in devices for pair in device.annotations),
+        )
+        for node in dict.fromkeys(node for device in devices for node in device.nodes):
+            reply.devices.add(**node._asdict(), permissions="rw")
+        for mount in dict.fromkeys(mount for device in devices for mount in device.mounts):
+            reply.mounts.add(**mount._asdict())
+        for cdi in {device.cdi.name: device.cdi for device in devices if device.cdi}.values():
+            try:
+                reply.cdi_devices.add(name=write_spec(self._cdi_dir, cdi))
+            except OSError as error:
+                log.warning(
+                    "%s: the container goes without the CDI device %s, because %s cannot be written (%s); "
+                    "mount it writable, or set --cdi-dir",
+                    *(self.name, cdi.name, self._cdi_dir, error.strerror),
+                )
+        return reply
+
+
+def _listed(device: Device) -> api.Device:
+    # An empty topology, unlike an absent one, makes the topology manager refuse pods.
+    nodes = [api.NUMANode(ID=node) for node in device.numa_nodes]
+    return api.Device(
+        ID=device.id,
+        health="Healthy" if device.healthy else "Unhealthy",
+        topology=api.TopologyInfo(nodes=nodes) if nodes else None,
+    )

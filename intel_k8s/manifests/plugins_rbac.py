@@ -1,0 +1,34 @@
+"""The least that the `operator` role and its plugins need of RBAC."""
+
+from intel_k8s.kube.kinds import DAEMON_SET, LEASE, Object
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.rbac import rule
+
+OPERATOR_LEASE = "d1c7b6d5.intel.com"  # Intel's, so that in one namespace its operator and ours take turns
+
+
+def operator_cluster_rules() -> list[Object]:
+    kinds = [plugin.kind for plugin in PLUGINS.values()]
+    return [
+        rule(kinds[0].group, " ".join(kind.plural for kind in kinds), "get list watch"),
+        rule(kinds[0].group, " ".join(f"{kind.plural}/status" for kind in kinds), "patch"),
+        # An adopted DaemonSet stays in whichever namespace it was made.
+        rule(DAEMON_SET.group, DAEMON_SET.plural, "get list watch patch delete"),
+        rule("", "pods", "list watch"),  # for status.nodeNames
+        rule("", "nodes", "list"),  # to tell why a DaemonSet has no pods
+        rule("", "events", "create"),
+    ]
+
+
+def operator_namespace_rules() -> list[Object]:
+    """For its own namespace, when `--deviceplugin-namespace` names that too."""
+    return [
+        rule(DAEMON_SET.group, DAEMON_SET.plural, "create"),
+        rule(LEASE.group, LEASE.plural, "create"),
+        rule(LEASE.group, LEASE.plural, "get update") | {"resourceNames": [OPERATOR_LEASE]},
+    ]
+
+
+def fpga_plugin_cluster_rules() -> list[Object]:
+    """For the account that the operator's `--fpga-service-account` names."""
+    return [rule("", "nodes", "get")]

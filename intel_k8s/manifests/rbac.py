@@ -1,0 +1,142 @@
+"""Our service accounts, what they may do, and the policy that keeps a node's pod to its own node."""
+
+from collections.abc import Sequence
+
+from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
+from intel_k8s.kube.kinds import LEASE, Kind, Object
+from intel_k8s.nfd.api import (
+    MASTER_LEASE,
+    NODE_FEATURE,
+    NODE_FEATURE_GROUP,
+    NODE_FEATURE_RULE,
+    NODE_NAME_LABEL,
+)
+
+CONTROLLER_ACCOUNT = "intel-k8s-controller"
+NODE_ACCOUNT = "intel-k8s-node"
+FPGA_ACCOUNT = "intel-k8s-fpga-plugin"
+
+_RBAC = "rbac.authorization.k8s.io"
+SERVICE_ACCOUNT = Kind("v1", "ServiceAccount")
+ROLE = Kind(f"{_RBAC}/v1", "Role")
+ROLE_BINDING = Kind(f"{_RBAC}/v1", "RoleBinding")
+CLUSTER_ROLE = Kind(f"{_RBAC}/v1", "ClusterRole", namespaced=False)
+CLUSTER_ROLE_BINDING = Kind(f"{_RBAC}/v1", "ClusterRoleBinding", namespaced=False)
+POLICY = Kind("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", namespaced=False)
+POLICY_BINDING = Kind("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding", namespaced=False)
+
+
+def manifest(kind: Kind, name: str, namespace: str = "", **fields: object) -> Object:
+    metadata = {"name": name} | ({"namespace": namespace} if kind.namespaced else {})
+    return {"apiVersion": kind.api_version, "kind": kind.name, "metadata": metadata, **fields}
+
+
+def rule(group: str, resources: str, verbs: str) -> Object:
+    return {"apiGroups": [group], "resources": resources.split(), "verbs": verbs.split()}
+
+
+def account(
+    name: str, namespace: str, *, everywhere: Sequence[Object] = (), at_home: Sequence[Object] = ()
+) -> list[Object]:
+    """A service account with its rules for the whole cluster and for its own namespace."""
+    objects = [manifest(SERVICE_ACCOUNT, name, namespace)]
+    subjects = [{"kind": SERVICE_ACCOUNT.name, "name": name, "namespace": namespace}]
+    for role, binding, rules in (
+        (CLUSTER_ROLE, CLUSTER_ROLE_BINDING, everywhere),
+        (ROLE, ROLE_BINDING, at_home),
+    ):
+        if rules:
+            reference = {"apiGroup": _RBAC, "kind": role.name, "name": name}
+            once_each = [each for index, each in enumerate(rules) if each not in rules[:index]]
+            objects.append(manifest(role, name, namespace, rules=once_each))
+            objects.append(manifest(binding, name, namespace, roleRef=reference, subjects=subjects))
+    return objects
+
+
+def master_cluster_rules() -> list[Object]:
+    return [
+        rule("", "nodes", "get list watch patch"),
+        rule("", "nodes/status", "patch"),
+        rule("", "namespaces", "list watch"),  # for restrictions.nodeFeatureNamespaceSelector
+        rule("", "events", "create"),
+        rule(NODE_FEATURE.group, NODE_FEATURE.plural, "list watch delete"),  # those of nodes that are gone
+        rule(NODE_FEATURE.group, NODE_FEATURE_RULE.plural, "list watch"),
+    ]
+
+
+def master_namespace_rules() -> list[Object]:
+    return [
+        rule(NODE_FEATURE.group, NODE_FEATURE_GROUP.plural, "list watch"),
+        rule(NODE_FEATURE.group, f"{NODE_FEATURE_GROUP.plural}/status", "patch"),
+        rule(LEASE.group, LEASE.plural, "create"),
+        rule(LEASE.group, LEASE.plural, "get update") | {"resourceNames": [MASTER_LEASE]},
+    ]
+
+
+def worker_account(namespace: str) -> list[Object]:
+    return account(
+        NODE_ACCOUNT,
+        namespace,
+        # Its Node owns its NodeFeature, and may name an FPGA mode.
+        everywhere=[rule("", "nodes", "get list watch")],
+        # Where owner references are policed, changing one takes the right to delete.
+        at_home=[rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update delete")],
+    )
+
+
+def epc_hook_account(namespace: str) -> list[Object]:
+    rules = [rule("", "nodes", "get list watch"), rule("", "nodes/status", "patch")]
+    return account(NODE_ACCOUNT, namespace, everywhere=rules)
+
+
+def own_node_policy(namespace: str) -> list[Object]:
+    """RBAC cannot say "its own node". A pod's token names its node, from Kubernetes 1.30 on."""
+
+    def check(expression: str, message: str) -> Object:
+        return {"expression": expression, "message": message, "reason": "Forbidden"}
+
+    def writes(group: str, *resources: str) -> Object:
+        verbs = ["CREATE", "UPDATE", "DELETE"]
+        return {"apiGroups": [group], "apiVersions": ["*"], "operations": verbs, "resources": list(resources)}
+
+    def is_own(feature: str) -> str:
+        label = f"{feature}.metadata.?labels[?'{NODE_NAME_LABEL}'].orValue('')"
+        return f"({feature} == null || {label} == variables.node)"
+
+    def within(labels: str, others: str) -> str:
+        same = f"(key in {others} && {others}[key] == {labels}[key])"
+        return f"{labels}.all(key, key == '{CAPABLE_LABEL}' || {same})"
+
+    name, is_node = "intel-k8s-own-node", "request.resource.resource == 'nodes'"
+    variables = {
+        "node": "request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')",
+        "labels": "object.metadata.?labels.orValue({})",
+        "oldLabels": "oldObject.metadata.?labels.orValue({})",
+    }
+    is_ours = f"request.userInfo.username == 'system:serviceaccount:{namespace}:{NODE_ACCOUNT}'"
+    spec = {
+        "failurePolicy": "Fail",
+        "matchConstraints": {
+            "resourceRules": [writes(NODE_FEATURE.group, NODE_FEATURE.plural), writes("", "nodes/status")]
+        },
+        "matchConditions": [{"name": "our-node-account", "expression": is_ours}],
+        "variables": [{"name": key, "expression": value} for key, value in variables.items()],
+        "validations": [
+            check("variables.node != ''", "this account may write only with the token of a pod on a node"),
+            check(
+                f"{is_node} || ({is_own('object')} && {is_own('oldObject')})",
+                f"a pod may write only NodeFeatures whose {NODE_NAME_LABEL} label names its own node",
+            ),
+            check(
+                f"!({is_node}) || request.name == variables.node",
+                "a pod may write only the status of its own node",
+            ),
+            check(
+                f"!({is_node}) || ({within('variables.labels', 'variables.oldLabels')}"
+                f" && {within('variables.oldLabels', 'variables.labels')})",
+                f"the only label that a pod may change through its node's status is {CAPABLE_LABEL}",
+            ),
+        ],
+    }
+    binding = {"policyName": name, "validationActions": ["Deny"]}
+    return [manifest(POLICY, name, spec=spec), manifest(POLICY_BINDING, name, spec=binding)]

@@ -1,0 +1,12 @@
+"""NFD's names, on which the worker, the master, the manifests and the tools must agree."""
+
+from intel_k8s.kube.kinds import Kind
+
+DOMAIN = "nfd.node.kubernetes.io"
+NODE_NAME_LABEL = f"{DOMAIN}/node-name"  # ties a NodeFeature to its node
+WORKER_VERSION_ANNOTATION = f"{DOMAIN}/worker.version"
+MASTER_LEASE = "nfd-master.nfd.kubernetes.io"
+
+NODE_FEATURE = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeature")
+NODE_FEATURE_RULE = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeatureRule", namespaced=False)
+NODE_FEATURE_GROUP = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeatureGroup")

@@ -1,0 +1,121 @@
+"""The kernel: its version, build options and modules."""
+
+import functools
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Iterator
+
+from intel_k8s.host.machine import MAX_FILE_BYTES, Host
+from intel_k8s.nfd.features.model import (
+    Labels,
+    Probe,
+    Source,
+    attribute_labels,
+    boolean,
+    content,
+    is_true,
+    true_for,
+)
+from intel_k8s.nfd.featureset import Features
+
+_NUMBERS = re.compile(r"(?P<major>[0-9]+)(?:\.(?P<minor>[0-9]+))?(?:\.(?P<revision>[0-9]+))?(?:-.*)?")
+
+
+def _release(host: Host) -> str:
+    return (content(host.unprefixed, "/proc/sys/kernel/osrelease") or b"").decode(errors="replace").strip()
+
+
+def _version(probe: Probe) -> Features:
+    full = re.sub(r"[^A-Za-z0-9._-]", "_", _release(probe.host)).strip("-_.")
+    if not full:
+        return Features()
+    numbers = _NUMBERS.fullmatch(full)
+    return Features(
+        attributes={"kernel.version": {"full": full, **(numbers.groupdict("") if numbers else {})}}
+    )
+
+
+def _modules(probe: Probe) -> Features:
+    host, found = probe.host, Features()
+    # A kernel that cannot load modules has no such file, and may still have some built in.
+    listing = content(host.unprefixed, "/proc/modules")
+    loaded = frozenset(re.findall(r"(?m)^\S+", (listing or b"").decode(errors="replace")))
+    if listing is not None:
+        found.flags["kernel.loadedmodule"] = loaded
+    for folder in ("/lib/modules", "/usr/lib/modules"):
+        if (built_in := host.read(f"{folder}/{_release(host)}/modules.builtin")) is not None:
+            found.flags["kernel.enabledmodule"] = loaded | _module_names(built_in)
+            break
+    return found
+
+
+@functools.lru_cache(maxsize=1)
+def _module_names(paths: str) -> frozenset[str]:
+    return frozenset(path.rpartition("/")[2][:-3] for path in paths.split() if path.endswith(".ko"))
+
+
+def _config_files(host: Host) -> Iterator[tuple[Host, str]]:
+    yield host.unprefixed, "/proc/config.gz"
+    release = _release(host)
+    yield host, f"/usr/src/linux-{release}/.config"
+    yield host, f"/usr/src/linux-rt-{release}/.config"
+    yield host, "/usr/src/linux/.config"
+    yield host, f"/usr/lib/modules/{release}/config"
+    yield host, f"/usr/lib/ostree-boot/config-{release}"
+    yield host, f"/usr/lib/kernel/config-{release}"
+    yield host, f"/usr/src/linux-headers-{release}/.config"
+    yield host.unprefixed, f"/lib/modules/{release}/build/.config"
+    yield host, f"/usr/src/linux-rt-headers-{release}/.config"
+    yield host, f"/boot/config-{release}"
+
+
+def _config(probe: Probe) -> Features:
+    if path := probe.config.kernel.kconfig_file:
+        if options := _read_options(probe.host.unprefixed, os.path.abspath(path)):
+            return Features(attributes={"kernel.config": options})
+        probe.problems.append(f"kernel: kconfigFile {path} is missing, unreadable or without any option")
+    for host, path in _config_files(probe.host):
+        if options := _read_options(host, path):
+            return Features(attributes={"kernel.config": options})
+    return Features()
+
+
+def _read_options(host: Host, path: str) -> dict[str, str]:
+    try:
+        return _parse_options(host.read_bytes(path))
+    except (OSError, EOFError, zlib.error):
+        return {}
+
+
+@functools.lru_cache(maxsize=2)
+def _parse_options(data: bytes) -> dict[str, str]:
+    """Cached, because there are thousands of options and they are the same at every pass."""
+    if data.startswith(b"\x1f\x8b"):
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES)
+    lines = re.findall(r"(?m)^CONFIG_(\w+)=(.+)", data.decode("utf-8-sig", "replace"))
+    return {name: value.strip().strip('"') for name, value in lines}
+
+
+def _switches(probe: Probe) -> Features:
+    enforcing = (probe.host.read("/sys/fs/selinux/enforce") or "").startswith("1")
+    return Features(
+        attributes={
+            "kernel.selinux": {"enabled": boolean(enforcing)},
+            "kernel.kvm": {"enabled": boolean(probe.host.exists("/sys/devices/virtual/misc/kvm"))},
+        }
+    )
+
+
+def _labels(probe: Probe, found: Features) -> Labels:
+    labels = attribute_labels(found, "kernel.version", "version")
+    options = found.attributes.get("kernel.config", {})
+    for name in probe.config.kernel.config_opts:
+        if name in options:
+            labels[f"config.{name}"] = "true" if options[name] in ("y", "m") else options[name]
+    return labels | true_for({"selinux.enabled": is_true(found, "kernel.selinux", "enabled")})
+
+
+SOURCE = Source("kernel", (_version, _modules, _config, _switches), _labels, subsystems=("module",))

@@ -1,0 +1,33 @@
+"""Network interfaces."""
+
+from intel_k8s.nfd.features.model import Labels, Probe, Source, as_unicode, entries, number, true_for
+from intel_k8s.nfd.featureset import Features
+
+_INTERFACES = "/sys/class/net"
+
+
+def _interfaces(probe: Probe) -> Features:
+    host, physical, virtual = probe.host, [], []
+    for name in entries(host, _INTERFACES):
+        if name == "bonding_masters":  # a control file
+            continue
+        path = f"{_INTERFACES}/{name}"
+        interface = {"name": as_unicode(name), **host.attrs(path, ("operstate", "speed", "mtu"))}
+        if host.exists(f"{path}/device"):
+            physical.append(interface | host.attrs(f"{path}/device", ("sriov_numvfs", "sriov_totalvfs")))
+        else:
+            virtual.append(interface)
+    return Features(instances={"network.device": physical, "network.virtual": virtual})
+
+
+def _labels(probe: Probe, found: Features) -> Labels:
+    devices = found.instances.get("network.device", [])
+    return true_for(
+        {
+            "sriov.capable": any(number(device.get("sriov_totalvfs")) for device in devices),
+            "sriov.configured": any(number(device.get("sriov_numvfs")) for device in devices),
+        }
+    )
+
+
+SOURCE = Source("network", (_interfaces,), _labels, subsystems=("net",))

@@ -1,0 +1,1 @@
+"""Turns device plugin resources into DaemonSets, and reports on them."""

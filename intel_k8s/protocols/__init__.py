@@ -1,1 +1,0 @@
-"""The gRPC protocols that we speak. `make stubs` generates the Python from the .proto files."""

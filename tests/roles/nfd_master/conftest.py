@@ -1,0 +1,40 @@
+import logging
+
+import pytest
+
+from intel_k8s.roles.nfd_master import collector, controller, groups, inventory, role, updater
+from tests.cluster.apiserver import ApiServer
+from tests.roles.nfd_master.stage import Stage
+
+
+@pytest.fixture(scope="package")
+def own_api():
+    """A master acts on every node and NodeFeature, so it cannot share a server with other tests."""
+    with ApiServer() as server:
+        yield server
+
+
+@pytest.fixture
+def hurry(monkeypatch, caplog):
+    """Shortens the waits of masters in this process, and records their log."""
+    caplog.set_level(logging.INFO, "intel_k8s")
+    for module, name, seconds in [
+        (collector, "RETURN_SECONDS", 0.2),
+        (controller, "BURST_SECONDS", 0.05),
+        (controller, "POLL_SECONDS", 0.3),
+        (controller, "REFUSAL_SECONDS", 0.4),
+        (controller, "REPAIR_SECONDS", 0.05),
+        (groups, "BATCH_SECONDS", 0.05),
+        (inventory, "PUT_BACK_SECONDS", 0.2),
+        (role, "CONFIG_SETTLE_SECONDS", 0.05),
+        (updater, "STATUS_RETRY_SECONDS", 0.3),
+    ]:
+        monkeypatch.setattr(module, name, seconds)
+
+
+@pytest.fixture
+async def stage(own_api, hurry):
+    stage = Stage(own_api)
+    yield stage
+    await stage.stop_masters()
+    stage.clear()

@@ -1,0 +1,80 @@
+"""The patches for a node, without a cluster."""
+
+import msgspec
+from hypothesis import given
+from hypothesis import strategies as st
+
+from intel_k8s.kube.nodes import Node
+from intel_k8s.nfd.ownership import Goal, Ownership
+from intel_k8s.nfd.rules.model import Taint
+from intel_k8s.nfd.rules.outputs import Outputs
+from tests.roles.nfd_master.stage import RECORD, F
+
+OURS = Ownership()
+THEIRS = {
+    "metadata": {"name": "a", "labels": {f"{F}theirs": "1"}, "annotations": {f"{F}theirs": "1"}},
+    "spec": {"taints": [{"key": f"{F}a", "effect": "PreferNoSchedule", "timeAdded": "2026-01-01T00:00:00Z"}]},
+    "status": {"capacity": {f"{F}theirs": "1"}},
+}
+
+keys = st.sampled_from([f"{F}a", f"{F}b", "example.com/a", "a"])
+maps = st.dictionaries(keys, st.sampled_from(["1", "2"]))
+taints = st.builds(Taint, keys, st.sampled_from(["", "1"]), st.sampled_from(["NoSchedule", "NoExecute"]))
+outputs = st.builds(Outputs, maps, maps, st.lists(taints, unique_by=lambda t: (t.key, t.effect)), maps)
+
+
+def merge(node, patch):
+    merged = dict(node)
+    for key, value in patch.items():
+        merged[key] = merge(node.get(key, {}), value) if isinstance(value, dict) else value
+    return {key: value for key, value in merged.items() if value is not None}
+
+
+def after(node, goal, most=2, ownership=OURS):
+    for _ in range(most):
+        if patch := ownership.next_patch(msgspec.convert(node, Node), goal):
+            node = merge(node, patch.body)
+    return node
+
+
+@given(st.lists(st.tuples(outputs, st.integers(0, 2), st.booleans())), outputs)
+def test_a_crash_between_any_two_writes_orphans_nothing_and_touches_nothing_foreign(interrupted, last):
+    node = THEIRS
+    for wanted, writes, partial in interrupted:
+        node = after(node, Goal(wanted, partial=partial), writes)
+    node = after(node, Goal(last))
+    assert OURS.next_patch(msgspec.convert(node, Node), Goal(last)) is None
+    assert node["metadata"]["labels"] == THEIRS["metadata"]["labels"] | last.labels
+    assert node["status"]["capacity"] == THEIRS["status"]["capacity"] | last.resources
+    assert all(taint.to_json() in node["spec"]["taints"] for taint in last.taints)
+    assert after(node, Goal(Outputs())) == THEIRS
+
+
+def test_without_overwrite_our_keys_follow_and_foreign_ones_stay():
+    def wanted(value):
+        both = {f"{F}theirs": value, f"{F}ours": value}
+        return Goal(Outputs(both, both, [Taint(f"{F}a", value, "PreferNoSchedule")], both), overwrite=False)
+
+    node = after(after(THEIRS, wanted("2")), wanted("3"))
+    assert node["metadata"]["labels"] == node["status"]["capacity"] == {f"{F}theirs": "1", f"{F}ours": "3"}
+    assert node["spec"] == THEIRS["spec"]
+    assert after(node, Goal(Outputs(), overwrite=False)) == THEIRS
+
+
+def test_a_label_that_two_instances_give_goes_with_the_second():
+    other, shared = Ownership("gpu"), Goal(Outputs({f"{F}shared": "1"}))
+    node = after(after(after(THEIRS, shared), shared, ownership=other), Goal(Outputs()))
+    assert f"{F}shared" in node["metadata"]["labels"]
+    assert after(node, Goal(Outputs()), ownership=other) == THEIRS
+
+
+def test_a_label_never_comes_before_its_taint():
+    goal = Goal(Outputs({f"{F}a": "1"}, {}, [Taint(f"{F}a", "", "NoSchedule")], {f"{F}a": "1"}))
+    first = after(THEIRS, goal, most=1)
+    assert first["metadata"]["labels"] == THEIRS["metadata"]["labels"]
+    assert first["metadata"]["annotations"][f"{RECORD}extended-resources"] == "a"
+
+
+def test_the_empty_records_of_old_masters_are_no_reason_to_write():
+    node = merge(THEIRS, {"metadata": {"annotations": {f"{RECORD}extended-resources": ""}}})
+    assert after(node, Goal(Outputs())) == node
