@@ -21,7 +21,8 @@ from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.retry import delays
 from intel_k8s.kube.credentials import Credentials, load_credentials
 from intel_k8s.kube.errors import ApiError, NotFound, Unavailable, refusal
-from intel_k8s.kube.kinds import Kind, Object
+from intel_k8s.kube.kinds import Kind, Object, Shape
+from intel_k8s.kube.objects import Manifest
 
 log = logging.getLogger(__name__)
 
@@ -69,27 +70,28 @@ class Client:
         self._loaded_at = time.monotonic()
         self._may_be_starting_until = 0.0
 
-    async def get(self, kind: Kind, name: str, namespace: str = "") -> Object | None:
+    async def get(self, kind: Kind[Shape], name: str, namespace: str = "") -> Shape | None:
         try:
-            return _decode(await self.request("GET", kind.path(namespace, name)))
+            found: Shape = msgspec.json.decode(await self.request("GET", kind.path(namespace, name)))
         except NotFound:
             return None
+        return found
 
     async def list(
         self,
-        kind: Kind,
+        kind: Kind[Shape],
         namespace: str = "",
         *,
         labels: str = "",
         fields: str = "",
         metadata_only: bool = False,
-    ) -> list[Object]:
+    ) -> list[Shape]:
         """With no namespace, from all. Objects get the `apiVersion` and `kind` that lists leave out."""
         identity = {"apiVersion": kind.api_version, "kind": kind.name}
         selectors = {"labelSelector": labels, "fieldSelector": fields}
         accept = f"{METADATA_ONLY.format('List')},{JSON}" if metadata_only else JSON
         pages = self.pages(kind.path(namespace), selectors, accept=accept)
-        return [_decode(item) | identity async for page in pages for item in page.items or ()]
+        return [msgspec.json.decode(item) | identity async for page in pages for item in page.items or ()]
 
     async def pages(
         self, path: str, params: Mapping[str, str], *, size: int = 200, accept: str = JSON
@@ -113,15 +115,15 @@ class Client:
                     ahead.exception()  # if the caller has left, nobody else will look at it
         yield page
 
-    async def create(self, manifest: Object) -> Object:
+    async def create(self, manifest: Manifest) -> Object:
         path = Kind.of(manifest).path(manifest["metadata"].get("namespace", ""))
         return _decode(await self.request("POST", path, manifest))
 
-    async def replace(self, manifest: Object) -> Object:
+    async def replace(self, manifest: Manifest) -> Object:
         """Raises Conflict if the object has changed since the manifest's `resourceVersion`."""
         return _decode(await self.request("PUT", _path_of(manifest), manifest))
 
-    async def apply(self, manifest: Object, *, dry_run: bool = False) -> Object:
+    async def apply(self, manifest: Manifest, *, dry_run: bool = False) -> Object:
         """Server-side apply. We take over the fields that we state."""
         params = {"fieldManager": FIELD_MANAGER, "force": "true", "dryRun": "All" if dry_run else ""}
         path = _path_of(manifest)
@@ -269,7 +271,7 @@ def _why_no_answer(error: Exception) -> str:
     return str(error) or repr(error)
 
 
-def _path_of(manifest: Object) -> str:
+def _path_of(manifest: Manifest) -> str:
     return Kind.of(manifest).path(manifest["metadata"].get("namespace", ""), manifest["metadata"]["name"])
 
 

@@ -1,14 +1,21 @@
 """The kinds of Kubernetes object that we handle, and where the API serves them."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 from urllib.parse import quote
 
-# A Kubernetes object as JSON. Typed models would drop the fields that they do not know.
-Object = dict[str, Any]
+from typing_extensions import TypeVar
+
+Object = dict[
+    str, Any
+]  # an object or a patch that we build; `kube.objects` has the shapes of those that we read
+
+Shape = TypeVar("Shape", default=Any, covariant=True)
 
 
-class Kind(NamedTuple):
+class Kind(NamedTuple, Generic[Shape]):
+    """A kind of object. The client returns those of a `Kind[Pod]` as `Pod`."""
+
     api_version: str
     name: str
     namespaced: bool = True

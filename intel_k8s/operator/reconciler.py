@@ -93,7 +93,7 @@ class Reconciler:
 
     async def _find(self, name: Name, resource: Object) -> Object | None:
         """The resource's DaemonSet: by its owner, else by the name that we would give it."""
-        found = [
+        found: list[Object] = [
             live
             for key in self._watches.daemon_sets_of(name)
             if (live := await self._client.get(DAEMON_SET, key.name, key.namespace))
@@ -107,11 +107,11 @@ class Reconciler:
         if found:
             return (staying or found)[0]
         ours = daemon_set_name(self._plugins[name.kind], name.name)
-        live = await self._client.get(DAEMON_SET, ours, self._site.namespace)
-        if live is None or _controller_of(live) == name:
-            return live
-        if _controller_of(live) is None and drift.digest_of(live):  # ours, left by --cascade=orphan
-            return live
+        named: Object | None = await self._client.get(DAEMON_SET, ours, self._site.namespace)
+        if named is None or _controller_of(named) == name:
+            return named
+        if _controller_of(named) is None and drift.digest_of(named):  # ours, left by --cascade=orphan
+            return named
         raise NameTakenError(
             f"the DaemonSet {self._site.namespace}/{ours} exists and does not belong to this resource",
             fix="delete it, or give the resource another name",
