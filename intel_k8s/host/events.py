@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import logging
+import math
 import os
 import re
 import socket
+import time
 from collections.abc import Callable, Collection, Iterable
 from typing import Self
 
@@ -16,8 +18,9 @@ from intel_k8s.base.logs import ProblemLog
 log = logging.getLogger(__name__)
 
 BLIND_POLL_SECONDS = 1.0  # when inotify cannot be had
-SETTLE_SECONDS = 0.01  # a driver makes its nodes one after another
+SETTLE_SECONDS = 0.01  # a driver makes its device files one after another
 
+_FIRST_PAUSE = 0.05
 _ENTRIES = Mask.CREATE | Mask.DELETE | Mask.MOVE | Mask.ATTRIB | Mask.DELETE_SELF | Mask.MOVE_SELF
 _NETLINK_KOBJECT_UEVENT = 15
 _SUBSYSTEM = re.compile(rb"\0SUBSYSTEM=([^\0]*)")
@@ -145,3 +148,24 @@ class Changes:
         loop = asyncio.get_running_loop()
         loop.add_reader(descriptor, read)
         self._resources.callback(loop.remove_reader, descriptor)
+
+
+class Pace:
+    """Slows down a reaction to something that keeps happening.
+
+    There is no pause after a quiet spell. While reactions follow one another, it doubles up to `longest`.
+    """
+
+    def __init__(self, longest: float) -> None:
+        self._longest = longest
+        self._pause = 0.0
+        self._free_at = -math.inf
+
+    def reacted(self) -> None:
+        now = time.monotonic()
+        quiet = now - self._free_at > self._longest
+        self._pause = 0 if quiet else min(max(2 * self._pause, _FIRST_PAUSE), self._longest)
+        self._free_at = now + self._pause
+
+    async def wait(self) -> None:
+        await asyncio.sleep(max(0, self._free_at - time.monotonic()))

@@ -2,25 +2,18 @@
 
 import ssl
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.settings import CommaList, Port
 from intel_k8s.kube.settings import NamespaceSettings
+from intel_k8s.nfd.protocol import TlsFiles
 from intel_k8s.roles.settings import RoleSettings
 
 _GATES = {"NodeFeatureAPI": True, "DisableAutoPrefix": False, "NodeFeatureGroupAPI": False}
 _SWITCH = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
-
-
-class TlsFiles(NamedTuple):
-    """The contents, in PEM."""
-
-    ca: bytes
-    certificate: bytes
-    key: bytes
 
 
 class NfdSettings(NamespaceSettings, RoleSettings):
@@ -77,7 +70,7 @@ class NfdSettings(NamespaceSettings, RoleSettings):
             ) from error
 
     def check_tls_files(self) -> None:
-        """gRPC would only say that it cannot connect, or cannot listen."""
+        """Explain unusable TLS files, of which gRPC would only say that it cannot connect or listen."""
         self.read_tls_files()
         try:
             context = ssl.create_default_context(cafile=self.ca_file)

@@ -14,10 +14,10 @@ from intel_k8s.host.tree import with_parents
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests import rbac
 from intel_k8s.manifests.crds import nfd_crds
-from intel_k8s.roles.nfd_worker.role import Worker
+from intel_k8s.roles.nfd_worker.role import build_worker
 from tests.benchmarks.harness import Result, start
 from tests.cluster.apiserver import ApiServer
-from tests.roles.nfd_worker.rig import Rig, put, settings_of
+from tests.roles.nfd_worker.support import WorkerNode, put, settings_of
 from tests.support import eventually, lay_out
 
 CHANGES = 20
@@ -27,29 +27,29 @@ PASSES = 300
 def measure():
     with ApiServer(audit=False) as api, tempfile.TemporaryDirectory() as folder:
         api.client.apply(nfd_crds())
-        rig = Rig(Path(folder))
-        rig.join(api)
-        with start("nfd-master", *rig.cluster_words, "--port=0"):
-            rig.limit_to(rbac.worker_account(rig.namespace))
-            delays = list(time_to_the_node(rig, Path(folder, "copy")))
+        node = WorkerNode(Path(folder))
+        node.join(api)
+        with start("nfd-master", *node.cluster_words, "--port=0"):
+            node.limit_to(rbac.worker_account(node.namespace))
+            delays = list(time_to_the_node(node, Path(folder, "copy")))
         yield Result("a changed feature file reaches the Node, median", statistics.median(delays), "ms")
         yield Result(f"the same, slowest of {CHANGES}", max(delays), "ms", 500)
 
-        this_machine = *rig.cluster_words, "--node-name", rig.node, "--port=0"
+        this_machine = *node.cluster_words, "--node-name", node.name, "--port=0"
         seconds = asyncio.run(pass_times(settings_of(*this_machine)))
         yield Result("a pass over this unchanged machine, median", statistics.median(seconds) * 1000, "ms", 5)
 
 
-def time_to_the_node(rig, root):
+def time_to_the_node(node, root):
     """On a copy of this machine: the object is full size, and nothing is written to the real /etc."""
     recorder = Recorder(LiveHost())
     read_everything(recorder)
     lay_out(root, with_parents(recorder.tree))
-    file = root / rig.files.relative_to(rig.root) / "bench"
+    file = root / node.files.relative_to(node.root) / "bench"
     put(file, "example.com/bench=start")
-    with start("nfd-worker", *rig.words("--host-root", root)):
-        eventually(lambda: "example.com/bench" in rig.node_labels())
-        with contextlib.closing(rig.client.watch(NODE.path())) as events:
+    with start("nfd-worker", *node.words("--host-root", root)):
+        eventually(lambda: "example.com/bench" in node.node_labels())
+        with contextlib.closing(node.client.watch(NODE.path())) as events:
             for value in map(str, range(CHANGES)):
                 time.sleep(0.25)
                 began = time.perf_counter()
@@ -63,7 +63,7 @@ async def pass_times(settings):
     """The config, every source, and the comparison with what is published."""
     seconds = []
     async with contextlib.AsyncExitStack() as stack:
-        worker = Worker(settings, stack)
+        worker = build_worker(settings, stack)
         for _ in range(PASSES):
             began = time.perf_counter()
             await worker.make_pass(periodic=False)

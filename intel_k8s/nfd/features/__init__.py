@@ -1,4 +1,4 @@
 """What a machine has, as NFD's features and labels.
 
-A source is one module with a `SOURCE`, and one line in `sources.py`. `discovery.Discovery` runs them.
+A source is a `Source` with one line in the table in `sources.py`. `discovery.Discovery` runs them.
 """

@@ -32,8 +32,8 @@ class Findings:
 class Discovery:
     def __init__(self, host: Host, node: str, *, legacy: bool = False, auto_prefix: bool = True) -> None:
         self.hooks = Hooks()
-        self._host = host
-        self._node = node
+        self.host = host
+        self.node = node
         self._legacy = legacy
         self._auto_prefix = auto_prefix
         self._features: dict[str, Features] = {}  # by source, as of the last pass
@@ -55,7 +55,7 @@ class Discovery:
 
     def run(self, config: Config) -> Findings:
         found = Findings()
-        probe = Probe(self._host, config.sources, self._node, self._legacy, self.hooks, found.problems)
+        probe = Probe(self.host, config.sources, self.node, self._legacy, self.hooks, found.problems)
         self._features = {
             source.name: self._read(source, probe, found)
             for source in select(config.core.feature_sources, self._legacy, found.problems)
@@ -107,7 +107,7 @@ class Discovery:
         return labels
 
     def _overriding(self, earlier: Labels, later: Labels) -> Labels:
-        """At the master a key with its prefix beats its bare twin, so a later bare one sets both."""
+        """Let a later bare key set its prefixed twin too, which would beat it at the master."""
         if not self._auto_prefix:
             return later
         return {full_name(key): value for key, value in later.items() if full_name(key) in earlier} | later

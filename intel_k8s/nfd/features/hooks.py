@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.02
 
 
 def _environment() -> dict[str, str]:
-    """A hook may be this very program. It reads the same machine, but takes none of our other settings."""
+    """Return a hook's variables. It may be this program, so of our settings it gets only the machine."""
     ours = ("INTEL_K8S_", "NOTIFY_SOCKET", "WATCHDOG_")
     return {
         name: value
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 class Hooks:
-    """A hook's outcome stands until `forget`, or until its file changes.
+    """Runs hooks, and keeps each one's outcome until `forget`, or until its file changes.
 
     Were hooks run at every event, one that writes a feature file would start itself again without end.
     """

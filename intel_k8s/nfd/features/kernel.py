@@ -92,7 +92,7 @@ def _read_options(host: Host, path: str) -> dict[str, str]:
 
 @functools.lru_cache(maxsize=2)
 def _parse_options(data: bytes) -> dict[str, str]:
-    """Cached, because there are thousands of options and they are the same at every pass."""
+    """Parse a kernel config. Its thousands of options are the same at every pass, hence the cache."""
     if data.startswith(b"\x1f\x8b"):
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES)
     lines = re.findall(r"(?m)^CONFIG_(\w+)=(.+)", data.decode("utf-8-sig", "replace"))

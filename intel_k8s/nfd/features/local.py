@@ -19,7 +19,7 @@ _KINDS = {"no-label": "local.label", "no-feature": "local.feature"}  # what each
 
 
 def _regular_files(host: Host, folder: str) -> list[str]:
-    """A file whose name starts with a dot is still being written."""
+    """List a folder's files, but for dot files, which are still being written."""
     paths = (f"{folder}/{name}" for name in entries(host, folder) if not name.startswith("."))
     return [path for path in paths if (entry := host.stat(path)) and entry.kind == "file"]
 
@@ -87,7 +87,7 @@ def parse(probe: Probe, path: str, data: bytes) -> dict[str, dict[str, str]]:
 
 
 def _names(key: str, path: str, legacy: bool) -> list[str]:
-    """Up to NFD v0.9 a key was named after its file, unless it had a namespace or started with a slash."""
+    """Return a key's names. Up to NFD v0.9, one with no slash was also named after its file."""
     if legacy and "/" not in key:
         return [key, f"{as_unicode(path.rpartition('/')[2])}-{key}"]
     return [key.removeprefix("/") if legacy else key]

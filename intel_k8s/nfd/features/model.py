@@ -27,7 +27,7 @@ class Probe:
 
 
 class Source(NamedTuple):
-    """A reader that raises has failed, and what it gave before stays. Finding nothing is no failure."""
+    """Finds features and labels of one kind. If a reader raises, what it gave before stays."""
 
     name: str
     readers: tuple[Callable[[Probe], Features], ...]
@@ -46,7 +46,7 @@ def entries(host: Host, directory: str) -> list[str]:
 
 
 def content(host: Host, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
-    """None if the file is missing. Raises OSError if we cannot tell."""
+    """Return a file's bytes, or None if it is missing. Raises OSError if we cannot tell."""
     try:
         return host.read_bytes(path, limit)
     except FileNotFoundError:
@@ -54,7 +54,7 @@ def content(host: Host, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
 
 
 def as_unicode(name: str) -> str:
-    """A file's name may hold bytes that JSON cannot."""
+    """Replace the bytes of a file's name that JSON cannot hold."""
     return name.encode(errors="replace").decode()
 
 

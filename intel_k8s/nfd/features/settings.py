@@ -23,13 +23,13 @@ class ConfigSettings(HostSettings):
     options: str = Field("", description="config as inline YAML or JSON; it wins over the file")
 
     def locate_config(self, host: Host) -> tuple[Host, str]:
-        """A file named by the flag is a local one. The default belongs to the machine that is read."""
+        """Say where the config is: the flag names a local file, the default one on the machine read."""
         return (
             (LiveHost(), os.path.abspath(self.config)) if self.config else (host.unprefixed, DEFAULT_CONFIG)
         )
 
     def read_config(self, host: Host) -> bytes | None:
-        """None if there is no such file."""
+        """Return the config file's bytes, or None if there is no such file."""
         try:
             if not self.config:
                 return host.unprefixed.read_bytes(DEFAULT_CONFIG, MAX_BYTES)

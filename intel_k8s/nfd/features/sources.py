@@ -1,38 +1,44 @@
-"""The table of sources."""
+"""The table of sources, and the two fake ones with which to try an installation out."""
 
 from collections.abc import Iterable
 
-from intel_k8s.nfd.features import (
-    cpu,
-    custom,
-    fake,
-    iommu,
-    kernel,
-    local,
-    memory,
-    network,
-    pci,
-    storage,
-    system,
-    usb,
-)
-from intel_k8s.nfd.features.model import Source
+from intel_k8s.nfd.features import buses, cpu, custom, kernel, local, memory, peripherals, system
+from intel_k8s.nfd.features.model import Labels, Probe, Source
+from intel_k8s.nfd.featureset import Features
+
+
+def _fake_features(probe: Probe) -> Features:
+    config = probe.config.fake
+    return Features(
+        flags={"fake.flag": config.flag_features},
+        attributes={"fake.attribute": config.attribute_features},
+        instances={"fake.instance": list(config.instance_features)},
+    )
+
+
+def _fake_labels(probe: Probe, found: Features) -> Labels:
+    return probe.config.fake.labels
+
+
+def _panic(probe: Probe, found: Features) -> Labels:
+    raise RuntimeError("fake panic error")
+
 
 # Where two give the same label, the later one wins.
 SOURCES: dict[str, Source] = {
     source.name: source
     for source in (
         cpu.SOURCE,
-        fake.SOURCE,
-        iommu.SOURCE,
+        Source("fake", (_fake_features,), _fake_labels, default=False),
+        buses.IOMMU,
         kernel.SOURCE,
         memory.SOURCE,
-        network.SOURCE,
-        fake.PANICKING_SOURCE,
-        pci.SOURCE,
-        storage.SOURCE,
+        peripherals.NETWORK,
+        Source("panic_fake", (), _panic, default=False),
+        buses.PCI,
+        peripherals.STORAGE,
         system.SOURCE,
-        usb.SOURCE,
+        buses.USB,
         custom.SOURCE,
         local.SOURCE,
     )
@@ -45,7 +51,7 @@ def select(names: Iterable[str], legacy: bool, problems: list[str]) -> list[Sour
     for name in map(str.strip, names):
         if name == "all":
             chosen |= {source.name for source in SOURCES.values() if source.default}
-            chosen |= {iommu.SOURCE.name} if legacy else set()
+            chosen |= {buses.IOMMU.name} if legacy else set()
         elif name == "-all":
             chosen.clear()
         elif name.removeprefix("-") not in SOURCES:

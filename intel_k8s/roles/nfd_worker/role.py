@@ -1,178 +1,51 @@
-"""One loop: read the config, discover, publish, and wait for a reason to do it again."""
+"""Wires the worker's loop to a machine, a config file and one of the two ways to publish."""
 
-import asyncio
 import contextlib
 import logging
-import math
-import time
-from collections.abc import Callable
-from typing import Protocol
 
 from intel_k8s import __version__
-from intel_k8s.base.errors import SetupError
-from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.readiness import Readiness
-from intel_k8s.base.retry import delays
-from intel_k8s.host.events import Changes
-from intel_k8s.nfd.features.config import Core
-from intel_k8s.nfd.features.custom import rule_folders
-from intel_k8s.nfd.features.discovery import Discovery, Findings
-from intel_k8s.nfd.features.local import FILES_DIR, HOOKS_DIR
-from intel_k8s.nfd.features.sources import SOURCES
-from intel_k8s.roles.nfd_worker import metrics
-from intel_k8s.roles.nfd_worker.config_file import ConfigFile
-from intel_k8s.roles.nfd_worker.pace import Pace
+from intel_k8s.nfd.features.discovery import Discovery
+from intel_k8s.nfd.worker.config_file import ConfigFile
+from intel_k8s.nfd.worker.loop import Publisher, Worker
+from intel_k8s.nfd.worker.metrics import BUILD_INFO
 from intel_k8s.roles.nfd_worker.settings import WorkerSettings
 
 log = logging.getLogger(__name__)
 
 Settings = WorkerSettings
 
-LONGEST_RETRY_SECONDS = 10
-ONESHOT_PATIENCE_SECONDS = 60
-LONGEST_UEVENT_PAUSE = 15  # every pod that starts adds a network interface, and so changes the features
 
+def build_worker(settings: Settings, stack: contextlib.AsyncExitStack) -> Worker:
+    async def open_publisher() -> Publisher:
+        node = settings.node_to_publish()
+        if settings.grpc_server:  # each transport's libraries take tens of megabytes
+            from intel_k8s.nfd.worker.labeler import LabelerPublisher
 
-class Publisher(Protocol):
-    async def earlier(self) -> Findings: ...
+            if settings.uses_tls:
+                settings.check_tls_files()
+            tls = settings.read_tls_files if settings.uses_tls else None
+            return LabelerPublisher(
+                node, settings.grpc_server, tls, settings.server_name_override, auto_prefix
+            )
+        from intel_k8s.kube.client import connect
+        from intel_k8s.nfd.worker.node_feature import NodeFeaturePublisher
 
-    async def follow(self, wake: Callable[[], None]) -> None:
-        """Call `wake` whenever what was published may have been disturbed."""
+        client = await stack.enter_async_context(connect(settings.kubeconfig, settings.namespace))
+        return NodeFeaturePublisher(client, node)
 
-    async def publish(self, found: Findings, core: Core, periodic: bool) -> None:
-        """Raises SetupError. A `periodic` pass is the time to check what no event tells."""
-
-
-class Worker:
-    def __init__(self, settings: Settings, stack: contextlib.AsyncExitStack) -> None:
-        self._settings = settings
-        self._stack = stack
-        self._host = settings.open_host()
-        self._file = ConfigFile(settings, self._host)
-        self._discovery = Discovery(
-            self._host,
-            settings.node,
-            legacy=settings.legacy,
-            auto_prefix=not settings.gate("DisableAutoPrefix"),
-        )
-        self._found = Findings()
-        self._publisher: Publisher | None = None
-        self._resumed = False
-        self._problems = ProblemLog(log)
-        stack.callback(self._discovery.hooks.stop)
-
-    async def connect(self) -> Publisher | None:
-        """None while the config says not to publish. This makes no request."""
-        settings = self._settings
-        if self._file.config.core.no_publish:
-            return None
-        if self._publisher is None:
-            node = settings.node_to_publish()
-            # Each transport's libraries take tens of megabytes.
-            if settings.grpc_server:
-                from intel_k8s.roles.nfd_worker import labeler
-
-                self._publisher = await self._stack.enter_async_context(
-                    labeler.open_publisher(settings, node)
-                )
-            else:
-                from intel_k8s.roles.nfd_worker import node_feature
-
-                opening = node_feature.open_publisher(settings, node)
-                self._publisher = await self._stack.enter_async_context(opening)
-        return self._publisher
-
-    async def make_pass(self, periodic: bool) -> None:
-        """Raises SetupError if the findings could not be published."""
-        await asyncio.to_thread(self._file.reload)
-        config, publisher = self._file.config, await self.connect()
-        if publisher and not self._resumed:
-            earlier = await publisher.earlier()
-            self._discovery.adopt(earlier.features, earlier.labels)
-            self._resumed = True
-        if periodic:
-            self._discovery.hooks.forget()
-        found = await asyncio.to_thread(self._discovery.run, config)
-        metrics.record_pass(self._settings.node, found)
-        self._problems.report(found.problems, "discovery")
-        _log_labels(self._found.labels, found.labels, in_full=publisher is None)
-        self._found = found
-        if publisher:
-            await publisher.publish(found, config.core, periodic)
-
-    async def run_once(self) -> None:
-        deadline, pauses = time.monotonic() + ONESHOT_PATIENCE_SECONDS, delays(0.2, 5)
-        while True:
-            try:
-                return await self.make_pass(periodic=False)
-            except SetupError as error:
-                if not error.transient or time.monotonic() > deadline:
-                    raise
-                self._report_failure(error)
-            await asyncio.sleep(next(pauses))
-
-    async def run_forever(self, readiness: Readiness) -> None:
-        with Changes(self._directories) as changes:
-            async with asyncio.TaskGroup() as group:
-                if not self._host.recorded:
-                    group.create_task(_relay_uevents(changes.poke))
-                last_periodic, pauses, follower = -math.inf, delays(0.2, LONGEST_RETRY_SECONDS), None
-                while True:
-                    if periodic := time.monotonic() >= self._next_periodic(last_periodic):
-                        last_periodic = time.monotonic()
-                    try:
-                        await self.make_pass(periodic)
-                    except SetupError as error:
-                        self._report_failure(error)
-                        readiness.waiting("the master" if self._settings.grpc_server else "the API server")
-                        pause = next(pauses)
-                    else:
-                        self._problems.report([], "publishing")
-                        readiness.ready()
-                        pauses = delays(0.2, LONGEST_RETRY_SECONDS)
-                        pause = self._found.valid_until - time.time()
-                        if self._publisher and not follower:
-                            follower = group.create_task(self._publisher.follow(changes.poke))
-                    pause = min(pause, self._next_periodic(last_periodic) - time.monotonic())
-                    await changes.wait(max(pause, 0.01) if math.isfinite(pause) else None)
-
-    def _next_periodic(self, last: float) -> float:
-        return last + self._file.interval if self._file.interval > 0 else math.inf
-
-    def _directories(self) -> set[str]:
-        host = self._host.unprefixed
-        return (
-            host.watched_directories([FILES_DIR, HOOKS_DIR, *rule_folders(host)]) | self._file.directories()
-        )
-
-    def _report_failure(self, error: SetupError) -> None:
-        metrics.PUBLISH_FAILURES.inc()
-        self._problems.report([f"cannot publish, retrying: {error.cause}; {error.fix}"], "publishing")
-
-
-def _log_labels(before: dict[str, str], now: dict[str, str], in_full: bool) -> None:
-    level = logging.INFO if before or in_full else logging.DEBUG
-    for key, value in sorted(now.items() - before.items()):
-        log.log(level, "label %s=%s", key, value)
-    for key in sorted(before.keys() - now.keys()):
-        log.log(level, "label %s is gone", key)
-
-
-async def _relay_uevents(wake: Callable[[], None]) -> None:
-    pace = Pace(LONGEST_UEVENT_PAUSE)
-    with Changes(tuple, {name for source in SOURCES.values() for name in source.subsystems}) as uevents:
-        while True:
-            if await uevents.wait(None):
-                wake()
-                pace.reacted()
-                await pace.wait()
+    host, auto_prefix = settings.open_host(), not settings.gate("DisableAutoPrefix")
+    discovery = Discovery(host, settings.node, legacy=settings.legacy, auto_prefix=auto_prefix)
+    stack.callback(discovery.hooks.stop)
+    return Worker(discovery, ConfigFile(settings, host), open_publisher)
 
 
 async def run(settings: Settings, readiness: Readiness) -> None:
-    metrics.BUILD_INFO.labels(__version__).set(1)
+    BUILD_INFO.labels(__version__).set(1)
     for remark in settings.unused_flags():
         log.warning("%s", remark)
     async with contextlib.AsyncExitStack() as stack:
-        worker = Worker(settings, stack)
+        worker = build_worker(settings, stack)
         await worker.connect()  # missing credentials are the user's to mend, so at the start they are fatal
-        await (worker.run_once() if settings.oneshot else worker.run_forever(readiness))
+        peer = "the master" if settings.grpc_server else "the API server"
+        await (worker.run_once() if settings.oneshot else worker.run_forever(readiness, peer))

@@ -4,7 +4,7 @@ import pytest
 
 from intel_k8s.manifests.crds import nfd_crds
 from tests.cluster.apiserver import ApiServer
-from tests.roles.nfd_worker.rig import Rig
+from tests.roles.nfd_worker.support import WorkerNode
 
 
 @pytest.fixture(scope="package")
@@ -18,12 +18,12 @@ def own_api():
 @pytest.fixture
 async def offline(tmp_path, caplog):
     caplog.set_level(logging.INFO, "intel_k8s")
-    rig = Rig(tmp_path)
-    yield rig
-    await rig.stop()
+    node = WorkerNode(tmp_path)
+    yield node
+    await node.stop()
 
 
 @pytest.fixture
-def rig(offline, own_api):
+def node(offline, own_api):
     offline.join(own_api)
     return offline

@@ -11,10 +11,10 @@ import pytest
 from intel_k8s import __version__
 from intel_k8s.base import logs
 from intel_k8s.base.errors import UsageError
-from intel_k8s.roles.nfd_worker.config_file import ConfigFile
+from intel_k8s.nfd.worker.config_file import ConfigFile
 from tests.cluster.pki import Authority
 from tests.nfd.features.support import F
-from tests.roles.nfd_worker.rig import put, settings_of
+from tests.roles.nfd_worker.support import put, settings_of
 from tests.support import PROGRAM, assert_explained, eventually, free_port, http_get, metric, run, soon
 
 TLS = "-ca-file=a -cert-file=b -key-file=c"
@@ -116,41 +116,43 @@ def test_what_cannot_work_ends_it_at_the_start(words, cause, code):
     assert_explained(run("nfd-worker", "--port=0", *words), cause, code)
 
 
-def test_this_machine_labels_its_node_through_the_master(rig, start):
+def test_this_machine_labels_its_node_through_the_master(node, start):
     port = free_port()
-    start("nfd-master", *rig.cluster_words, "--port=0")
+    start("nfd-master", *node.cluster_words, "--port=0")
     worker = start(
         "nfd-worker",
-        *rig.cluster_words,
+        *node.cluster_words,
         f"--metrics-bind-address=127.0.0.1:{port}",
-        env={"NODE_NAME": rig.node},
+        env={"NODE_NAME": node.name},
     )
     major = os.uname().release.partition(".")[0]
-    eventually(lambda: rig.node_labels().get(F + "kernel-version.major") == major)
+    eventually(lambda: node.node_labels().get(F + "kernel-version.major") == major)
     eventually(lambda: http_get(port, "/readyz")[0] == 200)
     assert metric(port, "nfd_worker_build_info", version=__version__) == 1
-    assert metric(port, "nfd_worker_feature_discovery_duration_seconds_count", node=rig.node) >= 1
+    assert metric(port, "nfd_worker_feature_discovery_duration_seconds_count", node=node.name) >= 1
     assert metric(port, "intel_k8s_source_duration_seconds", source="kernel") > 0
     assert "cygrpc" not in Path(f"/proc/{worker.pid}/maps").read_text()
     assert worker.stop() == 0
-    assert rig.stored()
+    assert node.stored()
 
 
-def test_this_machine_labels_its_node_by_grpc_with_mutual_tls(rig, start, tmp_path):
+def test_this_machine_labels_its_node_by_grpc_with_mutual_tls(node, start, tmp_path):
     authority, port = Authority(tmp_path), free_port()
 
     def tls(pair):
         return "--ca-file", authority.cert, "--cert-file", pair.cert, "--key-file", pair.key
 
     def worker(name, *words):
-        own = f"--server=127.0.0.1:{port}", "--server-name-override=nfd-master", f"--node-name={rig.node}"
+        own = f"--server=127.0.0.1:{port}", "--server-name-override=nfd-master", f"--node-name={node.name}"
         return run("nfd-worker", "--oneshot", *own, *tls(authority.issue(name)), *words)
 
     serving = tls(authority.issue("master", hosts=["nfd-master"]))
-    start("nfd-master", *rig.cluster_words, "--port=0", f"--grpc-port={port}", "--verify-node-name", *serving)
-    assert worker(rig.node).returncode == 0
-    eventually(lambda: F + "kernel-version.major" in rig.node_labels())
-    assert rig.stored() is None
+    start(
+        "nfd-master", *node.cluster_words, "--port=0", f"--grpc-port={port}", "--verify-node-name", *serving
+    )
+    assert worker(node.name).returncode == 0
+    eventually(lambda: F + "kernel-version.major" in node.node_labels())
+    assert node.stored() is None
     assert_explained(worker("another-node"), "refused the labels")
 
 

@@ -9,9 +9,9 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.rpc.server import unary_handler
 from intel_k8s.nfd.protocol import labeler_pb2 as api
 from intel_k8s.nfd.protocol.labeler import SERVICE, decode_features
-from intel_k8s.roles.nfd_worker import role
+from intel_k8s.nfd.worker import loop
 from tests.cluster.pki import Authority
-from tests.roles.nfd_worker.rig import put
+from tests.roles.nfd_worker.support import put
 from tests.support import free_port, soon
 
 
@@ -48,7 +48,7 @@ async def test_it_waits_for_the_master_and_then_calls_on_changes(offline, port, 
         put(offline.files / "mine", "example.com/mine")
         await soon(lambda: len(requests) > 1)
     first, second = requests
-    assert (first.node_name, dict(first.labels)) == (offline.node, {"pci-0300_8086.present": "true"})
+    assert (first.node_name, dict(first.labels)) == (offline.name, {"pci-0300_8086.present": "true"})
     assert decode_features(first.features).attributes["cpu.security"]["sgx.enabled"] == "true"
     assert "example.com/mine" in second.labels
     assert caplog.text.count("no answer from the master") == 1
@@ -72,7 +72,7 @@ async def test_a_single_pass_fails_on_a_refusal_and_in_the_end_on_silence(offlin
     async with old_master(port, lambda request: grpc.StatusCode.UNKNOWN):
         with pytest.raises(SetupError, match="refused the labels: not from you"):
             await offline.worker(f"-server=127.0.0.1:{port}", "-oneshot")
-    monkeypatch.setattr(role, "ONESHOT_PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(loop, "ONESHOT_PATIENCE_SECONDS", 0.3)
     with pytest.raises(SetupError, match="no answer from the master"):
         await offline.worker(f"-server=127.0.0.1:{port}", "-oneshot")
 

@@ -43,9 +43,9 @@ def put(path, text):
     unfinished.rename(path)
 
 
-class Rig:
+class WorkerNode:
     def __init__(self, folder):
-        self.node = f"node-{uuid.uuid4().hex[:8]}"
+        self.name = f"node-{uuid.uuid4().hex[:8]}"
         self.root = lay_out(lay_out(folder / "root", load_sample("sgx-server")), pci("0000:00:02.0", "0300"))
         self.files = self.root / FILES[1:]
         self.config = self.root / DEFAULT_CONFIG[1:]
@@ -55,12 +55,12 @@ class Rig:
     def join(self, api):
         self.api, self.client, self.namespace = api, api.client, api.namespace("nfd")
         self.cluster_words = ["--kubeconfig", api.kubeconfig, "--namespace", self.namespace]
-        self.node_path = NODE.path(name=self.node)
-        self.path = NODE_FEATURE.path(self.namespace, self.node)
+        self.node_path = NODE.path(name=self.name)
+        self.path = NODE_FEATURE.path(self.namespace, self.name)
         self.node_uid = self.create_node()
 
     def create_node(self):
-        return self.client.create({"metadata": {"name": self.node}}, NODE.path())["metadata"]["uid"]
+        return self.client.create({"metadata": {"name": self.name}}, NODE.path())["metadata"]["uid"]
 
     def limit_to(self, objects):
         """Later workers run as the service account among these objects."""
@@ -79,7 +79,7 @@ class Rig:
         self.limit_to(rbac.account("nfd-worker", self.namespace, at_home=NFD_RIGHTS))
 
     def words(self, *words):
-        return ["--host-root", self.root, "--node-name", self.node, "--port=0", *self.cluster_words, *words]
+        return ["--host-root", self.root, "--node-name", self.name, "--port=0", *self.cluster_words, *words]
 
     async def worker(self, *words, wait=True):
         readiness = Readiness()
@@ -106,7 +106,7 @@ class Rig:
             await soon(lambda before=before: self.pass_count() > before)
 
     def pass_count(self):
-        return sample("nfd_worker_feature_discovery_duration_seconds_count", node=self.node)
+        return sample("nfd_worker_feature_discovery_duration_seconds_count", node=self.name)
 
     def stored(self):
         return self.client.get(self.path)

@@ -1,8 +1,7 @@
 """Publishing by a call to the master's gRPC Labeler, as NFD did up to v0.16."""
 
-import contextlib
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 
 import grpc
 
@@ -12,11 +11,11 @@ from intel_k8s.base.logs import ProblemLog
 from intel_k8s.nfd.features.config import Core
 from intel_k8s.nfd.features.discovery import Findings
 from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.protocol import TlsFiles
 from intel_k8s.nfd.protocol import labeler_pb2 as api
 from intel_k8s.nfd.protocol.labeler import SET_LABELS, encode_features
 from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE, full_name
-from intel_k8s.roles.nfd_worker.metrics import PUBLICATIONS
-from intel_k8s.roles.nfd_worker.settings import WorkerSettings
+from intel_k8s.nfd.worker.metrics import PUBLICATIONS
 
 log = logging.getLogger(__name__)
 
@@ -30,18 +29,23 @@ class Unanswered(SetupError):
 
 
 class LabelerPublisher:
-    def __init__(self, settings: WorkerSettings, node: str) -> None:
-        self._settings = settings
+    def __init__(
+        self, node: str, server: str, tls: Callable[[], TlsFiles] | None, server_name: str, auto_prefix: bool
+    ) -> None:
         self._node = node
+        self._server = server
+        self._tls = tls
+        self._server_name = server_name
+        self._auto_prefix = auto_prefix
         self._problems = ProblemLog(log)
         self._sent: tuple[Features, dict[str, str]] | None = None
 
     async def earlier(self) -> Findings:
-        """The protocol has no way to ask."""
+        """Return nothing: the protocol has no way to ask."""
         return Findings()
 
     async def follow(self, wake: Callable[[], None]) -> None:
-        """Nor does a master ever call back."""
+        """Do nothing: a master never calls back."""
 
     async def publish(self, found: Findings, core: Core, periodic: bool) -> None:
         # A master keeps nothing over a restart, and NFD's runs its rules only when called, so every
@@ -50,7 +54,7 @@ class LabelerPublisher:
         changed = wanted != self._sent
         if not (changed or periodic):
             return
-        self._sent, server = None, self._settings.grpc_server
+        self._sent, server = None, self._server
         try:
             await self._send(found)
         except grpc.aio.AioRpcError as error:
@@ -70,7 +74,7 @@ class LabelerPublisher:
         request = api.SetLabelsRequest(
             nfd_version=__version__,
             node_name=self._node,
-            labels=found.labels if self._settings.gate("DisableAutoPrefix") else _bare(found.labels),
+            labels=_bare(found.labels) if self._auto_prefix else found.labels,
             features=encode_features(found.features),
         )
         problems = []
@@ -90,28 +94,20 @@ class LabelerPublisher:
         self._problems.report(problems)
 
     def _channel(self) -> grpc.aio.Channel:
-        """One for each call, so renewed certificates count at once and an idle node holds no connection."""
-        settings = self._settings
+        """Open a channel for one call, so that renewed certificates count at once."""
         options: list[tuple[str, int | str]] = [("grpc.enable_http_proxy", 0)]
-        if not settings.uses_tls:
-            return grpc.aio.insecure_channel(settings.grpc_server, options)
-        if settings.server_name_override:
-            options.append(("grpc.ssl_target_name_override", settings.server_name_override))
-        files = settings.read_tls_files()
+        if not self._tls:
+            return grpc.aio.insecure_channel(self._server, options)
+        if self._server_name:
+            options.append(("grpc.ssl_target_name_override", self._server_name))
+        files = self._tls()
         credentials = grpc.ssl_channel_credentials(files.ca, files.key, files.certificate)
-        return grpc.aio.secure_channel(settings.grpc_server, credentials, options)
+        return grpc.aio.secure_channel(self._server, credentials, options)
 
 
 def _bare(labels: dict[str, str]) -> dict[str, str]:
-    """Every master adds the default namespace, and the oldest refuse a key that has it already."""
+    """Strip the default namespace. Every master adds it, and the oldest refuse a key that has it."""
     return {
         key.removeprefix(f"{FEATURE_NAMESPACE}/"): labels.get(full_name(key), value)
         for key, value in labels.items()
     }
-
-
-@contextlib.asynccontextmanager
-async def open_publisher(settings: WorkerSettings, node: str) -> AsyncIterator[LabelerPublisher]:
-    if settings.uses_tls:
-        settings.check_tls_files()
-    yield LabelerPublisher(settings, node)

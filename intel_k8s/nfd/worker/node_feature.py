@@ -1,36 +1,87 @@
 """Publishing as a NodeFeature object, which is written only when it differs."""
 
 import asyncio
-import contextlib
 import logging
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 
 import msgspec
 
 from intel_k8s import __version__
 from intel_k8s.base.errors import SetupError
-from intel_k8s.kube.client import Client, connect
-from intel_k8s.kube.errors import Conflict
-from intel_k8s.kube.kinds import NODE, Object
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.host.events import Pace
+from intel_k8s.kube.client import Client, retry
+from intel_k8s.kube.errors import ApiError, Conflict, Forbidden
+from intel_k8s.kube.kinds import NODE, Kind, Object
+from intel_k8s.kube.watch import Informer, whole_object
 from intel_k8s.nfd import api as nfd
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.nfd.features.config import Core
 from intel_k8s.nfd.features.discovery import Findings
 from intel_k8s.nfd.featureset import Features
-from intel_k8s.roles.nfd_worker.followed import Followed
-from intel_k8s.roles.nfd_worker.metrics import PUBLICATIONS
-from intel_k8s.roles.nfd_worker.owners import Owners
-from intel_k8s.roles.nfd_worker.pace import Pace
-from intel_k8s.roles.nfd_worker.settings import WorkerSettings
+from intel_k8s.nfd.worker.metrics import PUBLICATIONS
+from intel_k8s.nfd.worker.owners import Owners
 
 log = logging.getLogger(__name__)
 
 POD_UID_ANNOTATION = f"{nfd.DOMAIN}/worker.pod.uid"
+ASK_AGAIN_SECONDS = 600  # rights may be granted later
 LONGEST_REPAIR_PAUSE = 30  # two workers for one node must not write as fast as they can
 # The API server lists every element once more under managedFields. An update with this value clears the list.
 _NO_MANAGED_FIELDS: list[Object] = [{}]
 _TOLERABLE_MANAGED_BYTES = 2048
+
+
+class ObjectWatch:
+    """Tells when an object has to be read again: from a watch where we may have one, else by the clock."""
+
+    def __init__(
+        self, client: Client, kind: Kind, name: str, field: str, on_change: Callable[[], None]
+    ) -> None:
+        def decode(raw: msgspec.Raw) -> str:
+            return str(whole_object(raw)["metadata"][field])
+
+        self.known: str | None = None  # as we last read or wrote it; None for no object
+        self._on_change = on_change
+        self._informer = Informer(
+            client,
+            kind,
+            decode,
+            lambda *_: on_change(),
+            namespace=client.namespace,
+            fields=f"metadata.name={name}",
+            metadata_only=True,
+        )
+
+    def outdated(self, periodic: bool) -> bool:
+        informer = self._informer
+        if informer.synced.is_set() and not informer.refused:
+            return next(iter(informer.items.values()), None) != self.known
+        return periodic
+
+    async def run(self) -> None:
+        # An informer that is refused asks again every few seconds, too often for a pod on every node.
+        refusal = ProblemLog(log, logging.INFO)
+        while not await self._may_list():
+            refusal.report(
+                [f"may not list or watch {self._informer.kind.plural}, so asking at each pass instead"]
+            )
+            await asyncio.sleep(ASK_AGAIN_SECONDS)
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._informer.run())
+            await self._informer.synced.wait()
+            self._on_change()  # a deletion before the first list is no change to the informer
+
+    async def _may_list(self) -> bool:
+        informer = self._informer
+        try:
+            await retry(
+                lambda: informer.client.list(informer.kind, informer.namespace, fields=informer.fields)
+            )
+        except ApiError as error:
+            return not isinstance(error, Forbidden)
+        return True
 
 
 class NodeFeaturePublisher:
@@ -40,13 +91,12 @@ class NodeFeaturePublisher:
         self._owners = Owners(client, node)
         self._disturbed = asyncio.Event()
         self._node_readable = asyncio.Event()
-        self._object = Followed(client, NODE_FEATURE, node, "resourceVersion", self._disturbed.set)
-        self._node = Followed(client, NODE, node, "uid", self._disturbed.set)
+        self._object = ObjectWatch(client, NODE_FEATURE, node, "resourceVersion", self._disturbed.set)
+        self._node = ObjectWatch(client, NODE, node, "uid", self._disturbed.set)
         self._repairs = Pace(LONGEST_REPAIR_PAUSE)
         self._published: tuple[Features, dict[str, str], tuple[str, ...]] | None = None
 
     async def earlier(self) -> Findings:
-        """What is published already, by an earlier process."""
         return _findings_in(await self._get() or {})
 
     async def follow(self, wake: Callable[[], None]) -> None:
@@ -89,7 +139,7 @@ class NodeFeaturePublisher:
         return await self._client.get(NODE_FEATURE, self._name, self._client.namespace)
 
     async def _reconcile(self, found: Findings, owners: tuple[str, ...]) -> bool:
-        """True if it had to write."""
+        """Create or update the object if it differs. True if it had to write."""
         stored, written = await self._get(), False
         if stored is None:
             if self._owners.node_departed:  # the master would only delete it again
@@ -109,7 +159,7 @@ class NodeFeaturePublisher:
         return written
 
     def _is_current(self, stored: Object, found: Findings, owners: tuple[str, ...]) -> bool:
-        """The pod's UID is not compared, so that a new pod on an unchanged machine writes nothing."""
+        """Compare all but the pod's UID, so that a new pod on an unchanged machine writes nothing."""
         metadata, published = stored["metadata"], _findings_in(stored)
         references = metadata.get("ownerReferences", [])
         return (
@@ -146,9 +196,3 @@ def _findings_in(stored: Object) -> Findings:
 
 def _uids(references: list[Object]) -> set[str]:
     return {reference["uid"] for reference in references}
-
-
-@contextlib.asynccontextmanager
-async def open_publisher(settings: WorkerSettings, node: str) -> AsyncIterator[NodeFeaturePublisher]:
-    async with connect(settings.kubeconfig, settings.namespace) as client:
-        yield NodeFeaturePublisher(client, node)

@@ -7,8 +7,8 @@ import time
 from intel_k8s.base import logs
 from intel_k8s.base.errors import SetupError
 from intel_k8s.host.machine import Host
-from intel_k8s.roles.nfd_worker.metrics import CONFIG_STALE
-from intel_k8s.roles.nfd_worker.settings import WorkerSettings
+from intel_k8s.nfd.features.settings import ConfigSettings
+from intel_k8s.nfd.worker.metrics import CONFIG_STALE
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ SAVING_SECONDS = 0.3  # an editor may empty or remove the file before it writes 
 
 
 class ConfigFile:
-    def __init__(self, settings: WorkerSettings, host: Host) -> None:
+    def __init__(self, settings: ConfigSettings, host: Host) -> None:
         """Raises SetupError, because at the start there is no good config to fall back on."""
         self._settings = settings
         self._host = host

@@ -1,9 +1,10 @@
-"""Network interfaces."""
+"""The sources network and storage: network interfaces and block devices."""
 
 from intel_k8s.nfd.features.model import Labels, Probe, Source, as_unicode, entries, number, true_for
 from intel_k8s.nfd.featureset import Features
 
 _INTERFACES = "/sys/class/net"
+_QUEUE = ("dax", "rotational", "nr_zones", "zoned")
 
 
 def _interfaces(probe: Probe) -> Features:
@@ -20,7 +21,7 @@ def _interfaces(probe: Probe) -> Features:
     return Features(instances={"network.device": physical, "network.virtual": virtual})
 
 
-def _labels(probe: Probe, found: Features) -> Labels:
+def _network_labels(probe: Probe, found: Features) -> Labels:
     devices = found.instances.get("network.device", [])
     return true_for(
         {
@@ -30,4 +31,18 @@ def _labels(probe: Probe, found: Features) -> Labels:
     )
 
 
-SOURCE = Source("network", (_interfaces,), _labels, subsystems=("net",))
+def _disks(probe: Probe) -> Features:
+    disks = [
+        {"name": as_unicode(name), **probe.host.attrs(f"/sys/block/{name}/queue", _QUEUE)}
+        for name in entries(probe.host, "/sys/block")
+    ]
+    return Features(instances={"storage.block": disks})
+
+
+def _storage_labels(probe: Probe, found: Features) -> Labels:
+    disks = found.instances.get("storage.block", [])
+    return true_for({"nonrotationaldisk": any(disk.get("rotational") == "0" for disk in disks)})
+
+
+NETWORK = Source("network", (_interfaces,), _network_labels, subsystems=("net",))
+STORAGE = Source("storage", (_disks,), _storage_labels, subsystems=("block",))
