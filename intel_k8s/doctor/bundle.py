@@ -17,6 +17,7 @@ from intel_k8s.install.inventory import is_ours
 from intel_k8s.kube import kinds
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.kinds import Kind, Object
+from intel_k8s.kube.objects import Pod
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS
 from intel_k8s.nfd import api as nfd
@@ -70,7 +71,7 @@ async def gather(reader: Reader, namespace: str = "") -> dict[str, bytes]:
             whole = b'{"apiVersion":"v1","kind":"List","items":[%s]}' % b",".join(items)
             files[f"objects/{name}.json"] = msgspec.json.format(whole) + b"\n"
 
-    def urgency(pod: Object) -> tuple[bool, bool]:
+    def urgency(pod: Pod) -> tuple[bool, bool]:
         owners = pod["metadata"].get("ownerReferences") or ()
         return is_ready(pod), any(owner["kind"] == kinds.DAEMON_SET.name for owner in owners)
 
@@ -102,7 +103,7 @@ def _scrubbed(value: Any, key: str = "") -> Any:
     return {name: _scrubbed(each, name) for name, each in value.items()}
 
 
-def _pod_to_keep(raw: msgspec.Raw) -> Object | None:
+def _pod_to_keep(raw: msgspec.Raw) -> Pod | None:
     """One of ours, or the outline of one that asks for an Intel resource."""
     pod: Object = {"apiVersion": "v1", "kind": kinds.POD.name} | msgspec.json.decode(raw)
     if not is_ours(pod):
@@ -115,7 +116,7 @@ def _pod_to_keep(raw: msgspec.Raw) -> Object | None:
             name: [_only(each, _CONTAINER_FIELDS) for each in group] for name, group in groups.items()
         }
         pod |= {"spec": _only(spec, _POD_FIELDS) | outlines, "status": _only(pod["status"], _STATUS_FIELDS)}
-    scrubbed: Object = _scrubbed(pod)
+    scrubbed: Pod = _scrubbed(pod)
     return scrubbed
 
 
@@ -123,7 +124,7 @@ def _only(found: Object, names: tuple[str, ...]) -> Object:
     return {name: found[name] for name in names if name in found}
 
 
-async def _logs(reader: Reader, pod: Object) -> dict[str, bytes]:
+async def _logs(reader: Reader, pod: Pod) -> dict[str, bytes]:
     files, status = {}, pod.get("status", {})
     for container in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
         for previous in (False, True) if container.get("restartCount") else (False,):

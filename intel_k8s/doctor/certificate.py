@@ -8,20 +8,24 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 
 from intel_k8s.doctor.findings import Line, Note, finding
-from intel_k8s.kube.kinds import Object
+from intel_k8s.kube.objects import (
+    ConfigMap,
+    WebhookConfiguration,
+    data_of,
+)
 from intel_k8s.roles.webhook.certificates import bundles, split_bundle
 
 _MOST_NOTICE = datetime.timedelta(days=30)
 
 
-def served_chain(secret: Object | None) -> list[bytes]:
-    return split_bundle(base64.b64decode(((secret or {}).get("data") or {}).get("tls.crt") or ""))
+def served_chain(secret: ConfigMap | None) -> list[bytes]:
+    return split_bundle(base64.b64decode(data_of(secret).get("tls.crt", "")))
 
 
-def check_certificate(registration: Object, chain: list[bytes], fix: str) -> Iterator[Line]:
-    """Without the `chain` that is served, the newest CA stands in: ours ends when its certificate does."""
+def check_certificate(registration: WebhookConfiguration, chain: list[bytes], fix: str) -> Iterator[Line]:
+    """Check the served `chain` against the caBundle. Without one, the newest CA's dates stand in."""
     subject = f"mutatingwebhookconfiguration/{registration['metadata']['name']}"
-    trusted = [list(map(x509.load_pem_x509_certificate, bundle)) for bundle in bundles(registration)]
+    trusted = [list(map(x509.load_pem_x509_certificate, bundle)) for bundle in bundles(dict(registration))]
     if not trusted or not all(trusted):
         cause = "the webhook's registration has no CA in its caBundle, so the API server cannot call it"
         yield finding("ca-bundle-missing", subject, cause, fix)

@@ -158,7 +158,7 @@ def _check_reports(labelling: Labelling, nodes: list[str] | None) -> Iterator[Li
 
 
 async def _check_rivals(reader: Reader, installation: Installation) -> list[Line]:
-    """Only where both do the same job: our master with NFD's workers is a sound mix."""
+    """Find others that do a job of ours. Our master with NFD's workers is a sound mix."""
     jobs = {each.job for each in installation.ours}
     lines: list[Line] = []
     if "webhook" in jobs:

@@ -58,7 +58,7 @@ def amount(resource: str, value: int | Fraction) -> str:
 def check_fit(
     placement: Placement, requests: Amounts, nodes: Sequence[Node], holders: Sequence[Holder] | None
 ) -> Iterator[Line]:
-    """While one node fits, the others' reasons are not faults."""
+    """Say where the pod fits. While one node does, the others' reasons are not faults."""
     by_node: dict[str, list[Holder]] = {}
     for holder in holders or ():
         by_node.setdefault(holder.node, []).append(holder)

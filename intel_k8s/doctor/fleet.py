@@ -12,7 +12,11 @@ from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import is_ready, last_complaint, stated_reason, why_pod_is_stuck
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.errors import NotFound
-from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD, Object
+from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD
+from intel_k8s.kube.objects import (
+    CustomResource,
+    Pod,
+)
 from intel_k8s.manifests.plugins import PLUGINS
 
 
@@ -22,19 +26,19 @@ class Fleet:
     named: bool  # the user asked about one node, so there is room for detail
     installation: Installation
     labelling: Labelling
-    plugin_resources: dict[str, list[Object]] = field(default_factory=dict)  # by family
-    pods: dict[str, dict[str, Object]] = field(default_factory=dict)  # by DaemonSet that we may see, and node
+    plugin_resources: dict[str, list[CustomResource]] = field(default_factory=dict)  # by family
+    pods: dict[str, dict[str, Pod]] = field(default_factory=dict)  # by DaemonSet that we may see, and node
     evidence: dict[str, str] = field(default_factory=dict)  # by pod, from its events and its log
 
     def sees_pods(self, program: Program) -> bool:
         return where(program.workload) in self.pods
 
-    def pod(self, programs: list[Program], node: Node) -> Object | None:
+    def pod(self, programs: list[Program], node: Node) -> Pod | None:
         """A pod of any of these programs on the node; a ready one if there is one."""
         pods = (self.pods.get(where(each.workload), {}).get(node.name) for each in programs)
         return max(filter(None, pods), key=is_ready, default=None)
 
-    def why_stuck(self, pod: Object) -> str:
+    def why_stuck(self, pod: Pod) -> str:
         return self.evidence.get(where(pod)) or stated_reason(pod) or "it is starting, or its probe fails"
 
 

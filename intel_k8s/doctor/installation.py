@@ -7,7 +7,12 @@ from intel_k8s.doctor.reader import Reader
 from intel_k8s.install.components import component_of, installed_namespace, our_workloads
 from intel_k8s.install.predecessors import Program, foreign_programs
 from intel_k8s.kube.errors import Forbidden
-from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Object
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT
+from intel_k8s.kube.objects import (
+    Resource,
+    Workload,
+    data_of,
+)
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.choices import DEFAULT_NAMESPACE
 from intel_k8s.manifests.plugins import PLUGINS
@@ -18,7 +23,7 @@ INSTALL_AGAIN = "run `intel-k8s install` again with the flags that you used"
 
 @dataclass
 class Installation:
-    """A role may also run as a plain process, so a program that is not here may still be at work."""
+    """The programs that a cluster's workloads run. A role may also be at work as a plain process."""
 
     namespace: str
     known: bool = True  # False if we may not look
@@ -27,7 +32,7 @@ class Installation:
     variables: dict[str, str] = field(default_factory=dict)  # that all of our pods get
 
     def doing(self, *jobs: str) -> list[Program]:
-        """A job is a role's name, or FAMILY-plugin. Ours come first."""
+        """Find the programs with these jobs, ours first. A job is a role's name, or FAMILY-plugin."""
         return [each for each in (*self.ours, *self.foreign) if each.job in jobs]
 
     def flags(self, program: Program) -> dict[str, str]:
@@ -50,21 +55,21 @@ class Installation:
         return f"no pod of Deployment {where(programs[0].workload)} is ready"
 
 
-def where(found: Object) -> str:
+def where(found: Resource) -> str:
     return f"{found['metadata']['namespace']}/{found['metadata']['name']}"
 
 
 async def read_installation(reader: Reader, namespace: str = "") -> Installation:
-    """`namespace` is where to look if we may not look everywhere."""
+    """Find the programs. `namespace` is where to look if we may not look everywhere."""
     cluster, home = reader.client, namespace or DEFAULT_NAMESPACE
 
-    async def at_home() -> list[Object]:
+    async def at_home() -> list[Workload]:
         return [
             each for kind in (DEPLOYMENT, DAEMON_SET) for each in await cluster.list(kind, home, labels=OURS)
         ]
 
     try:
-        found: list[Object] | None = await our_workloads(cluster)
+        found: list[Workload] | None = await our_workloads(cluster)
     except Forbidden:
         found = await reader.attempt("our components", at_home()) or None
     foreign = await reader.attempt("for a second NFD or plugin", foreign_programs(cluster)) or []
@@ -77,11 +82,11 @@ async def read_installation(reader: Reader, namespace: str = "") -> Installation
     )
     if found:
         read = cluster.get(CONFIG_MAP, workloads.VARIABLES, installation.namespace)
-        installation.variables = (await reader.attempt("our settings", read) or {}).get("data") or {}
+        installation.variables = data_of(await reader.attempt("our settings", read))
     return installation
 
 
-def _programs(workload: Object) -> list[Program]:
+def _programs(workload: Workload) -> list[Program]:
     program = Program(component_of(workload), workload, workload["spec"]["template"]["spec"]["containers"][0])
     flags = program.flags("device-plugin")
     jobs = flags["role"].split(",") if "role" in flags else [program.job]

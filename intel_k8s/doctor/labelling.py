@@ -12,6 +12,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.doctor.installation import Installation
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.kube.kinds import CONFIG_MAP, NAMESPACE
+from intel_k8s.kube.objects import data_of
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
@@ -34,7 +35,7 @@ _HARDWARE_FEATURES = ("pci.device", "cpu.cpuid", "cpu.security")
 
 
 class Labelling:
-    """Nodes whose features are alike, as far as any rule reads them, share their answers."""
+    """The rules' results for each node. Nodes whose features are alike share their answers."""
 
     def __init__(
         self,
@@ -57,7 +58,7 @@ class Labelling:
         self._hardware = cache(partial(_hardware, compile_objects(intel.rule_objects())))
 
     def reports(self, node: str) -> list[Report]:
-        """In the order in which they merge."""
+        """List a node's NodeFeatures in the order in which they merge."""
         return self._by_node.get(node, [])
 
     def outputs(self, node: str) -> Outputs:
@@ -75,7 +76,7 @@ class Labelling:
 
 
 def _hardware(our_rules: RuleSet, contents: tuple[Content, ...]) -> frozenset[str]:
-    """In our rules, `matchFeatures` is about the device and `matchAny` about its driver."""
+    """Name the families whose devices are there. In our rules, `matchAny` is only about the driver."""
     features = merged_features(contents)
     families = {
         family
@@ -94,7 +95,7 @@ def _all_hold(rule: Rule, features: Features) -> bool:
 
 
 async def read_labelling(reader: Reader, installation: Installation, node: str = "") -> Labelling:
-    """For one node, or for all."""
+    """Read the rules, and the NodeFeatures of one node or of all."""
     settings, config = await _master_settings(reader, installation)
     read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
     objects = await reader.each("the rules", NODE_FEATURE_RULE, read_rules)
@@ -129,7 +130,7 @@ async def _master_settings(
     given: dict[str, Any] = {"config": ""}
     for program in installation.doing("nfd-master")[:1]:
         read = reader.client.get(CONFIG_MAP, workloads.MASTER_CONFIG, program.namespace)
-        data = (await reader.attempt("the master's config", read) or {}).get("data") or {}
+        data = data_of(await reader.attempt("the master's config", read))
         flags = installation.flags(program)
         given = {name: flags[name] for name in flags.keys() & master.Settings.model_fields.keys()}
         # The file is in the master's pod, so its text goes in as --options, which has the same form.

@@ -167,7 +167,7 @@ def _check_family(fleet: Fleet, node: Node, subject: str, family: str) -> Iterat
 
 
 def _is_left_out(fleet: Fleet, family: str) -> bool:
-    """By choice: QAT is opt-in, and an install without an operator names its families."""
+    """Whether the install chose to leave a family out. QAT is opt-in, and `agent` names its families."""
     installation = fleet.installation
     if not installation.ours or installation.doing(f"{family}-plugin") or fleet.plugin_resources[family]:
         return False

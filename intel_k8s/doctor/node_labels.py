@@ -83,7 +83,7 @@ def broken_rule(subject: str, origin: Origin, message: str) -> Finding:
 
 
 def absent_families(fleet: Fleet, node: Node, families: Sequence[str]) -> Iterator[Note]:
-    """The term that fails is worth a line only where it got as far as a model that the rule does not list."""
+    """Say which hardware the node lacks, with the failing term if only the model is unlisted."""
     plain = []
     for family in families:
         explanations = _explanations(fleet, node, FAMILY_LABELS[family])
@@ -123,7 +123,7 @@ def check_other_rules(fleet: Fleet, node: Node, subject: str, said: Sequence[Lin
 
 
 def _other_unmatched(fleet: Fleet, node: Node, subject: str) -> Iterator[Line]:
-    """A rule is not meant to match every node, so this is only for information."""
+    """List the users' rules that do not match, for information: few are meant for every node."""
     unmatched = [
         found
         for rule, found in fleet.labelling.explained(node.name)

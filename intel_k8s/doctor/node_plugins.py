@@ -16,12 +16,16 @@ from intel_k8s.doctor.scheduling import Node, Placement, ailment, placement_of
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.kinds import Object
+from intel_k8s.kube.objects import (
+    Pod,
+    Resource,
+    condition,
+)
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.nfd.rules.model import Taint
-from intel_k8s.operator.status import ready_condition
 
 
-def kubectl(verb: str, found: Object) -> str:
+def kubectl(verb: str, found: Resource) -> str:
     metadata = found["metadata"]
     scope = f" -n {metadata['namespace']}" if "namespace" in metadata else ""
     return f"kubectl {verb}{scope} {found['kind'].lower()}/{metadata['name']}"
@@ -79,7 +83,7 @@ def check_plugin(fleet: Fleet, node: Node, subject: str, family: str) -> Iterato
 def _why_no_plugin(fleet: Fleet, subject: str, family: str) -> Finding:
     kind = PLUGINS[family].kind.name
     for resource in fleet.plugin_resources[family][:1]:
-        reason = ready_condition(resource).get("message") or fleet.installation.trouble("operator")
+        reason = condition(resource, "Ready").get("message") or fleet.installation.trouble("operator")
         reason = reason or "the operator has not acted on it"
         cause = f"{kind} {resource['metadata']['name']} has no DaemonSet: {reason}"
         return finding("plugin-resource-failed", subject, cause, f"run `{kubectl('describe', resource)}`")
@@ -96,7 +100,11 @@ def _why_no_pod(node: Node, subject: str, family: str, plugins: list[Program]) -
     placement, daemon_set = template_placement(plugin), plugin.workload
     # The operator would undo an edit of its DaemonSet.
     owner = next((each for each in daemon_set["metadata"].get("ownerReferences", ())), None)
-    source = {"kind": owner["kind"], "metadata": {"name": owner["name"]}} if owner else daemon_set
+    source: Resource = daemon_set
+    if owner:
+        source = Resource(
+            apiVersion=owner["apiVersion"], kind=owner["kind"], metadata={"name": owner["name"]}
+        )
     name = f"DaemonSet {where(daemon_set)}"
     if unmet := placement.unmet(node):
         fix = f"give the node that label, or select {FAMILY_LABELS[family]} with `{kubectl('edit', source)}`"
@@ -117,9 +125,7 @@ def toleration(taint: Taint) -> Object:
     return {"key": taint.key, "operator": "Exists", "effect": taint.effect}
 
 
-def _check_resources(
-    fleet: Fleet, node: Node, subject: str, family: str, pod: Object | None
-) -> Iterator[Line]:
+def _check_resources(fleet: Fleet, node: Node, subject: str, family: str, pod: Pod | None) -> Iterator[Line]:
     fix = f"run `intel-k8s doctor --devices {family}` on the node"
     fix += f", or `{kubectl('logs', pod)}`" if pod else ""
     if not offered(node, family):

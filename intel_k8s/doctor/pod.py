@@ -22,6 +22,10 @@ from intel_k8s.doctor.spelling import check_label_names, check_resource_names
 from intel_k8s.install.components import is_ready, read_log, stated_reason, why_pod_is_stuck
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.kinds import NODE, POD, Object
+from intel_k8s.kube.objects import (
+    Container,
+    Pod,
+)
 
 _DEVICE = re.compile(r"/dev/(?:sgx|isgx|dri|vfio|uio|dsa|iax|accel|dfl-|intel-fpga)[\w./-]*")
 _DENIED = re.compile("permission denied|EACCES", re.IGNORECASE)
@@ -29,7 +33,7 @@ _DENIED = re.compile("permission denied|EACCES", re.IGNORECASE)
 
 @dataclass
 class Surroundings:
-    """By default, those of a file that is checked with no cluster."""
+    """What a pod's checks need to know of the cluster. The defaults serve a file that has none."""
 
     webhook: Webhook = field(default_factory=Webhook)
     nodes: list[Node] | None = None
@@ -50,7 +54,7 @@ async def find_pod(reader: Reader, name: str) -> Candidate:
     )
 
 
-async def read_surroundings(reader: Reader, stored: Object | None = None) -> Surroundings:
+async def read_surroundings(reader: Reader, stored: Pod | None = None) -> Surroundings:
     found = Surroundings(await read_webhook(reader, await read_installation(reader)))
     if not stored or not stored["spec"].get("nodeName"):
         found.nodes = await reader.each("the nodes", NODE, decode_node)
@@ -63,7 +67,7 @@ async def read_surroundings(reader: Reader, stored: Object | None = None) -> Sur
     return found
 
 
-async def _log(reader: Reader, pod: Object, container: str) -> str:
+async def _log(reader: Reader, pod: Pod, container: str) -> str:
     with contextlib.suppress(ApiError):  # it has not started, or its kubelet is away
         read = read_log(reader.client, pod, container, 200)
         return (await reader.attempt("the pod's log", read) or b"").decode(errors="replace")
@@ -87,7 +91,7 @@ def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line
     subject = candidate.subject
     lines, pod = check_admission(candidate, around.webhook)
     yield lines
-    requests = effective_requests(pod)
+    requests = effective_requests(dict(pod))
     node = pod["spec"].get("nodeName") if candidate.stored else None
     if node:
         yield [Note(f"it is on node {node}"), *_check_kubelets_admission(subject, pod, requests)]
@@ -105,7 +109,7 @@ def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line
         yield [_state(subject, pod, around.why_stuck)]
 
 
-def _check_kubelets_admission(subject: str, pod: Object, requests: Amounts) -> Iterator[Finding]:
+def _check_kubelets_admission(subject: str, pod: Pod, requests: Amounts) -> Iterator[Finding]:
     status, node = pod.get("status", {}), pod["spec"]["nodeName"]
     reason = status.get("reason", "")
     if status.get("phase") != "Failed" or not re.match("UnexpectedAdmissionError|OutOf", reason):
@@ -125,7 +129,7 @@ def _check_kubelets_admission(subject: str, pod: Object, requests: Amounts) -> I
     )
 
 
-def _device_users(pod: Object) -> list[Object]:
+def _device_users(pod: Pod) -> list[Container]:
     return [
         container
         for container in (*(pod["spec"].get("initContainers") or ()), *pod["spec"]["containers"])
@@ -133,8 +137,8 @@ def _device_users(pod: Object) -> list[Object]:
     ]
 
 
-def _check_users(subject: str, pod: Object, logs: dict[str, str]) -> Iterator[Finding]:
-    """The API does not show a device's mode, so without a complaint in the log this is only a suspicion."""
+def _check_users(subject: str, pod: Pod, logs: dict[str, str]) -> Iterator[Finding]:
+    """Find containers that may not open their device. Without a line in the log, it is a suspicion."""
     shared = _mapping(pod["spec"].get("securityContext"))
     statuses = {each["name"]: each for each in pod.get("status", {}).get("containerStatuses", ())}
     fix = (
@@ -163,7 +167,7 @@ def _mapping(value: object) -> Object:
     return value if isinstance(value, dict) else {}
 
 
-def _state(subject: str, pod: Object, why_stuck: str) -> Line:
+def _state(subject: str, pod: Pod, why_stuck: str) -> Line:
     if is_ready(pod):
         return Note("it runs and is ready")
     if pod.get("status", {}).get("phase") == "Succeeded":

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from intel_k8s.admission import mappings
 from intel_k8s.admission.mappings import Catalog, read_mapping
@@ -17,6 +17,7 @@ from intel_k8s.doctor.pod_files import Candidate
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.kube.kinds import MUTATING_WEBHOOK, Object
+from intel_k8s.kube.objects import Hook, Pod
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.roles.webhook.settings import MODES
@@ -25,11 +26,11 @@ _DEFAULT_MAPPINGS = Catalog(map(read_mapping, webhook.default_mappings("")))
 
 
 class Webhook(NamedTuple):
-    """By default, as an install sets it up."""
+    """What decides the webhook's answers. The defaults are those of an install."""
 
     fpga_mode: str = "crd"
     catalog: Catalog = _DEFAULT_MAPPINGS
-    hooks: dict[str, Object] | None = None  # those that are registered, by name; None if we cannot tell
+    hooks: dict[str, Hook] | None = None  # those that are registered, by name; None if we cannot tell
     trouble: str = ""  # why no pod can be serving it
 
     def obstacle(self, subject: str, family: str) -> Finding | None:
@@ -69,9 +70,9 @@ async def read_webhook(reader: Reader, installation: Installation) -> Webhook:
     )
 
 
-def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Object]:
-    """Also gives the pod as the scheduler sees it. Raises Refusal for a pod that is not stored."""
-    subject, pod = candidate.subject, candidate.pod
+def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Pod]:
+    """Say what the webhook does to a pod, and give the result. Raises Refusal unless the pod is stored."""
+    subject, pod = candidate.subject, dict[str, Any](candidate.pod)
     asked = effective_requests(pod)
     families = [
         each for each in ("sgx", "fpga") if any(name.startswith(f"{each}.intel.com/") for name in asked)
@@ -83,9 +84,9 @@ def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Ob
         if not candidate.stored:
             raise
         if pod["spec"].get("nodeName"):  # its mapping has been changed since, which does it no harm
-            return [], pod
+            return [], candidate.pod
         cause = f"the pod slipped past the webhook, which would have refused it: {refusal.cause}"
-        return [finding("pod-not-mutated", subject, cause, refusal.fix)], pod
+        return [finding("pod-not-mutated", subject, cause, refusal.fix)], candidate.pod
 
     # The API server holds every family to the rules that the webhook checks for its own two.
     for _, _, resources in read_pod(admitted).containers():
@@ -106,11 +107,13 @@ def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Ob
         lines += [obstacle, changed] if obstacle else [changed]
     elif families:
         lines.append(Note("the webhook has nothing to add"))
-    return [*lines, *_quote_provider(subject, pod)], pod if candidate.stored else admitted
+    return [*lines, *_quote_provider(subject, pod)], candidate.pod if candidate.stored else cast(
+        Pod, admitted
+    )
 
 
 def _changes(pod: Object, patch: Patch, past: bool = False) -> str:
-    """In words, and with no variable's value."""
+    """Put a patch into words, with no variable's value."""
     done: dict[str, dict[str, None]] = {"add": {}, "remove": {}}
     for step in patch:
         parts = [part.replace("~1", "/").replace("~0", "~") for part in step["path"].split("/")[1:]]

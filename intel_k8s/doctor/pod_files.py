@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from intel_k8s.base.documents import read_documents
 from intel_k8s.base.errors import SetupError
-from intel_k8s.kube.kinds import Object
+from intel_k8s.kube.objects import Metadata, Pod
 
 _TEMPLATE = ("spec", "template")
 _PATHS = {
@@ -16,14 +16,14 @@ _PATHS = {
 
 class Candidate(NamedTuple):
     subject: str  # such as deployment/web
-    pod: Object
+    pod: Pod
     namespace: str  # empty if the manifest states none
     stored: bool = False  # it is in the cluster already
     daemon: bool = False
 
 
 def read_candidates(path: str) -> list[Candidate]:
-    """Objects of other kinds are passed over. Raises SetupError."""
+    """Read the pods that a file would make, passing over other objects. Raises SetupError."""
     found = []
     for document in read_documents(path):
         kind = str(_dig(document, "kind"))
@@ -34,7 +34,12 @@ def read_candidates(path: str) -> list[Candidate]:
         if not _dig(template, "spec", "containers"):
             place = ".".join((*_PATHS[kind], "spec", "containers"))
             raise SetupError(f"{path}: {kind} {name} has no {place}", fix="check its indentation")
-        pod = {"metadata": template.get("metadata") or {}, "spec": template["spec"]}
+        pod = Pod(
+            apiVersion="v1",
+            kind="Pod",
+            metadata=template.get("metadata") or Metadata(),
+            spec=template["spec"],
+        )
         namespace = str(_dig(document, "metadata", "namespace") or "")
         found.append(Candidate(f"{kind.lower()}/{name}", pod, namespace, daemon=kind == "DaemonSet"))
     if not found:

@@ -19,7 +19,7 @@ class Reader:
         self._gaps: dict[str, Finding] = {}
 
     async def attempt(self, check: str, read: Awaitable[T]) -> T | None:
-        """None if we may not. `check` completes the words "could not check"."""
+        """Await a read, or give None if it is forbidden. `check` completes the words "could not check"."""
         try:
             return await read
         except Forbidden as error:

@@ -8,7 +8,9 @@ import msgspec
 from intel_k8s.admission.pod import Part, malformed
 from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.kube import nodes
-from intel_k8s.kube.kinds import Object
+from intel_k8s.kube.objects import (
+    Manifest,
+)
 from intel_k8s.nfd.rules.model import Taint
 
 _NODE = "node.kubernetes.io/"
@@ -172,8 +174,8 @@ def _first_unmet(requirements: Sequence[Requirement], labels: Mapping[str, str])
     return ""
 
 
-def placement_of(spec: Object, *, daemon: bool = False) -> Placement:
-    """Raises Refusal."""
+def placement_of(spec: Manifest, *, daemon: bool = False) -> Placement:
+    """Read where a pod's spec lets it go. Raises Refusal."""
     try:
         placement = msgspec.convert(spec, Placement)
     except msgspec.ValidationError as error:

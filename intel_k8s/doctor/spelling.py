@@ -30,7 +30,7 @@ _LABELS = {*FAMILY_LABELS.values(), CAPABLE_LABEL}
 def check_resource_names(
     subject: str, asked: Collection[str], nodes: Sequence[Node] | None
 ) -> Iterator[Finding]:
-    """`nodes` is None if they could not be read."""
+    """Find the resources that no node offers. `nodes` is None if they could not be read."""
     listing = {name for node in nodes or () for name in node.status.allocatable if "/" in name}
     for name in sorted(name for name in asked if name not in _STANDARD and not name.startswith("hugepages-")):
         known = name in listing or name in _RESOURCES or name.startswith(fpga.PREFIX)
@@ -54,7 +54,7 @@ def check_resource_names(
 
 
 def _meant_resource(resource: str, known: Collection[str]) -> str:
-    """Under a domain that is right, only the rest is compared: all of its names are much alike."""
+    """Guess which resource was meant. Under a domain that is right, only the rest is compared."""
     domain, _, name = resource.rpartition("/")
     kin = {each.rpartition("/")[2]: each for each in known if each.rpartition("/")[0] == domain}
     whole = "" if domain and kin else nearest(resource, known, 0.85)
@@ -63,7 +63,7 @@ def _meant_resource(resource: str, known: Collection[str]) -> str:
 
 
 def check_label_names(subject: str, placement: Placement, nodes: Sequence[Node] | None) -> Iterator[Finding]:
-    """Only for a pod that no node is selected for: one that has alternatives may name what nobody has."""
+    """Find misspelt labels, if the pod selects no node. Otherwise it may name what nobody has."""
     if nodes and not all(map(placement.unmet, nodes)):
         return
     known = _LABELS.union(*(node.metadata.labels for node in nodes or ()))

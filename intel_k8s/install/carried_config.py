@@ -7,6 +7,9 @@ from intel_k8s.base.settings import variable_prefix
 from intel_k8s.install.changes import Changes
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.kinds import CONFIG_MAP, Object
+from intel_k8s.kube.objects import (
+    data_of,
+)
 from intel_k8s.manifests import pods, workloads
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.rbac import manifest
@@ -77,9 +80,7 @@ async def _mounted_files(changes: Changes, program: Program) -> dict[str, str]:
     for mount in program.container.get("volumeMounts") or ():
         if not (source := sources.get(mount["name"])):
             continue
-        data = (await changes.client.get(CONFIG_MAP, source["name"], program.namespace) or {}).get(
-            "data"
-        ) or {}
+        data = data_of(await changes.client.get(CONFIG_MAP, source["name"], program.namespace))
         names = {item["path"]: item["key"] for item in source.get("items") or ()} or {
             key: key for key in data
         }

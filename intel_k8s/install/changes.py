@@ -3,16 +3,23 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.install.components import pods_of
 from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import NotFound
-from intel_k8s.kube.kinds import CRD, Kind, Object
+from intel_k8s.kube.kinds import CRD, Kind, Object, Shape
+from intel_k8s.kube.objects import (
+    Manifest,
+    Pod,
+    Resource,
+    Workload,
+    condition,
+)
 from intel_k8s.manifests.parts import identity
 
 T = TypeVar("T")
@@ -21,23 +28,23 @@ _AT_ONCE = 20
 _BOOKKEEPING = ("managedFields", "resourceVersion", "generation")
 
 
-def title(found: Object) -> str:
+def title(found: Manifest) -> str:
     metadata = found["metadata"]
     return f"{found['kind']} {'/'.join(filter(None, (metadata.get('namespace'), metadata['name'])))}"
 
 
 async def list_if_served(
-    client: Client, kind: Kind, namespace: str = "", labels: str = "", *, metadata_only: bool = False
-) -> list[Object]:
-    """A kind whose CRD is not there has no objects."""
+    client: Client, kind: Kind[Shape], namespace: str = "", labels: str = "", *, metadata_only: bool = False
+) -> list[Shape]:
+    """List a kind's objects. One whose CRD is not there has none."""
     try:
         return await client.list(kind, namespace, labels=labels, metadata_only=metadata_only)
     except NotFound:
         return []
 
 
-async def side_by_side(action: Callable[[T], Awaitable[object]], objects: list[T]) -> None:
-    """For work on every node of a large cluster."""
+async def side_by_side(action: Callable[[T], Awaitable[object]], objects: Sequence[T]) -> None:
+    """Do something for each object, a batch at a time, as a large cluster needs."""
     for start in range(0, len(objects), _AT_ONCE):
         batch = map(action, objects[start : start + _AT_ONCE])
         for outcome in await asyncio.gather(*batch, return_exceptions=True):
@@ -62,11 +69,11 @@ class Changes:
         counts = ", ".join(f"{count} {verb}" for verb, count in self.counts.items())
         return f"Dry run, so nothing was written: {counts}." if self.dry_run else f"{counts}."
 
-    async def live(self, manifest: Object) -> Object | None:
+    async def live(self, manifest: Manifest) -> Any:
         _, namespace, name = identity(manifest)
         return await self.client.get(Kind.of(manifest), name, namespace)
 
-    async def apply(self, manifest: Object) -> None:
+    async def apply(self, manifest: Manifest) -> None:
         before = None if self.dry_run and identity(manifest) in self.gone else await self.live(manifest)
         if before is None:
             if not self.dry_run:  # the API server could not try it out: its namespace or CRD may be missing
@@ -76,18 +83,18 @@ class Changes:
             after = await self.client.apply(manifest, dry_run=self.dry_run)
             self.report("unchanged" if _content(before) == _content(after) else "updated", title(manifest))
 
-    async def replace(self, changed: Object, note: str = "") -> None:
+    async def replace(self, changed: Manifest, note: str = "") -> None:
         if not self.dry_run:
             await self.client.replace(changed)
         self.report("updated", title(changed) + note)
 
-    async def patch(self, found: Object, patch: Object) -> None:
-        """A merge patch, which the caller reports."""
+    async def patch(self, found: Manifest, patch: Object) -> None:
+        """Send a merge patch, which the caller reports."""
         if not self.dry_run:
             _, namespace, name = identity(found)
             await self.client.patch(Kind.of(found), name, patch, namespace)
 
-    async def delete(self, found: Object, *, quiet: bool = False) -> None:
+    async def delete(self, found: Manifest, *, quiet: bool = False) -> None:
         if identity(found) in self.gone:
             return
         self.gone.add(identity(found))
@@ -98,34 +105,34 @@ class Changes:
         if not quiet:
             self.report("removed", title(found))
 
-    async def delete_quietly(self, objects: list[Object]) -> None:
-        """For what each node has one of."""
+    async def delete_quietly(self, objects: Sequence[Resource]) -> None:
+        """Delete objects without a line for each, as when every node has one."""
         await side_by_side(lambda found: self.delete(found, quiet=True), objects)
 
-    async def stop(self, workloads: Iterable[Object]) -> None:
+    async def stop(self, workloads: Iterable[Workload]) -> None:
         """Remove Deployments and DaemonSets, and return when their programs have ended."""
         workloads = list(workloads)
         for workload in workloads:
             await self.delete(workload)
 
-        async def removed_pods(workload: Object) -> list[Object]:
+        async def removed_pods(workload: Workload) -> list[Pod]:
             pods = await pods_of(self.client, workload)
             await self.delete_quietly(pods)  # a busy garbage collector can take minutes
             return pods
 
         await self._await_ends(workloads, removed_pods)
 
-    async def outlast(self, workloads: list[Object]) -> None:
+    async def outlast(self, workloads: list[Workload]) -> None:
         """Wait for the end of the pods that a rollout has replaced."""
 
-        async def replaced_pods(workload: Object) -> list[Object]:
+        async def replaced_pods(workload: Workload) -> list[Pod]:
             pods = await pods_of(self.client, workload)
             return [pod for pod in pods if "deletionTimestamp" in pod["metadata"]]
 
         await self._await_ends(workloads, replaced_pods)
 
     async def _await_ends(
-        self, workloads: list[Object], leaving: Callable[[Object], Awaitable[list[Object]]]
+        self, workloads: list[Workload], leaving: Callable[[Workload], Awaitable[list[Pod]]]
     ) -> None:
         if self.dry_run or not workloads:
             return
@@ -155,9 +162,9 @@ class Changes:
         async def missing() -> list[str]:
             names = []
             for name in (crd["metadata"]["name"] for crd in crds):
-                status = (await self.client.get(CRD, name) or {}).get("status") or {}
-                met = [each["type"] for each in status.get("conditions") or () if each["status"] == "True"]
-                names += [] if "Established" in met else [f"CRD {name}"]
+                crd = await self.client.get(CRD, name)
+                if not crd or condition(crd, "Established").get("status") != "True":
+                    names.append(f"CRD {name}")
             return names
 
         if not self.dry_run and not await self.progress.wait(missing):

@@ -5,17 +5,18 @@ from intel_k8s.install.changes import Changes, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import is_ours, of_kind
 from intel_k8s.install.predecessors import Program
-from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE
+from intel_k8s.kube.objects import Manifest, Resource, WebhookConfiguration
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import POD_SECURITY
 
 
-def is_replaced(found: Object, choices: Choices) -> bool:
+def is_replaced(found: Manifest, choices: Choices) -> bool:
     """Whether one of our objects belongs to a part that this install brings anew. Kata lives apart."""
     return "kata" in choices.parts if component_of(found) == "kata" else bool(choices.main_part)
 
 
-def in_their_namespace(choices: Choices, ours: list[Object]) -> Choices:
+def in_their_namespace(choices: Choices, ours: list[Resource]) -> Choices:
     """An upgrade stays where the install is."""
     workloads = of_kind(ours, DEPLOYMENT.name, DAEMON_SET.name)
     replaced = [each for each in workloads if is_replaced(each, choices)]
@@ -59,7 +60,7 @@ async def check_namespace(changes: Changes, name: str) -> bool:
     return False
 
 
-def refuse_to_compete(programs: list[Program], registrations: list[Object]) -> None:
+def refuse_to_compete(programs: list[Program], registrations: list[WebhookConfiguration]) -> None:
     found = dict.fromkeys([*(title(each.workload) for each in programs), *map(title, registrations)])
     intel = "Intel's operator or plugins"
     products = {"NFD" if each.job.startswith("nfd-") else intel for each in programs} or {intel}

@@ -1,11 +1,20 @@
 """Finding our workloads, and saying what holds one back. Nothing here writes."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Forbidden
-from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, EVENT, MUTATING_WEBHOOK, POD, Object
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, EVENT, MUTATING_WEBHOOK, POD
+from intel_k8s.kube.objects import (
+    Manifest,
+    Pod,
+    Resource,
+    WebhookConfiguration,
+    Workload,
+    condition,
+)
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.pods import COMPONENT, OURS
 
@@ -24,37 +33,41 @@ class Component:
     ready: int = 0
     healthy: bool = False
     problems: list[str] = field(default_factory=list)
-    workload: Object | None = None
+    workload: Workload | None = None
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}" + (f" ({self.ready}/{self.desired})" if self.workload else "")
 
 
-async def our_workloads(client: Client) -> list[Object]:
+async def our_workloads(client: Client) -> list[Workload]:
     """Our Deployments and DaemonSets in all namespaces, with those that the operator made."""
     return [each for kind in (DEPLOYMENT, DAEMON_SET) for each in await client.list(kind, labels=OURS)]
 
 
-def component_of(found: Object) -> str:
-    """Such as `controller` or `worker`; empty for an object that is not ours."""
+def component_of(found: Manifest) -> str:
+    """Name the component that an object belongs to, such as `worker`; empty if it is not ours."""
     return str((found["metadata"].get("labels") or {}).get(COMPONENT, ""))
 
 
-def installed_namespace(workloads: list[Object]) -> str:
-    """Empty if nothing is installed. A DaemonSet that the operator adopted may be anywhere."""
+def installed_namespace(workloads: Sequence[Resource]) -> str:
+    """Say where we are installed, if anywhere. A DaemonSet that the operator adopted may be anywhere."""
     own = [each["metadata"] for each in workloads if not each["metadata"].get("ownerReferences")]
-    return str(own[0]["namespace"]) if own else ""
+    return own[0]["namespace"] if own else ""
 
 
-def rollout(workload: Object) -> Component:
-    """Healthy means that every pod is of the current version and available."""
+def rollout(workload: Workload) -> Component:
+    """Say how far a rollout has come. It is healthy when every pod is current and available."""
     metadata, status = workload["metadata"], workload.get("status") or {}
     if workload["kind"] == DEPLOYMENT.name:
         desired = workload["spec"].get("replicas", 1)
-        counts = [status.get(key, 0) for key in ("availableReplicas", "updatedReplicas", "replicas")]
+        counts = [
+            status.get("availableReplicas", 0),
+            status.get("updatedReplicas", 0),
+            status.get("replicas", 0),
+        ]
     else:
         desired = status.get("desiredNumberScheduled", 0)
-        counts = [status.get(key, 0) for key in ("numberAvailable", "updatedNumberScheduled")]
+        counts = [status.get("numberAvailable", 0), status.get("updatedNumberScheduled", 0)]
     seen = status.get("observedGeneration", 0) >= metadata.get("generation", 0)
     needed = desired > 0 or workload["kind"] == DAEMON_SET.name  # which may have no node to run on
     healthy = seen and needed and all(count == desired for count in counts)
@@ -66,7 +79,7 @@ def rollout(workload: Object) -> Component:
 
 async def registration(client: Client) -> Component | None:
     """The webhook's registration, if there is one."""
-    found = await client.get(MUTATING_WEBHOOK, webhook.REGISTRATION)
+    found: WebhookConfiguration | None = await client.get(MUTATING_WEBHOOK, webhook.REGISTRATION)
     if found is None:
         return None
     trusted = all(hook["clientConfig"].get("caBundle") for hook in found.get("webhooks") or ())
@@ -76,7 +89,7 @@ async def registration(client: Client) -> Component | None:
     )
 
 
-async def pods_of(client: Client, workload: Object) -> list[Object]:
+async def pods_of(client: Client, workload: Workload) -> list[Pod]:
     selector = workload["spec"]["selector"]
     terms = [f"{key}={value}" for key, value in (selector.get("matchLabels") or {}).items()]
     for term in selector.get("matchExpressions") or ():
@@ -87,8 +100,8 @@ async def pods_of(client: Client, workload: Object) -> list[Object]:
     return [pod for pod in pods if _belongs(pod, workload)]
 
 
-def _belongs(pod: Object, workload: Object) -> bool:
-    """A selector alone does not tell: Intel's operator has the same one as many others."""
+def _belongs(pod: Pod, workload: Workload) -> bool:
+    """Whether the workload owns the pod. Intel's operator shares its selector with many others."""
     for owner in pod["metadata"].get("ownerReferences") or ():
         kind, name = owner["kind"], owner["name"]
         if kind == "ReplicaSet":
@@ -98,11 +111,11 @@ def _belongs(pod: Object, workload: Object) -> bool:
     return False
 
 
-def is_ready(pod: Object) -> bool:
-    return _condition(pod, "Ready").get("status") == "True"
+def is_ready(pod: Pod) -> bool:
+    return condition(pod, "Ready").get("status") == "True"
 
 
-async def why_stuck(client: Client, workload: Object) -> list[str]:
+async def why_stuck(client: Client, workload: Workload) -> list[str]:
     """Why a Deployment or DaemonSet is not healthy, in a line for each of the first few pods."""
     if workload["spec"].get("replicas") == 0:
         return ["it is scaled to zero"]
@@ -119,15 +132,15 @@ async def why_stuck(client: Client, workload: Object) -> list[str]:
         lines.append(f"and {len(stuck) - _PODS_EXPLAINED} more pods")
     if lines:
         return lines
-    if refusal := _condition(workload, "ReplicaFailure").get("message") or await _warning(client, workload):
+    if refusal := condition(workload, "ReplicaFailure").get("message") or await _warning(client, workload):
         return [f"its pods cannot be created: {refusal}"]
     if (workload.get("status") or {}).get("observedGeneration", 0) < workload["metadata"]["generation"]:
         return ["the cluster has not acted on it; check that kube-controller-manager is running"]
     return ["its pods are still being replaced"]
 
 
-async def why_pod_is_stuck(client: Client, pod: Object) -> str:
-    """For a pod that is not ready: what its status says, else its latest warning and the end of its log."""
+async def why_pod_is_stuck(client: Client, pod: Pod) -> str:
+    """Say why a pod is not ready: from its status, else from its latest warning and the end of its log."""
     if reason := stated_reason(pod):
         return reason
     running = pod.get("status", {}).get("phase") == "Running"
@@ -135,7 +148,7 @@ async def why_pod_is_stuck(client: Client, pod: Object) -> str:
     return "; ".join(filter(None, ["it runs but is not ready" if running else "it is starting", *evidence]))
 
 
-def stated_reason(pod: Object) -> str:
+def stated_reason(pod: Pod) -> str:
     """Why a pod does not run, as far as its status tells. Empty if it does not."""
     status = pod.get("status") or {}
     if "deletionTimestamp" in pod["metadata"]:
@@ -143,7 +156,7 @@ def stated_reason(pod: Object) -> str:
     if status.get("phase") == "Failed":
         return _words("it failed", status.get("reason"), status.get("message"))
     if not pod["spec"].get("nodeName"):
-        return _words("it is not scheduled", _condition(pod, "PodScheduled").get("message"))
+        return _words("it is not scheduled", condition(pod, "PodScheduled").get("message"))
     for container in (*status.get("initContainerStatuses", ()), *status.get("containerStatuses", ())):
         state = container.get("state") or {}
         waiting = state.get("waiting") or {}
@@ -165,12 +178,7 @@ def _words(*parts: str | None) -> str:
     return ": ".join(filter(None, parts))
 
 
-def _condition(found: Object, name: str) -> Object:
-    conditions = (found.get("status") or {}).get("conditions") or ()
-    return next((each for each in conditions if each["type"] == name), {})
-
-
-async def _warning(client: Client, subject: Object) -> str:
+async def _warning(client: Client, subject: Resource) -> str:
     metadata = subject["metadata"]
     fields = f"involvedObject.uid={metadata['uid']},type=Warning"
     try:
@@ -178,20 +186,18 @@ async def _warning(client: Client, subject: Object) -> str:
     except Forbidden:
         return ""
     events.sort(key=lambda event: event.get("lastTimestamp") or event.get("eventTime") or "")
-    return str(events[-1].get("message", "")).strip() if events else ""
+    return events[-1].get("message", "").strip() if events else ""
 
 
-async def read_log(
-    client: Client, pod: Object, container: str, lines: int, *, previous: bool = False
-) -> bytes:
-    """Raises ApiError, also for a container that has not started or a kubelet that is away."""
+async def read_log(client: Client, pod: Pod, container: str, lines: int, *, previous: bool = False) -> bytes:
+    """Read the end of a log. Raises ApiError, also for a container that has not started."""
     path = POD.path(pod["metadata"]["namespace"], pod["metadata"]["name"], "log")
     params = {"container": container, "tailLines": str(lines), "limitBytes": str(MAX_LOG_BYTES)}
     params |= {"previous": "true"} if previous else {}
     return await client.request("GET", path, params=params, accept="*/*", silence=5)
 
 
-async def last_complaint(client: Client, pod: Object) -> str:
+async def last_complaint(client: Client, pod: Pod) -> str:
     with contextlib.suppress(ApiError):
         log = await read_log(client, pod, pod["spec"]["containers"][0]["name"], 50)
         for line in reversed(log.decode(errors="replace").splitlines()):

@@ -11,15 +11,19 @@ from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.inventory import PLUGIN_KINDS, is_ours
 from intel_k8s.kube.client import FIELD_MANAGER
 from intel_k8s.kube.kinds import CONFIG_MAP, Kind, Object
+from intel_k8s.kube.objects import (
+    Manifest,
+    Resource,
+)
 
 _LAST_WISHES = "intel-k8s/installed"
 
 
-def is_editable(found: Object) -> bool:
+def is_editable(found: Manifest) -> bool:
     return found["kind"] in (CONFIG_MAP.name, ACCELERATOR_FUNCTION.name, FPGA_REGION.name, *PLUGIN_KINDS)
 
 
-def is_edited(live: Object) -> bool:
+def is_edited(live: Resource) -> bool:
     """Whether someone else has set one of its fields."""
     return is_editable(live) and any(
         entry["manager"] != FIELD_MANAGER and f"f:{_body(live)}" in entry.get("fieldsV1", {})
@@ -51,7 +55,7 @@ async def offer(changes: Changes, manifest: Object, plain: Object) -> None:
     await changes.replace(live | {"metadata": metadata, body: fields}, f": {', '.join(changed)}")
 
 
-def _body(found: Object) -> str:
+def _body(found: Manifest) -> str:
     return "data" if found["kind"] == CONFIG_MAP.name else "spec"
 
 

@@ -6,6 +6,7 @@ their master had set. `release_labels` later drops from the second whatever has 
 """
 
 from collections import defaultdict
+from typing import Any
 
 from intel_k8s.base.prose import listed
 from intel_k8s.install.carried_config import carry_config
@@ -16,6 +17,11 @@ from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import NODE, Object
 from intel_k8s.kube.nodes import Node, list_nodes, patch_node
+from intel_k8s.kube.objects import (
+    CustomResource,
+    Resource,
+    WebhookConfiguration,
+)
 from intel_k8s.manifests import pods
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import identity
@@ -31,7 +37,7 @@ KEPT = "kept-labels"
 
 
 async def stop_controllers(
-    changes: Changes, programs: list[Program], registrations: list[Object], choices: Choices
+    changes: Changes, programs: list[Program], registrations: list[WebhookConfiguration], choices: Choices
 ) -> None:
     """The operator would put its DaemonSets back, and the master would answer the workers' going."""
     await carry_config(changes, programs, choices)
@@ -67,11 +73,11 @@ async def _adopt_records(changes: Changes, instance: str) -> None:
     changes.report("adopted", f"what NFD's instance {instance} has set on the nodes")
 
 
-def node_of(feature: Object) -> str:
+def node_of(feature: Resource) -> str:
     return str((feature["metadata"].get("labels") or {}).get(NODE_NAME_LABEL, ""))
 
 
-async def worker_features(client: Client, namespaces: set[str]) -> list[Object]:
+async def worker_features(client: Client, namespaces: set[str]) -> list[Resource]:
     """Their metadata. A worker's NodeFeature is named after its node; other programs' have other names."""
     return [
         feature
@@ -81,7 +87,7 @@ async def worker_features(client: Client, namespaces: set[str]) -> list[Object]:
     ]
 
 
-async def _hold_labels(changes: Changes, theirs: list[Object], namespace: str) -> None:
+async def _hold_labels(changes: Changes, theirs: list[Resource], namespace: str) -> None:
     by_node = {node_of(feature): feature for feature in theirs}
 
     async def hold(node: Node) -> None:
@@ -123,20 +129,20 @@ async def release_labels(changes: Changes, namespace: str) -> None:
     if not holders:
         return
     rules = compile_objects(await client.list(NODE_FEATURE_RULE))
-    sources = defaultdict(list)
+    sources: dict[str, list[Any]] = defaultdict(list)
     for feature in await client.list(NODE_FEATURE, metadata_only=True):
         if component_of(feature) != KEPT:
             sources[node_of(feature)].append(feature)
     silent: list[str] = []
     orphans: set[str] = set()
 
-    async def release(holder: Object) -> None:
+    async def release(holder: CustomResource) -> None:
         node = node_of(holder)
         if not any(_is_report(each, namespace, node) for each in sources[node]):
             silent.append(node)
             return
         held = set(holder["spec"].get("labels") or ())
-        given = held & _labels_given([await changes.live(each) or {} for each in sources[node]], rules)
+        given = held & _labels_given([await changes.live(each) or each for each in sources[node]], rules)
         if given == held:
             await changes.delete(holder, quiet=True)
         elif given:
@@ -156,12 +162,12 @@ async def release_labels(changes: Changes, namespace: str) -> None:
         )
 
 
-def _is_report(feature: Object, namespace: str, node: str) -> bool:
+def _is_report(feature: Resource, namespace: str, node: str) -> bool:
     written_by_worker = WORKER_VERSION_ANNOTATION in (feature["metadata"].get("annotations") or {})
     return written_by_worker and identity(feature) == (NODE_FEATURE.name, namespace, node)
 
 
-def _labels_given(features: list[Object], rules: RuleSet) -> set[str]:
+def _labels_given(features: list[CustomResource], rules: RuleSet) -> set[str]:
     """With those that only the master's settings let through."""
     merged = Features()
     labels: dict[str, str] = {}

@@ -15,8 +15,11 @@ from intel_k8s.install.components import (
 from intel_k8s.install.inventory import PLUGIN_KINDS
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError
-from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, POD, Object
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, POD
 from intel_k8s.kube.nodes import list_nodes
+from intel_k8s.kube.objects import (
+    condition,
+)
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import CONTROLLER
 from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
@@ -59,8 +62,7 @@ async def _unserved_resources(client: Client) -> list[Component]:
     found = []
     for plugin in PLUGIN_KINDS.values():
         for resource in await list_if_served(client, plugin.kind):
-            conditions = resource.get("status", {}).get("conditions", ())
-            ready: Object = next((each for each in conditions if each["type"] == "Ready"), {})
+            ready = condition(resource, "Ready")
             if ready.get("observedGeneration") != resource["metadata"]["generation"]:
                 problem = "the operator has not acted on it yet"
             elif ready["reason"] == "ApplyFailed":

@@ -1,6 +1,7 @@
 """`install`: check, apply in order, clear away what the new parts no longer have, and wait."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.install import carried_config, checks, editable, handover, health, inventory, predecessors
@@ -26,7 +27,7 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
     ours = await inventory.our_objects(client)
     inventory.refuse_helm_release([each for each in ours if checks.is_replaced(each, choices)])
     choices = checks.in_their_namespace(choices, ours)
-    wanted = build(choices)
+    wanted: list[Any] = build(choices)
     if set(choices.parts) != {"crds"} and not await checks.check_namespace(changes, choices.namespace):
         wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
     foreign = await predecessors.foreign_programs(client)
@@ -67,7 +68,7 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
         await changes.delete_quietly(await handover.worker_features(client, {choices.namespace} - theirs))
 
 
-def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choices: Choices) -> list[Object]:
+def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], choices: Choices) -> list[Any]:
     staying = set(map(identity, wanted))
     obsolete = []
     for found in ours:
@@ -88,7 +89,7 @@ def _obsolete(changes: Changes, ours: list[Object], wanted: list[Object], choice
 
 
 def _roles_for_old_and_new_pods(
-    ours: list[Object], wanted: list[Object], obsolete: list[Object]
+    ours: list[Any], wanted: list[Object], obsolete: list[Any]
 ) -> dict[tuple[str, str, str], Object]:
     """The roles that are to lose a rule, with that rule still in. Old pods serve until they are replaced."""
     if of_kind(obsolete, DAEMON_SET.name, DEPLOYMENT.name):
@@ -118,7 +119,7 @@ async def _apply(changes: Changes, objects: list[Object], choices: Choices) -> N
             await changes.apply(manifest)
 
 
-async def _stop(changes: Changes, obsolete: list[Object]) -> None:
+async def _stop(changes: Changes, obsolete: list[Any]) -> None:
     """Two plugins must never hold one resource, so the old ones end before the new ones start."""
     for registration in of_kind(obsolete, MUTATING_WEBHOOK.name):
         await changes.delete(registration)
@@ -128,7 +129,7 @@ async def _stop(changes: Changes, obsolete: list[Object]) -> None:
     await changes.stop(of_kind(obsolete, DAEMON_SET.name))
 
 
-async def _start(changes: Changes, objects: list[Object], choices: Choices) -> None:
+async def _start(changes: Changes, objects: list[Any], choices: Choices) -> None:
     workers = [each for each in of_kind(objects, DAEMON_SET.name) if component_of(each) != "kata"]
 
     async def unready_workers() -> list[Component]:

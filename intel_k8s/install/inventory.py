@@ -1,5 +1,8 @@
 """What we have made in a cluster, found by its labels."""
 
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
 import msgspec
 
 from intel_k8s.base.errors import SetupError
@@ -7,15 +10,21 @@ from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
+from intel_k8s.kube.objects import (
+    Manifest,
+    Resource,
+)
 from intel_k8s.manifests import rbac, workloads
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS, PART_OF, PRODUCT
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
 
+M = TypeVar("M", bound=Manifest)
+
 PLUGIN_KINDS = {plugin.kind.name: plugin for plugin in PLUGINS.values()}
 
 # Every kind that a part has, but for CRDs and the namespace, in the order of removal.
-KINDS = (
+KINDS: tuple[Kind, ...] = (
     MUTATING_WEBHOOK,  # first: without its server it would refuse pods
     DEPLOYMENT,  # the master before its rules and the operator before its DaemonSets
     *(plugin.kind for plugin in PLUGINS.values()),
@@ -40,25 +49,25 @@ KINDS = (
 OLDEST_KUBERNETES = (1, 30)
 
 
-async def our_objects(client: Client) -> list[Object]:
+async def our_objects(client: Client) -> list[Any]:
     return [each for kind in KINDS for each in await list_if_served(client, kind, labels=OURS)]
 
 
-def is_ours(found: Object) -> bool:
+def is_ours(found: Manifest) -> bool:
     return (found["metadata"].get("labels") or {}).get(PART_OF) == PRODUCT
 
 
-def of_kind(objects: list[Object], *names: str) -> list[Object]:
+def of_kind(objects: Iterable[M], *names: str) -> list[M]:
     return [each for each in objects if each["kind"] in names]
 
 
-def plugin_family(daemon_set: Object) -> str:
+def plugin_family(daemon_set: Resource) -> str:
     """The family of the plugin resource that owns a DaemonSet, if one does."""
     kinds = (owner["kind"] for owner in daemon_set["metadata"].get("ownerReferences") or ())
     return next((PLUGIN_KINDS[kind].family for kind in kinds if kind in PLUGIN_KINDS), "")
 
 
-def refuse_helm_release(ours: list[Object]) -> None:
+def refuse_helm_release(ours: list[Resource]) -> None:
     for found in ours:
         annotations = found["metadata"].get("annotations") or {}
         if found["kind"] in (DEPLOYMENT.name, DAEMON_SET.name) and "meta.helm.sh/release-name" in annotations:
@@ -75,7 +84,7 @@ async def check_version(client: Client) -> str:
 
 
 def check_version_numbers(found: Object) -> str:
-    """Hosted clusters write their minor version as `30+`."""
+    """Refuse a Kubernetes that is too old. Hosted clusters write their minor version as `30+`."""
     numbers = tuple(int("".join(filter(str.isdecimal, found[part])) or 0) for part in ("major", "minor"))
     if numbers < OLDEST_KUBERNETES and numbers != (0, 0):
         oldest = ".".join(map(str, OLDEST_KUBERNETES))

@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from intel_k8s.install.inventory import is_ours, plugin_family
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind
+from intel_k8s.kube.objects import (
+    Container,
+    WebhookConfiguration,
+    Workload,
+)
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import image_name
@@ -35,12 +40,12 @@ _JOBS = {
 
 class Program(NamedTuple):
     job: str
-    workload: Object
-    container: Object
+    workload: Workload
+    container: Container
 
     @property
     def namespace(self) -> str:
-        return str(self.workload["metadata"]["namespace"])
+        return self.workload["metadata"]["namespace"]
 
     def flags(self, role: str = "") -> dict[str, str]:
         """As text, by field, less a prefix of `role`. One that is repeated gives a list with commas."""
@@ -90,7 +95,7 @@ def without_other_instances(programs: list[Program]) -> list[Program]:
     return [each for each in programs if not (each.job.startswith("nfd-") and each.namespace in apart)]
 
 
-async def foreign_registrations(client: Client, choices: Choices) -> list[Object]:
+async def foreign_registrations(client: Client, choices: Choices) -> list[WebhookConfiguration]:
     """The webhook registrations of the programs that the chosen parts replace."""
 
     def is_replaced(name: str) -> bool:

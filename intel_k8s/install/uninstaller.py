@@ -12,8 +12,11 @@ from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
 from intel_k8s.kube.client import JSON, METADATA_ONLY, Client
 from intel_k8s.kube.errors import NotFound, Unavailable
-from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, NAMESPACE, SECRET, Kind, Object
+from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, NAMESPACE, SECRET, Kind
 from intel_k8s.kube.nodes import list_nodes, metadata_patch, patch_node, resources_patch
+from intel_k8s.kube.objects import (
+    Resource,
+)
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import identity
 from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
@@ -86,7 +89,7 @@ async def _remove_what_roles_made(changes: Changes, namespace: str, neighbours: 
         changes.report("removed", f"{len(set(map(identity, features)))} NodeFeatures in {namespace}")
 
 
-async def _remove_namespace(changes: Changes, namespace: Object) -> None:
+async def _remove_namespace(changes: Changes, namespace: Resource) -> None:
     name = namespace["metadata"]["name"]
     if "deletionTimestamp" not in namespace["metadata"]:
         async for found in _contents(changes.client, name):
@@ -99,7 +102,7 @@ async def _remove_namespace(changes: Changes, namespace: Object) -> None:
         await changes.delete(namespace)
 
 
-async def _contents(client: Client, namespace: str) -> AsyncIterator[Object]:
+async def _contents(client: Client, namespace: str) -> AsyncIterator[Resource]:
     """The metadata of everything that deleting the namespace would delete."""
     groups = msgspec.json.decode(await client.request("GET", "/apis"))["groups"]
     for version in ("v1", *(group["preferredVersion"]["groupVersion"] for group in groups)):
@@ -116,7 +119,7 @@ async def _contents(client: Client, namespace: str) -> AsyncIterator[Object]:
                         yield msgspec.json.decode(raw) | {"kind": resource["kind"]}
 
 
-def _is_gone(changes: Changes, found: Object) -> bool:
+def _is_gone(changes: Changes, found: Resource) -> bool:
     return identity(found) in changes.gone or "deletionTimestamp" in found["metadata"]
 
 

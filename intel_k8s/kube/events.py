@@ -7,7 +7,7 @@ import time
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden
-from intel_k8s.kube.kinds import Object
+from intel_k8s.kube.objects import Manifest
 
 log = logging.getLogger(__name__)
 
@@ -15,7 +15,7 @@ _refusals = ProblemLog(log)
 
 
 async def record_event(
-    client: Client, subject: Object, reason: str, message: str, *, component: str, warning: bool = True
+    client: Client, subject: Manifest, reason: str, message: str, *, component: str, warning: bool = True
 ) -> None:
     """The name follows from the content, so a restart or another replica does not say it a second time."""
     metadata = subject["metadata"]

@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 from typing_extensions import TypeVar
 
+from intel_k8s.kube import objects
+
 Object = dict[
     str, Any
 ]  # an object or a patch that we build; `kube.objects` has the shapes of those that we read
@@ -41,13 +43,15 @@ class Kind(NamedTuple, Generic[Shape]):
 
 
 NODE = Kind("v1", "Node", namespaced=False)
-NAMESPACE = Kind("v1", "Namespace", namespaced=False)
-POD = Kind("v1", "Pod")
-EVENT = Kind("v1", "Event")
+NAMESPACE: Kind[objects.Resource] = Kind("v1", "Namespace", namespaced=False)
+POD: Kind[objects.Pod] = Kind("v1", "Pod")
+EVENT: Kind[objects.Event] = Kind("v1", "Event")
 SECRET = Kind("v1", "Secret")
-CONFIG_MAP = Kind("v1", "ConfigMap")
-DAEMON_SET = Kind("apps/v1", "DaemonSet")
-DEPLOYMENT = Kind("apps/v1", "Deployment")
+CONFIG_MAP: Kind[objects.ConfigMap] = Kind("v1", "ConfigMap")
+DAEMON_SET: Kind[objects.Workload] = Kind("apps/v1", "DaemonSet")
+DEPLOYMENT: Kind[objects.Workload] = Kind("apps/v1", "Deployment")
 LEASE = Kind("coordination.k8s.io/v1", "Lease")
-CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition", namespaced=False)
+CRD: Kind[objects.CustomResource] = Kind(
+    "apiextensions.k8s.io/v1", "CustomResourceDefinition", namespaced=False
+)
 MUTATING_WEBHOOK = Kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", namespaced=False)

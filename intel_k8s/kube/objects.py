@@ -26,6 +26,7 @@ class Metadata(TypedDict, total=False):
     generation: int
     creationTimestamp: str
     deletionTimestamp: str
+    deletionGracePeriodSeconds: int
     labels: dict[str, str]
     annotations: dict[str, str]
     ownerReferences: list[OwnerReference]
@@ -83,6 +84,7 @@ class PodSpec(TypedDict, total=False):
     imagePullSecrets: list[dict[str, str]]
     securityContext: dict[str, Any]
     serviceAccountName: str
+    terminationGracePeriodSeconds: int
 
 
 class StateDetail(TypedDict, total=False):
@@ -204,3 +206,8 @@ def condition(found: Pod | Workload | CustomResource, name: str) -> Condition:
     """Return the object's condition of this type, or an empty one."""
     conditions = found.get("status", {}).get("conditions", ())
     return next((each for each in conditions if each["type"] == name), Condition())
+
+
+def data_of(found: ConfigMap | None) -> dict[str, str]:
+    """Return what a ConfigMap or Secret holds. One that is missing holds nothing."""
+    return found.get("data", {}) if found else {}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from intel_k8s.kube.kinds import NAMESPACE, Object
+from intel_k8s.kube.objects import Manifest
 from intel_k8s.manifests import (
     crds,
     kata,
@@ -44,7 +45,7 @@ def build(choices: Choices) -> list[Object]:
     return sorted(found.values(), key=lambda each: order.index(each["kind"] if each["kind"] in order else ""))
 
 
-def identity(found: Object) -> tuple[str, str, str]:
+def identity(found: Manifest) -> tuple[str, str, str]:
     return found["kind"], found["metadata"].get("namespace", ""), found["metadata"]["name"]
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from intel_k8s.base.quantity import same_quantity
 from intel_k8s.kube.client import FIELD_MANAGER
 from intel_k8s.kube.kinds import DAEMON_SET, Object
+from intel_k8s.kube.objects import Manifest, Workload
 
 DIGEST = "intel-k8s/digest"
 
@@ -20,23 +21,24 @@ _US = {"manager": FIELD_MANAGER, "operation": "Apply"}
 _TEMPLATE = ("f:spec", "f:template")
 
 
-def digest_of(daemon_set: Object) -> str | None:
-    """None for a DaemonSet that we have never written."""
+def digest_of(daemon_set: Manifest) -> str | None:
+    """Return the digest of what we last applied; None for a DaemonSet that we have never written."""
     digest: str | None = daemon_set["metadata"].get("annotations", {}).get(DIGEST)
     return digest
 
 
-def fitted(built: Object, live: Object | None) -> Object:
+def fitted(built: Object, live: Workload | None) -> Object:
     """What to apply: `built` with its digest, and with what cannot change in an existing DaemonSet."""
     wanted = copy.deepcopy(built)
     if live:
         selector = wanted["spec"]["selector"] = live["spec"]["selector"]
-        wanted["metadata"] |= {key: live["metadata"][key] for key in ("name", "namespace")}
+        wanted["metadata"] |= {"name": live["metadata"]["name"], "namespace": live["metadata"]["namespace"]}
         selected = {
             *selector.get("matchLabels", ()),
             *(e["key"] for e in selector.get("matchExpressions", ())),
         }
-        ours, theirs = (each["spec"]["template"]["metadata"].get("labels", {}) for each in (wanted, live))
+        ours = wanted["spec"]["template"]["metadata"].get("labels", {})
+        theirs = live["spec"]["template"]["metadata"].get("labels", {})
         wanted["spec"]["template"]["metadata"]["labels"] = {
             **{key: value for key, value in ours.items() if key not in selected},
             **{key: value for key, value in theirs.items() if key in selected},
@@ -46,8 +48,8 @@ def fitted(built: Object, live: Object | None) -> Object:
     return wanted
 
 
-def holds(live: Object, wanted: Object) -> bool:
-    """Everything that we state is there."""
+def holds(live: Workload, wanted: Object) -> bool:
+    """Whether the live DaemonSet has everything that we state."""
     metadata = dict(wanted["metadata"])
     (owner,) = metadata.pop("ownerReferences")
     return (
@@ -70,7 +72,7 @@ def _within(wanted: Any, live: Any, parent: str = "") -> bool:
     return bool(wanted == live)
 
 
-def takeover(live: Object, owner_uid: str) -> Object | None:
+def takeover(live: Workload, owner_uid: str) -> Object | None:
     """A merge patch that makes others' fields in the pod template ours, or None if there are none.
 
     Server-side apply removes only fields that we own, so this goes first, and the pods roll once. Labels and

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from prometheus_client import Counter, Gauge
 
@@ -12,7 +13,8 @@ from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, NotFound, Unavailable
 from intel_k8s.kube.events import record_event
-from intel_k8s.kube.kinds import DAEMON_SET, NODE, Object
+from intel_k8s.kube.kinds import DAEMON_SET, NODE
+from intel_k8s.kube.objects import CustomResource, Workload
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Key
 from intel_k8s.manifests.plugins import PluginKind
@@ -72,7 +74,7 @@ class Reconciler:
 
     async def _reconcile(self, name: Name) -> None:
         plugin = self._plugins[name.kind]
-        resource = await self._client.get(plugin.kind, name.name)
+        resource: CustomResource | None = await self._client.get(plugin.kind, name.name)
         if resource is None or "deletionTimestamp" in resource["metadata"]:
             self._forget(name)  # Kubernetes follows the owner reference and removes the DaemonSet
             return
@@ -91,9 +93,9 @@ class Reconciler:
         else:
             await self._report(name, resource, live, state_of(live, await self._nodes_match(live)))
 
-    async def _find(self, name: Name, resource: Object) -> Object | None:
+    async def _find(self, name: Name, resource: CustomResource) -> Workload | None:
         """The resource's DaemonSet: by its owner, else by the name that we would give it."""
-        found: list[Object] = [
+        found = [
             live
             for key in self._watches.daemon_sets_of(name)
             if (live := await self._client.get(DAEMON_SET, key.name, key.namespace))
@@ -107,21 +109,23 @@ class Reconciler:
         if found:
             return (staying or found)[0]
         ours = daemon_set_name(self._plugins[name.kind], name.name)
-        named: Object | None = await self._client.get(DAEMON_SET, ours, self._site.namespace)
-        if named is None or _controller_of(named) == name:
-            return named
-        if _controller_of(named) is None and drift.digest_of(named):  # ours, left by --cascade=orphan
-            return named
+        live = await self._client.get(DAEMON_SET, ours, self._site.namespace)
+        if live is None or _controller_of(live) == name:
+            return live
+        if _controller_of(live) is None and drift.digest_of(live):  # ours, left by --cascade=orphan
+            return live
         raise NameTakenError(
             f"the DaemonSet {self._site.namespace}/{ours} exists and does not belong to this resource",
             fix="delete it, or give the resource another name",
         )
 
-    async def _bring_in_line(self, plugin: PluginKind, resource: Object, live: Object | None) -> Object:
+    async def _bring_in_line(
+        self, plugin: PluginKind, resource: CustomResource, live: Workload | None
+    ) -> Workload:
         site = self._site
         if live and _key(live).namespace != site.namespace:
             site = site._replace(node_reader="")  # that account does not exist there
-        wanted = drift.fitted(daemon_set(plugin, resource, site), live)
+        wanted = drift.fitted(daemon_set(plugin, dict(resource), site), live)
         if live is None:
             reason = "Created"
         else:
@@ -132,13 +136,13 @@ class Reconciler:
             reason = reasons.get(drift.digest_of(live), "Updated")
             if takeover:
                 await self._client.patch(DAEMON_SET, _key(live).name, takeover, _key(live).namespace)
-        written = await self._client.apply(wanted)
+        written = cast(Workload, await self._client.apply(wanted))
         # An admission webhook that rewrites what we state, such as the image, makes our write a no-op.
         if live is None or written["metadata"]["resourceVersion"] != live["metadata"]["resourceVersion"]:
             await self._note_write(resource, written, reason)
         return written
 
-    async def _nodes_match(self, live: Object) -> bool | None:
+    async def _nodes_match(self, live: Workload) -> bool | None:
         if counts(live)[0]:
             return True
         try:
@@ -151,7 +155,9 @@ class Reconciler:
             return None
         return False
 
-    async def _report(self, name: Name, resource: Object, live: Object | None, state: State) -> None:
+    async def _report(
+        self, name: Name, resource: CustomResource, live: Workload | None, state: State
+    ) -> None:
         PASSES.labels(name.kind, state.reason).inc()
         BLOCKED.labels(*name).set(state.reason == "ApplyFailed")
         for label, count in zip(_POD_STATES, counts(live), strict=True):
@@ -179,7 +185,7 @@ class Reconciler:
         self._reported[name] = state
         await asyncio.sleep(len(nodes) / NODE_NAMES_PER_SECOND)
 
-    async def _note_write(self, resource: Object, live: Object, reason: str) -> None:
+    async def _note_write(self, resource: CustomResource, live: Workload, reason: str) -> None:
         message = _WRITTEN[reason].format("/".join(_key(live)))
         log.info("%s/%s: %s", resource["kind"], resource["metadata"]["name"], message)
         WRITES.labels(resource["kind"], reason).inc()
@@ -195,10 +201,10 @@ class Reconciler:
                 PODS.remove(*name, label)
 
 
-def _key(live: Object) -> Key:
+def _key(live: Workload) -> Key:
     return Key(live["metadata"]["namespace"], live["metadata"]["name"])
 
 
-def _controller_of(live: Object) -> Name | None:
+def _controller_of(live: Workload) -> Name | None:
     owners = live["metadata"].get("ownerReferences", ())
     return next((Name(each["kind"], each["name"]) for each in owners if each.get("controller")), None)

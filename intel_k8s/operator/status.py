@@ -8,6 +8,9 @@ from typing import NamedTuple
 from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.kinds import DAEMON_SET, Object
+from intel_k8s.kube.objects import CustomResource, Workload, condition
+
+_IDENTITY = ("namespace", "name", "uid")
 
 
 class State(NamedTuple):
@@ -20,19 +23,19 @@ class State(NamedTuple):
         return self.reason == "PodsReady"
 
 
-def node_selector(daemon_set: Object) -> str:
+def node_selector(daemon_set: Workload) -> str:
     labels = daemon_set["spec"]["template"]["spec"].get("nodeSelector", {})
     return ",".join(f"{name}={value}" for name, value in sorted(labels.items()))
 
 
-def counts(daemon_set: Object | None) -> tuple[int, int]:
+def counts(daemon_set: Workload | None) -> tuple[int, int]:
     """How many pods there should be, and how many are ready."""
-    status = (daemon_set or {}).get("status", {})
+    status = daemon_set.get("status", {}) if daemon_set else {}
     return status.get("desiredNumberScheduled", 0), status.get("numberReady", 0)
 
 
-def state_of(daemon_set: Object, nodes_match: bool | None) -> State:
-    """`nodes_match` counts only when no pod is wanted. It is None if we may not look at the nodes."""
+def state_of(daemon_set: Workload, nodes_match: bool | None) -> State:
+    """Say how far the DaemonSet has come. `nodes_match` is None if we may not look at the nodes."""
     status, generation = daemon_set.get("status", {}), daemon_set["metadata"]["generation"]
     desired, ready = counts(daemon_set)
     selector = node_selector(daemon_set)
@@ -58,12 +61,14 @@ def failure(error: SetupError) -> State:
     return State("ApplyFailed", f"{cause[:800]}; {error.fix}", warning=True)
 
 
-def status_of(resource: Object, daemon_set: Object | None, nodes: Iterable[str], state: State) -> Object:
-    """Equal to the resource's present status unless something has changed."""
-    before = ready_condition(resource)
+def status_of(
+    resource: CustomResource, daemon_set: Workload | None, nodes: Iterable[str], state: State
+) -> Object:
+    """Build the resource's status, which equals the stored one unless something has changed."""
+    before = condition(resource, "Ready")
     truth = str(state.ready)
     since = before.get("lastTransitionTime") if before.get("status") == truth else None
-    condition = {
+    readiness = {
         "type": "Ready",
         "status": truth,
         "reason": state.reason,
@@ -72,9 +77,9 @@ def status_of(resource: Object, daemon_set: Object | None, nodes: Iterable[str],
         "lastTransitionTime": since or time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
     }
     desired, ready = counts(daemon_set)
-    status: Object = {"desiredNumberScheduled": desired, "numberReady": ready, "conditions": [condition]}
+    status: Object = {"desiredNumberScheduled": desired, "numberReady": ready, "conditions": [readiness]}
     if daemon_set:
-        identity = {key: daemon_set["metadata"][key] for key in ("namespace", "name", "uid")}
+        identity = {key: value for key, value in daemon_set["metadata"].items() if key in _IDENTITY}
         status["controlledDaemonSet"] = {
             "apiVersion": DAEMON_SET.api_version,
             "kind": DAEMON_SET.name,
@@ -83,8 +88,3 @@ def status_of(resource: Object, daemon_set: Object | None, nodes: Iterable[str],
     if names := sorted(set(nodes)):
         status["nodeNames"] = names
     return status
-
-
-def ready_condition(resource: Object) -> Object:
-    conditions = resource.get("status", {}).get("conditions", ())
-    return next((each for each in conditions if each["type"] == "Ready"), {})

@@ -5,7 +5,7 @@ pytest.register_assert_rewrite("tests.doctor.support")
 from intel_k8s.manifests import parts  # noqa: E402
 from intel_k8s.manifests.choices import Choices  # noqa: E402
 from tests.cluster.apiserver import ApiServer  # noqa: E402
-from tests.doctor.ward import Ward  # noqa: E402
+from tests.doctor.cluster_state import ClusterState  # noqa: E402
 
 
 @pytest.fixture(scope="package")
@@ -18,7 +18,7 @@ def ward_api():
 
 
 @pytest.fixture
-def ward(ward_api):
-    ward = Ward(ward_api)
-    yield ward
-    ward.clear()
+def state(ward_api):
+    state = ClusterState(ward_api)
+    yield state
+    state.clear()

@@ -14,8 +14,8 @@ from intel_k8s.manifests.rbac import manifest
 from intel_k8s.nfd.api import NODE_FEATURE
 from intel_k8s.roles.webhook.certificates import Stored, issue, secret_data
 from tests.cluster.apiserver import WRITES
+from tests.doctor.cluster_state import HOME, pod, term
 from tests.doctor.support import HEALTHY
-from tests.doctor.ward import HOME, pod, term
 
 DAY = 24 * 3600
 CONTROLLER = DEPLOYMENT.path(HOME, "intel-k8s-controller")
@@ -23,111 +23,115 @@ WORKER = DAEMON_SET.path(HOME, "intel-k8s-worker")
 REGISTRATION = webhook.registration(HOME)
 
 
-def certify(ward, age=0, served=True, trusted=True):
+def certify(state, age=0, served=True, trusted=True):
     """Store a certificate of a year's lifetime as the webhook does."""
     certificate = issue(["webhook"], time.time() - age, 365 * DAY)
     if served:
         data = secret_data(Stored(certificate, (certificate.authority,)))
-        ward.client.apply(manifest(SECRET, webhook.SECRET, HOME, data=data))
+        state.client.apply(manifest(SECRET, webhook.SECRET, HOME, data=data))
     if trusted:
-        set_bundle(ward, certificate.authority)
+        set_bundle(state, certificate.authority)
 
 
-def set_bundle(ward, authority):
+def set_bundle(state, authority):
     config = {"caBundle": base64.b64encode(authority).decode()}
     hooks = [{"name": hook["name"], "clientConfig": config} for hook in REGISTRATION["webhooks"]]
-    ward.client.patch(REGISTRATION, {"webhooks": hooks}, kind="strategic")
+    state.client.patch(REGISTRATION, {"webhooks": hooks}, kind="strategic")
 
 
-def run_elsewhere(ward, program, *arguments):
+def run_elsewhere(state, program, *arguments):
     labels = {"app": "theirs"}
     container = {"name": "main", "image": "theirs", "command": [program], "args": list(arguments)}
     template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
     spec = {"selector": {"matchLabels": labels}, "template": template}
-    ward.client.apply(manifest(DEPLOYMENT, "theirs", "default", spec=spec))
+    state.client.apply(manifest(DEPLOYMENT, "theirs", "default", spec=spec))
 
 
-def scale_to_zero(ward):
-    ward.set_ready(ward.client.patch(CONTROLLER, {"spec": {"replicas": 0}}), 0)
+def scale_to_zero(state):
+    state.set_ready(state.client.patch(CONTROLLER, {"spec": {"replicas": 0}}), 0)
 
 
 @pytest.fixture
-def site(ward):
-    ward.install(failure_policy="Ignore")
-    certify(ward)
-    ward.add_node("a")
-    ward.report("a", "sgx-server")
-    return ward
+def site(state):
+    state.install(failure_policy="Ignore")
+    certify(state)
+    state.add_node("a")
+    state.report("a", "sgx-server")
+    return state
 
 
 ERRORS = {
-    "controller deleted": (lambda ward: ward.client.delete(CONTROLLER), "component-not-ready", "missing"),
+    "controller deleted": (lambda state: state.client.delete(CONTROLLER), "component-not-ready", "missing"),
     "controller scaled to zero": (scale_to_zero, "component-not-ready", "--replicas=2"),
     "controller without pods": (
-        lambda ward: ward.set_ready(ward.client.get(CONTROLLER), 0),
+        lambda state: state.set_ready(state.client.get(CONTROLLER), 0),
         "component-not-ready",
         "(0/2)",
     ),
     "daemon set not acted on": (
-        lambda ward: ward.set_status(WORKER, observedGeneration=0, desiredNumberScheduled=0),
+        lambda state: state.set_status(WORKER, observedGeneration=0, desiredNumberScheduled=0),
         "component-not-ready",
         "kube-controller-manager",
     ),
     "operator idle": (
-        lambda ward: ward.client.apply(plugins.sample("sgx")),
+        lambda state: state.client.apply(plugins.sample("sgx")),
         "plugin-resource-failed",
         "not acted",
     ),
-    "registration deleted": (lambda ward: ward.client.delete(REGISTRATION), "webhook-missing", "no device"),
-    "caBundle wiped": (lambda ward: set_bundle(ward, b""), "ca-bundle-missing", "kubectl logs"),
-    "caBundle of another CA": (lambda ward: certify(ward, served=False), "ca-bundle-mismatch", "signed"),
-    "certificate expired": (lambda ward: certify(ward, 366 * DAY), "certificate-expired", "expired on"),
+    "registration deleted": (lambda state: state.client.delete(REGISTRATION), "webhook-missing", "no device"),
+    "caBundle wiped": (lambda state: set_bundle(state, b""), "ca-bundle-missing", "kubectl logs"),
+    "caBundle of another CA": (lambda state: certify(state, served=False), "ca-bundle-mismatch", "signed"),
+    "certificate expired": (lambda state: certify(state, 366 * DAY), "certificate-expired", "expired on"),
     "bad regexp": (
-        lambda ward: ward.rule("odd", term("cpu.model", "id", "InRegexp", "("), labels={"a": "b"}),
+        lambda state: state.rule("odd", term("cpu.model", "id", "InRegexp", "("), labels={"a": "b"}),
         "rule-broken",
         "kubectl edit nodefeaturerule odd",
     ),
     "rule that fails on a node": (
-        lambda ward: ward.rule("odd", term("kernel.version", "full", "Gt", "5"), labels={"a": "b"}),
+        lambda state: state.rule("odd", term("kernel.version", "full", "Gt", "5"), labels={"a": "b"}),
         "rule-broken",
         "node/a",
     ),
-    "second master": (lambda ward: run_elsewhere(ward, "nfd-master"), "second-nfd", "--take-over"),
+    "second master": (lambda state: run_elsewhere(state, "nfd-master"), "second-nfd", "--take-over"),
     "second operator": (
-        lambda ward: run_elsewhere(ward, "/usr/local/bin/intel_deviceplugin_operator"),
+        lambda state: run_elsewhere(state, "/usr/local/bin/intel_deviceplugin_operator"),
         "second-install",
         "default/theirs",
     ),
     "second registration": (
-        lambda ward: ward.client.apply(REGISTRATION | {"metadata": {"name": "theirs"}}),
+        lambda state: state.client.apply(REGISTRATION | {"metadata": {"name": "theirs"}}),
         "second-install",
         "mutatingwebhookconfiguration/theirs",
     ),
 }
 WARNINGS = {
-    "certificate not renewed": (lambda ward: certify(ward, 350 * DAY), "certificate-expiring", "expires on"),
+    "certificate not renewed": (
+        lambda state: certify(state, 350 * DAY),
+        "certificate-expiring",
+        "expires on",
+    ),
     "rule that can never match": (
-        lambda ward: ward.rule("odd", term("pci.device", "vendor", "In", "0x8086"), labels={"a": "b"}),
+        lambda state: state.rule("odd", term("pci.device", "vendor", "In", "0x8086"), labels={"a": "b"}),
         "rule-suspect",
         "no 0x",
     ),
     "taint that the master may not set": (
-        lambda ward: ward.rule("odd", taints=[{"key": "example.com/odd", "effect": "NoSchedule"}]),
+        lambda state: state.rule("odd", taints=[{"key": "example.com/odd", "effect": "NoSchedule"}]),
         "label-refused",
         "--enable-taints",
     ),
     "features of a departed node": (
-        lambda ward: ward.report("gone", "gpu"),
+        lambda state: state.report("gone", "gpu"),
         "nodefeature-stale",
         "does not exist",
     ),
     "features of an old worker": (
-        lambda ward: ward.report("a", "sgx-legacy", "default"),
+        lambda state: state.report("a", "sgx-legacy", "default"),
         "nodefeature-stale",
         "kubectl delete -n default nodefeature/a",
     ),
     "features of no node": (
-        lambda ward: ward.client.apply(manifest(NODE_FEATURE, "extra", HOME, spec={})),
+        lambda state: state.client.apply(manifest(NODE_FEATURE, "extra", HOME, spec={})),
         "nodefeature-stale",
         "node-name",
     ),
@@ -152,15 +156,15 @@ def test_a_sound_install_gets_no_finding_even_beside_an_nfd_that_keeps_apart(sit
     assert site.ask("cluster") == HEALTHY
 
 
-def test_nothing_of_ours_is_installed(ward):
-    run_elsewhere(ward, "nfd-master")
-    ward.ask("cluster").only("not-installed", "others run nfd-master", "--take-over")
+def test_nothing_of_ours_is_installed(state):
+    run_elsewhere(state, "nfd-master")
+    state.ask("cluster").only("not-installed", "others run nfd-master", "--take-over")
 
 
-def test_roles_that_run_outside_the_cluster_are_not_called_broken(ward):
-    ward.add_node("a")
-    ward.report("a", "gpu")
-    ward.ask("cluster").only("not-installed", "outside", severity="warning")
+def test_roles_that_run_outside_the_cluster_are_not_called_broken(state):
+    state.add_node("a")
+    state.report("a", "gpu")
+    state.ask("cluster").only("not-installed", "outside", severity="warning")
 
 
 def test_the_expiry_is_found_without_the_right_to_read_the_secret(site):
@@ -200,6 +204,6 @@ def test_the_bundle_holds_no_secret_and_no_variables_value_and_nothing_is_writte
     assert not site.api.requests(user_agent="intel-k8s", since=since, verbs=WRITES)
 
 
-def test_a_bundle_that_cannot_be_written_is_explained(ward, tmp_path):
+def test_a_bundle_that_cannot_be_written_is_explained(state, tmp_path):
     with pytest.raises(SetupError, match="cannot write"):
-        ward.ask("cluster", "--bundle", tmp_path / "absent/report.tar.gz")
+        state.ask("cluster", "--bundle", tmp_path / "absent/report.tar.gz")

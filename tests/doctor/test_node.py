@@ -13,8 +13,8 @@ from intel_k8s.manifests import plugins
 from intel_k8s.manifests.rbac import manifest
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
 from tests.cluster.apiserver import WRITES
+from tests.doctor.cluster_state import HOME, term
 from tests.doctor.support import HEALTHY
-from tests.doctor.ward import HOME, term
 from tests.support import Process, eventually
 
 WORKER, PLUGIN = "intel-k8s-worker", "intel-sgx-plugin-intel-k8s"
@@ -45,30 +45,30 @@ def paused(process):
 
 
 @pytest.fixture
-def site(ward, controller):
-    ward.install()
-    return ward
+def site(state, controller):
+    state.install()
+    return state
 
 
-def add_plugin(ward, family="sgx", **spec):
-    ward.client.apply(plugins.sample(family, **spec))
-    eventually(lambda: ward.client.get(DAEMON_SET.path(HOME, f"intel-{family}-plugin-intel-k8s")))
+def add_plugin(state, family="sgx", **spec):
+    state.client.apply(plugins.sample(family, **spec))
+    eventually(lambda: state.client.get(DAEMON_SET.path(HOME, f"intel-{family}-plugin-intel-k8s")))
 
 
-def add_machine(ward, name="a", machine="sgx-server", label=LABEL, **options):
+def add_machine(state, name="a", machine="sgx-server", label=LABEL, **options):
     """A node that the worker has reported and the master has labelled."""
-    ward.add_node(name, **options)
-    ward.daemon_pod(WORKER, name)
-    ward.report(name, machine)
+    state.add_node(name, **options)
+    state.daemon_pod(WORKER, name)
+    state.report(name, machine)
     wanted = label or "feature.node.kubernetes.io/kernel-version.major"
-    eventually(lambda: wanted in ward.node(name)["metadata"]["labels"])
+    eventually(lambda: wanted in state.node(name)["metadata"]["labels"])
 
 
-def add_healthy(ward, name="a"):
-    add_plugin(ward)
-    add_machine(ward, name)
-    ward.daemon_pod(PLUGIN, name)
-    ward.offer(name, {ENCLAVE: "110", EPC: "8Gi"})
+def add_healthy(state, name="a"):
+    add_plugin(state)
+    add_machine(state, name)
+    state.daemon_pod(PLUGIN, name)
+    state.offer(name, {ENCLAVE: "110", EPC: "8Gi"})
 
 
 def test_a_healthy_cluster_gets_no_finding(site, controller):
@@ -91,9 +91,9 @@ def test_a_node_that_is_not_ready(site):
     site.ask("node", "a").only("node-not-ready", "silent")
 
 
-def test_nothing_is_installed(ward):
-    ward.add_node("a")
-    ward.ask("node", "a").only("worker-missing", "intel-k8s install --image")
+def test_nothing_is_installed(state):
+    state.add_node("a")
+    state.ask("node", "a").only("worker-missing", "intel-k8s install --image")
 
 
 def test_a_taint_keeps_the_worker_off(site):
@@ -232,31 +232,33 @@ def test_the_epc_was_wiped(site, controller):
         site.ask("node", "a").only("epc-missing", "though a rule gives it")
 
 
-def test_the_epc_hook_has_not_published(ward):
-    ward.install("epc-register")
-    ward.add_node("a")
-    ward.daemon_pod("intel-k8s-sgx", "a")
-    ward.ask("node", "a").only("epc-missing", "EPC hook")
-    ward.offer("a", {EPC: "0"})  # what it says of a machine without SGX
-    assert ward.ask("node", "a") == HEALTHY
+def test_the_epc_hook_has_not_published(state):
+    state.install("epc-register")
+    state.add_node("a")
+    state.daemon_pod("intel-k8s-sgx", "a")
+    state.ask("node", "a").only("epc-missing", "EPC hook")
+    state.offer("a", {EPC: "0"})  # what it says of a machine without SGX
+    assert state.ask("node", "a") == HEALTHY
 
 
-def test_an_install_of_nfd_alone_owes_no_plugin(ward, controller):
-    ward.install("nfd")
-    ward.add_node("a")
-    ward.daemon_pod("nfd-worker", "a")
-    ward.report("a", "everything")
-    eventually(lambda: VENDOR in ward.node("a")["metadata"]["labels"])
-    assert ward.ask("node", "a") == ward.ask("cluster") == HEALTHY
+def test_an_install_of_nfd_alone_owes_no_plugin(state, controller):
+    state.install("nfd")
+    state.add_node("a")
+    state.daemon_pod("nfd-worker", "a")
+    state.report("a", "everything")
+    eventually(lambda: VENDOR in state.node("a")["metadata"]["labels"])
+    assert state.ask("node", "a") == state.ask("cluster") == HEALTHY
 
 
-def test_a_worker_that_uses_grpc_needs_no_node_feature(ward, controller):
-    ward.install("nfd", transport="grpc")
+def test_a_worker_that_uses_grpc_needs_no_node_feature(state, controller):
+    state.install("nfd", transport="grpc")
     with paused(controller):
-        node = ward.add_node("a")
-        ward.daemon_pod("nfd-worker", "a")
-        ward.client.patch(node, {"metadata": {"annotations": {"nfd.node.kubernetes.io/worker.version": "1"}}})
-        assert ward.ask("node", "a") == HEALTHY
+        node = state.add_node("a")
+        state.daemon_pod("nfd-worker", "a")
+        state.client.patch(
+            node, {"metadata": {"annotations": {"nfd.node.kubernetes.io/worker.version": "1"}}}
+        )
+        assert state.ask("node", "a") == HEALTHY
 
 
 def test_all_nodes_take_the_same_few_requests_and_equal_findings_are_one(site, controller):
@@ -294,7 +296,7 @@ def test_without_a_right_the_rest_goes_on(site):
     assert any("could not check the NodeFeatures" in each["cause"] for each in answer.findings)
 
 
-def test_a_misspelt_node(ward):
-    ward.add_node("worker-1")
+def test_a_misspelt_node(state):
+    state.add_node("worker-1")
     with pytest.raises(SetupError, match="did you mean 'worker-1'"):
-        ward.ask("node", "worker1")
+        state.ask("node", "worker1")

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from intel_k8s.host.samples import load_sample
+from tests.doctor.cluster_state import ClusterState
 from tests.doctor.support import HEALTHY
-from tests.doctor.ward import Ward
 from tests.support import PROGRAM, eventually, run
 
 EPC = "sgx.intel.com/epc"
@@ -23,9 +23,9 @@ def site(image, cluster):
     cluster.load_image(image)
     cluster.add_node("sgx", load_sample("sgx-server"))
     install(cluster, image)
-    ward = Ward(cluster)
-    eventually(lambda: {EPC, "sgx.intel.com/enclave"} <= ward.node("sgx")["status"]["allocatable"].keys())
-    return ward
+    state = ClusterState(cluster)
+    eventually(lambda: {EPC, "sgx.intel.com/enclave"} <= state.node("sgx")["status"]["allocatable"].keys())
+    return state
 
 
 @pytest.fixture(autouse=True)

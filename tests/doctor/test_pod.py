@@ -7,8 +7,8 @@ import pytest
 from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.kinds import DEPLOYMENT
 from intel_k8s.manifests import webhook
+from tests.doctor.cluster_state import HOME, READY, pod
 from tests.doctor.support import HEALTHY, ask
-from tests.doctor.ward import HOME, READY, pod
 from tests.support import eventually, free_port
 
 EPC, ENCLAVE, GPU = "sgx.intel.com/epc", "sgx.intel.com/enclave", "gpu.intel.com/i915"
@@ -31,10 +31,10 @@ def written(tmp_path):
 
 
 @pytest.fixture
-def site(ward):
-    ward.install(only=("Deployment", "MutatingWebhookConfiguration"), failure_policy="Ignore")
-    ward.add_node("sgx", {LABEL: "true", "zone": "east", "cores": "8"}, SGX)
-    return ward
+def site(state):
+    state.install(only=("Deployment", "MutatingWebhookConfiguration"), failure_policy="Ignore")
+    state.add_node("sgx", {LABEL: "true", "zone": "east", "cores": "8"}, SGX)
+    return state
 
 
 FAULTS = {
@@ -141,11 +141,11 @@ def test_each_node_gets_its_reason_down_to_the_pods_that_hold_the_epc(site):
     assert site.ask("pod", "pod/app") == HEALTHY
 
 
-def test_many_full_nodes_are_not_listed_one_by_one(ward, written):
+def test_many_full_nodes_are_not_listed_one_by_one(state, written):
     for number in range(13):
-        ward.add_node(f"n{number}", offers={GPU: "1"})
-        ward.client.create(pod({GPU: 1}, f"p{number}", nodeName=f"n{number}"))
-    answer = ward.ask("pod", "-f", written(pod({GPU: 1})))
+        state.add_node(f"n{number}", offers={GPU: "1"})
+        state.client.create(pod({GPU: 1}, f"p{number}", nodeName=f"n{number}"))
+    answer = state.ask("pod", "-f", written(pod({GPU: 1})))
     assert [len(each["subject"].split()) for each in answer.findings] == [*[1] * 10, 3]
 
 
@@ -157,19 +157,19 @@ def test_the_webhook_is_missing_or_down(site, written):
     site.ask("pod", "-f", file).first("webhook-missing")
 
 
-def test_a_pod_that_the_real_webhook_saw_and_one_that_slipped_past(ward, start):
-    ward.add_node("sgx", offers=SGX)
-    ward.client.create(pod({EPC: "1Mi"}, "early", nodeName="sgx"))
+def test_a_pod_that_the_real_webhook_saw_and_one_that_slipped_past(state, start):
+    state.add_node("sgx", offers=SGX)
+    state.client.create(pod({EPC: "1Mi"}, "early", nodeName="sgx"))
     port = free_port()
-    ward.client.apply(webhook.registration(HOME, url=f"https://127.0.0.1:{port}", failure_policy="Ignore"))
+    state.client.apply(webhook.registration(HOME, url=f"https://127.0.0.1:{port}", failure_policy="Ignore"))
     own = "--self-signed", "--bind-address=127.0.0.1", f"--port={port}", "--metrics-bind-address=0"
-    start("webhook", *own, "--kubeconfig", ward.kubeconfig, "--namespace", HOME)
-    eventually(lambda: ENCLAVE in str(ward.client.create(pod({EPC: "1Mi"}), dryRun="All")), interval=0.1)
-    ward.set_status(ward.client.create(pod({EPC: "1Mi"}, nodeName="sgx")), **READY)
+    start("webhook", *own, "--kubeconfig", state.kubeconfig, "--namespace", HOME)
+    eventually(lambda: ENCLAVE in str(state.client.create(pod({EPC: "1Mi"}), dryRun="All")), interval=0.1)
+    state.set_status(state.client.create(pod({EPC: "1Mi"}, nodeName="sgx")), **READY)
 
-    assert ward.ask("pod", "app") == HEALTHY
-    ward.ask("pod", "early").only("pod-not-mutated", f"would have added {ENCLAVE}: 1")
-    assert "the certificate is valid until" in ward.text("cluster")
+    assert state.ask("pod", "app") == HEALTHY
+    state.ask("pod", "early").only("pod-not-mutated", f"would have added {ENCLAVE}: 1")
+    assert "the certificate is valid until" in state.text("cluster")
 
 
 def test_a_quote_provider_that_names_no_container(site, written):
@@ -177,12 +177,12 @@ def test_a_quote_provider_that_names_no_container(site, written):
     site.ask("pod", "-f", file).first("quote-provider-unknown", "main or aesmd", severity="warning")
 
 
-def test_a_non_root_container_is_only_suspected_until_it_has_a_group(ward, written):
-    ward.add_node("gpu", offers={GPU: "1"})
-    answer = ward.ask("pod", "-f", written(pod({GPU: 1}, securityContext={"runAsUser": 1000})))
+def test_a_non_root_container_is_only_suspected_until_it_has_a_group(state, written):
+    state.add_node("gpu", offers={GPU: "1"})
+    answer = state.ask("pod", "-f", written(pod({GPU: 1}, securityContext={"runAsUser": 1000})))
     answer.only("pod-non-root", "user 1000", "supplementalGroups", severity="warning")
     grouped = pod({GPU: 1}, securityContext={"runAsUser": 1000, "supplementalGroups": [44]})
-    assert ward.ask("pod", "-f", written(grouped)) == HEALTHY
+    assert state.ask("pod", "-f", written(grouped)) == HEALTHY
 
 
 def test_a_reason_that_is_not_ours_is_the_schedulers_own(site):
@@ -191,15 +191,15 @@ def test_a_reason_that_is_not_ours_is_the_schedulers_own(site):
     site.ask("pod", "app").only("pod-not-running", "unbound PersistentVolumeClaims")
 
 
-def test_a_user_who_may_only_read_pods_still_gets_an_answer(ward):
-    ward.client.create(pod({"sgx.intel.com/ecp": "1Mi"}))
-    ward.limit_to(("", "pods"))
-    answer = ward.ask("pod", "app", "-n", "default")
+def test_a_user_who_may_only_read_pods_still_gets_an_answer(state):
+    state.client.create(pod({"sgx.intel.com/ecp": "1Mi"}))
+    state.limit_to(("", "pods"))
+    answer = state.ask("pod", "app", "-n", "default")
     answer.first("resource-misspelt")
     assert set(answer.codes[1:]) == {"not-checked"}
 
 
-def test_a_pod_in_another_namespace_is_not_found(ward):
-    ward.client.create(pod({}))
+def test_a_pod_in_another_namespace_is_not_found(state):
+    state.client.create(pod({}))
     with pytest.raises(SetupError, match=f"no pod named 'app' in the namespace {HOME}"):
-        ward.ask("pod", "app", "-n", HOME)
+        state.ask("pod", "app", "-n", HOME)

@@ -6,7 +6,7 @@ import unittest
 
 from tests.cluster.cluster import Cluster
 from tests.cluster.image import build_image
-from tests.e2e.scene import SGX_PODS, add_machines, run_samples
+from tests.e2e.machines import SGX_PODS, add_machines, run_samples
 from tests.support import PROGRAM, environment
 
 

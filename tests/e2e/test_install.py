@@ -14,7 +14,7 @@ from intel_k8s.nfd.api import NODE_NAME_LABEL
 from tests.cluster.client import ApiError
 from tests.cluster.debian import containerd_programs
 from tests.devices.support import ARRIA10
-from tests.e2e.scene import (
+from tests.e2e.machines import (
     MACHINES,
     SGX_NODES,
     SGX_PODS,

@@ -76,7 +76,7 @@ class Owners:
         if pod is None:
             problem = "cannot find our own pod, which takes POD_NAME and the right to get pods"
             self._problems.report([f"{problem}, so the NodeFeature may lack an owner"], "pod")
-        metadata: Object = pod["metadata"] if pod else {"uid": os.environ.get("POD_UID")}
+        metadata: Object = dict(pod["metadata"]) if pod else {"uid": os.environ.get("POD_UID")}
         self._of_pod = [_reference(POD, name, metadata["uid"])] if name and metadata["uid"] else []
         self._of_pod += [
             _reference(DAEMON_SET, owner["name"], owner["uid"])

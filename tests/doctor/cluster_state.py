@@ -27,7 +27,7 @@ _CLEARED = (
 )
 
 
-class Ward:
+class ClusterState:
     def __init__(self, api):
         self.api = api
         self.client = api.client
