@@ -4,7 +4,6 @@ Plain words mean what they mean to Kubernetes: `y` and `off` are booleans, `0300
 `1:30` are text. Where a file holds IDs rather than numbers, read it with `keep_spelling=True`.
 """
 
-import codecs
 import json
 import math
 import os
@@ -16,6 +15,7 @@ from typing import Any
 import yaml
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.text import decode_text
 
 MAX_BYTES = 16 * 1024 * 1024
 MAX_DEPTH = 100
@@ -31,12 +31,6 @@ _WORDS: dict[str, bool | None] = {
 } | {"": None}
 _INTEGER = re.compile(r"[-+]?(?:0[xX][0-9a-fA-F]+|0[oO][0-7]+|0[bB][01]+|(0[0-7]*)|[1-9][0-9]*)")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
-_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _SYNTAX_HINTS = (
     ("^```", "remove the Markdown fence (```) around the text"),
     ("\xa0", "replace the no-break space (U+00A0), which pasting can leave, with a plain one"),
@@ -104,7 +98,7 @@ def parse_documents(content: str | bytes, source: str, *, keep_spelling: bool = 
     if len(content) > MAX_BYTES:
         raise SetupError(f"{source} is larger than {MAX_BYTES >> 20} MiB", fix="split it into smaller files")
     # Files that were joined with `cat` have a byte order mark at the start of each part.
-    text = _decode(content, source).removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    text = _decode(content, source).replace("\n\ufeff", "\n")
     try:
         documents = _Reader(text, source, keep_spelling).documents()
     except yaml.YAMLError as exc:
@@ -116,13 +110,12 @@ def parse_documents(content: str | bytes, source: str, *, keep_spelling: bool = 
 
 def _decode(content: str | bytes, source: str) -> str:
     data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
-    encoding = next((name for mark, name in _ENCODINGS if data.startswith(mark)), "utf-8")
     try:
-        return data.decode(encoding)
+        return decode_text(data)
     except UnicodeDecodeError as exc:
         line = data.count(b"\n", 0, exc.start) + 1
         raise SetupError(
-            f"{source}, line {line}: this is not {encoding.upper()} text", fix="save the file as UTF-8"
+            f"{source}, line {line}: this is not {exc.encoding.upper()} text", fix="save the file as UTF-8"
         ) from exc
 
 

@@ -8,7 +8,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from intel_k8s.base.errors import UsageError
 from intel_k8s.base.names import nearest
-from intel_k8s.base.prose import why_invalid
+from intel_k8s.base.prose import shown, why_invalid
 from intel_k8s.base.settings import (
     COMMON_FIELDS,
     KLOG_FLAGS,
@@ -166,5 +166,4 @@ def _describe(error: ValidationError, command: str, kind: type[Settings], from_v
         name = field.upper() if field in kind.arguments else f"--{flag_name(field)}"
     if first["type"] == "missing":
         return f"{name} is required"
-    value = ",".join(first["input"]) if isinstance(first["input"], list) else str(first["input"])
-    return f"invalid value {value[:80]!r} for {name}: {reason}"
+    return f"invalid value {shown(first['input'])} for {name}: {reason}"

@@ -18,9 +18,9 @@ from prometheus_client import Counter
 from intel_k8s import __version__
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
-from intel_k8s.base.retry import delays
+from intel_k8s.base.prose import explained
 from intel_k8s.kube.credentials import Credentials, load_credentials
-from intel_k8s.kube.errors import ApiError, NotFound, Unavailable, refusal
+from intel_k8s.kube.errors import ApiError, Forbidden, NotFound, Unavailable, refusal
 from intel_k8s.kube.kinds import Kind, Object, Shape
 from intel_k8s.kube.objects import Manifest
 
@@ -246,29 +246,24 @@ async def connect(kubeconfig: str = "", namespace: str = "") -> AsyncIterator[Cl
         yield Client(session, kubeconfig, credentials, namespace)
 
 
-async def retry(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Try until the API server gives an answer, whether a yes or a no."""
-    problems = ProblemLog(log)
-    pauses = delays(0.2, 5)
-    while True:
-        try:
-            return await attempt()
-        except Unavailable as error:
-            problems.report([f"{error.cause}; retrying"])
-            await asyncio.sleep(next(pauses))
+async def unless_forbidden(request: Awaitable[T], problems: ProblemLog, consequence: str) -> T | None:
+    """Make a request that the work can do without. A refusal gives None, and `consequence` is logged once."""
+    try:
+        answer = await request
+    except Forbidden:
+        problems.report([consequence], consequence)
+        return None
+    problems.report([], consequence)
+    return answer
 
 
 def _why_no_answer(error: Exception) -> str:
     """aiohttp's own words hold the URL and an address in memory, so one outage would read as many."""
-    if isinstance(error, TimeoutError):
-        return "timed out"
     if isinstance(error, aiohttp.ClientConnectorError):
-        cause = error.os_error
-        is_the_kernels = cause.errno and not isinstance(cause, ssl.SSLError | socket.gaierror)
-        return (
-            os.strerror(cause.errno or 0) if is_the_kernels else cause.strerror or str(cause) or repr(cause)
-        )
-    return str(error) or repr(error)
+        error = error.os_error
+        if error.errno and not isinstance(error, ssl.SSLError | socket.gaierror):
+            return os.strerror(error.errno)
+    return explained(error)
 
 
 def _path_of(manifest: Manifest) -> str:

@@ -5,9 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from typing import Generic, TypeVar
 
+from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.prose import explained
 from intel_k8s.base.retry import delays
-from intel_k8s.kube.errors import ApiError, Conflict, Unavailable
+from intel_k8s.kube.errors import Conflict, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -67,10 +69,10 @@ class WorkQueue(Generic[K]):
             log.debug("%s %s changed under us; trying again", self._what, name)
         except Unavailable as error:  # one line for an outage, and not one for each name
             self._problems.report([f"cannot update any {self._what}, retrying: {error.message or error}"])
-        except ApiError as error:
+        except SetupError as error:
             self._problems.report([f"cannot update {self._what} {name}: {error.cause}; {error.fix}"], name)
         except Exception as error:  # our own bug; the other names still get their turn
-            if self._problems.report([f"cannot update {self._what} {name}: {error!r}"], name):
+            if self._problems.report([f"cannot update {self._what} {name}: {explained(error)}"], name):
                 log.exception("this is a bug in intel-k8s")
         else:
             self._problems.report([])

@@ -1,6 +1,7 @@
 """The one watch loop: a local copy of some objects that outlasts expired versions, restarts and silence."""
 
 import asyncio
+import itertools
 import logging
 import random
 import time
@@ -21,6 +22,8 @@ from intel_k8s.kube.kinds import Kind, Object
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+REFUSAL_SECONDS = 2.0  # an API server that is starting refuses everybody, for less than this
 
 LISTS = Counter("intel_k8s_watch_lists_total", "Complete lists made for a watch.", ["kind"])
 FAILING = Gauge("intel_k8s_watch_failing", "Whether our copy of a kind of object is going stale.", ["kind"])
@@ -62,6 +65,8 @@ class Informer(Generic[T]):
     """Keeps `items` in step with the cluster for as long as `run` runs.
 
     Nothing leaves `items` on partial knowledge: only on a deletion event or after a complete list.
+    A refused list counts only if it lasts. It is then logged once, shown in `refused`, and asked for again
+    with back-off, since rights and CRDs may come later. If only the watch is refused, we poll.
     """
 
     client: Client
@@ -75,11 +80,12 @@ class Informer(Generic[T]):
     metadata_only: bool = False
     page_size: int = 200
     poll_seconds: float = 10  # between lists, when we may not watch
+    ask_again_seconds: float = 5  # the longest back-off when we may not list; raise it in every node's pod
     silence_seconds: float = 75  # a bookmark comes every minute, but only if etcd has moved on
 
     items: dict[Key, T] = field(default_factory=dict, init=False)
     synced: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # a list has been complete
-    answered: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # synced, or refused
+    answered: asyncio.Event = field(default_factory=asyncio.Event, init=False)  # synced, or `refused`
     refused: Forbidden | NotFound | None = field(default=None, init=False)  # we may not list, or no such CRD
     current: bool = field(default=False, init=False)  # our last list or watch succeeded
     polling: bool = field(default=False, init=False)  # we may not watch, so `items` lags by `poll_seconds`
@@ -100,12 +106,18 @@ class Informer(Generic[T]):
             began = time.monotonic()
             try:
                 if not self._version:
-                    await self.list_once()
+                    await self._list_when_allowed()
+                    began = time.monotonic()
                 await self._watch()
             except Gone:
                 self._version, self.current = "", False
-            except (Forbidden, NotFound) as error:
-                await self._do_without(error)
+            except NotFound:
+                self._version = ""
+            except Forbidden:
+                self._version, self.polling = "", True
+                instead = f"listing them every {self.poll_seconds:g} s instead"
+                self._problems.report([f"may not watch {self.kind.plural}, so {instead}"], "watch")
+                await asyncio.sleep(self.poll_seconds)
             except (ApiError, msgspec.DecodeError) as error:
                 if isinstance(error, msgspec.DecodeError) or "Too large resource version" in error.message:
                     self._version = ""  # we may have lost an event, or etcd was restored
@@ -116,21 +128,21 @@ class Informer(Generic[T]):
                 pauses = delays(0.1, 5)
             await asyncio.sleep(next(pauses))
 
-    async def _do_without(self, error: Forbidden | NotFound) -> None:
-        """Rights and CRDs may come later, and a starting API server refuses for a moment, so keep asking."""
-        listed, self._version = bool(self._version), ""
-        FAILING.labels(self.kind.name).set(not listed and self.synced.is_set())
-        if not listed:
-            self.refused, self.current = error, False
-            self.answered.set()
-            self._problems.report([f"cannot list {self.kind.plural}: {error.message}; {error.fix}"], "list")
-        elif isinstance(error, Forbidden):
-            problem = (
-                f"may not watch {self.kind.plural}, so listing them every {self.poll_seconds:g} s instead"
-            )
-            self._problems.report([problem], "watch")
-            self.polling = True
-            await asyncio.sleep(self.poll_seconds)
+    async def _list_when_allowed(self) -> None:
+        pauses = delays(REFUSAL_SECONDS, self.ask_again_seconds)
+        for refusals in itertools.count(1):
+            try:
+                await self.list_once()
+                return
+            except (Forbidden, NotFound) as error:
+                self.current = False
+                FAILING.labels(self.kind.name).set(self.synced.is_set())
+                if refusals > 2:
+                    self.refused = error
+                    self.answered.set()
+                    problem = f"cannot list {self.kind.plural}: {error.message}; {error.fix}"
+                    self._problems.report([problem], "list")
+            await asyncio.sleep(next(pauses) if refusals > 2 else REFUSAL_SECONDS / 2)
 
     def _selectors(self) -> dict[str, str]:
         return {"labelSelector": self.labels, "fieldSelector": self.fields}

@@ -1,8 +1,9 @@
 import pytest
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.retry import retry
 from intel_k8s.kube import client, credentials
-from intel_k8s.kube.client import connect, retry
+from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
 from intel_k8s.kube.events import record_event
 from intel_k8s.kube.kinds import CONFIG_MAP, NODE

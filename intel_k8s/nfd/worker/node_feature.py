@@ -10,8 +10,9 @@ import msgspec
 from intel_k8s import __version__
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.retry import retry
 from intel_k8s.host.events import Pace
-from intel_k8s.kube.client import Client, retry
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden
 from intel_k8s.kube.kinds import NODE, Kind, Object
 from intel_k8s.kube.watch import Informer, whole_object

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from prometheus_client import Counter
 
 from intel_k8s.base.errors import SetupError
-from intel_k8s.kube.client import Client, retry
+from intel_k8s.base.retry import retry
+from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Forbidden, NotFound
 from intel_k8s.kube.kinds import NODE, Object
 from intel_k8s.kube.nodes import Node, decode_node, get_node, metadata_patch, patch_node, resources_patch

@@ -10,9 +10,10 @@ from pydantic import Field
 
 from intel_k8s import __version__
 from intel_k8s.base.readiness import Readiness
+from intel_k8s.base.retry import retry
 from intel_k8s.base.settings import Address, Ignored, Refused
 from intel_k8s.devices.families import FamilyNames
-from intel_k8s.kube.client import Client, connect, retry
+from intel_k8s.kube.client import Client, connect
 from intel_k8s.kube.errors import Forbidden
 from intel_k8s.kube.kinds import POD
 from intel_k8s.kube.leader import lead
