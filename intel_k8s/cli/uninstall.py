@@ -10,7 +10,7 @@ from intel_k8s.install.progress import Progress
 from intel_k8s.install.uninstaller import uninstall
 from intel_k8s.kube.client import connect
 from intel_k8s.kube.settings import ClusterSettings
-from intel_k8s.roles.nfd_master.prune import prune
+from intel_k8s.nfd.master.updater import prune
 
 
 class Settings(ClusterSettings):

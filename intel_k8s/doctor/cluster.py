@@ -20,9 +20,9 @@ from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE,
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.nfd.api import NODE_NAME_LABEL
+from intel_k8s.nfd.master.reports import Report, disagreements
 from intel_k8s.nfd.rules.check import check
 from intel_k8s.nfd.rules.outputs import PREVIEW
-from intel_k8s.roles.nfd_master.reports import Report, disagreements
 
 _TAKE_OVER = f"{INSTALL_AGAIN}, and --take-over; it stops them and loses no label"
 

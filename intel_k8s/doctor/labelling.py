@@ -17,6 +17,9 @@ from intel_k8s.manifests import workloads
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
 from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.master.config import Config, Restrictions
+from intel_k8s.nfd.master.evaluator import Evaluator, RuleObject, read_rule_object
+from intel_k8s.nfd.master.reports import Content, Report, merged_features, report_of_object
 from intel_k8s.nfd.ownership import Ownership
 from intel_k8s.nfd.rules import intel
 from intel_k8s.nfd.rules.compiler import compile_object, compile_objects
@@ -26,8 +29,6 @@ from intel_k8s.nfd.rules.model import Rule, RuleSet
 from intel_k8s.nfd.rules.outputs import Outputs
 from intel_k8s.nfd.rules.reads import features_read
 from intel_k8s.roles.nfd_master import settings as master
-from intel_k8s.roles.nfd_master.reports import Content, Report, merged_features, report_of_object
-from intel_k8s.roles.nfd_master.rulebook import Rulebook, RuleObject, read_rule_object
 
 FAMILY_LABELS = {family: next(iter(plugin.node_selector)) for family, plugin in PLUGINS.items()}
 
@@ -40,7 +41,7 @@ class Labelling:
     def __init__(
         self,
         settings: master.Settings,
-        config: master.Config,
+        config: Config,
         objects: list[RuleObject] | None,
         reports: list[Report] | None,
     ) -> None:
@@ -49,7 +50,7 @@ class Labelling:
         self.rules_known, self.reports_known = objects is not None, reports is not None
         self.all_reports = reports or []
         self.rules = sum((each.rules for each in sorted(objects or (), key=lambda o: o.name)), RuleSet())
-        self._rulebook = Rulebook(objects or (), config.policy)
+        self._evaluator = Evaluator(objects or (), config.policy)
         self._by_node: dict[str, list[Report]] = {}
         for report in self.all_reports:
             self._by_node.setdefault(report.node, []).append(report)
@@ -62,7 +63,7 @@ class Labelling:
         return self._by_node.get(node, [])
 
     def outputs(self, node: str) -> Outputs:
-        return self._rulebook.outputs([report.content for report in self.reports(node)])
+        return self._evaluator.outputs([report.content for report in self.reports(node)])
 
     def explained(self, node: str) -> list[tuple[Rule, Explanation]]:
         return list(zip(self.rules.rules, self._explain(self._only(node, self._read)), strict=True))
@@ -109,7 +110,7 @@ async def read_labelling(reader: Reader, installation: Installation, node: str =
 
 
 async def _admitted(
-    reader: Reader, reports: list[Report], restrictions: master.Restrictions, home: str
+    reader: Reader, reports: list[Report], restrictions: Restrictions, home: str
 ) -> list[Report]:
     if selector := str(restrictions.node_feature_namespace_selector):
         names = await reader.each(
@@ -124,9 +125,7 @@ async def _admitted(
     return reports
 
 
-async def _master_settings(
-    reader: Reader, installation: Installation
-) -> tuple[master.Settings, master.Config]:
+async def _master_settings(reader: Reader, installation: Installation) -> tuple[master.Settings, Config]:
     given: dict[str, Any] = {"config": ""}
     for program in installation.doing("nfd-master")[:1]:
         read = reader.client.get(CONFIG_MAP, workloads.MASTER_CONFIG, program.namespace)
@@ -139,4 +138,4 @@ async def _master_settings(
     with contextlib.suppress(ValidationError, SetupError):
         settings = master.Settings(**given)
         return settings, settings.read_config()[0]
-    return master.Settings(), master.Config()
+    return master.Settings(), Config()

@@ -20,7 +20,7 @@ _RECORDS = _LABELS, _ANNOTATIONS, _RESOURCES, _TAINTS
 Changes = dict[str, str | None]
 
 
-class Goal(NamedTuple):
+class Desired(NamedTuple):
     outputs: Outputs
     frozen: Callable[[str], bool] = lambda key: False
     """Keys of ours to leave as they are, unless `outputs` has them. A taint's is `key:effect`."""
@@ -56,21 +56,28 @@ class Ownership:
     def came_by_grpc(self, node: Node) -> bool:
         return self._key(_WORKER_VERSION) in node.metadata.annotations
 
-    def next_patch(self, node: Node, goal: Goal, *, with_resources: bool = True) -> Patch | None:
+    def next_patch(self, node: Node, desired: Desired, *, with_resources: bool = True) -> Patch | None:
         """None when the node is right. It takes two only if both resources and taints change."""
-        outputs, metadata = goal.outputs, node.metadata
-        labels, records = self._changes(node, goal, _LABELS, metadata.labels, outputs.labels)
-        annotations, more = self._changes(node, goal, _ANNOTATIONS, metadata.annotations, outputs.annotations)
+        outputs, metadata = desired.outputs, node.metadata
+        labels, records = self._changes(node, desired, _LABELS, metadata.labels, outputs.labels)
+        annotations, more = self._changes(
+            node, desired, _ANNOTATIONS, metadata.annotations, outputs.annotations
+        )
         annotations |= records | more
-        if not goal.partial:
-            annotations |= {self._key(_WORKER_VERSION): goal.grpc_version, self._key(_MASTER_VERSION): None}
-        elif goal.grpc_version is not None:
-            annotations[self._key(_WORKER_VERSION)] = goal.grpc_version
-        taints, taints_record = self._taints(node, goal)
+        if not desired.partial:
+            annotations |= {
+                self._key(_WORKER_VERSION): desired.grpc_version,
+                self._key(_MASTER_VERSION): None,
+            }
+        elif desired.grpc_version is not None:
+            annotations[self._key(_WORKER_VERSION)] = desired.grpc_version
+        taints, taints_record = self._taints(node, desired)
         shared = bool(self._others_records(node, ""))
 
         if with_resources:
-            resources, record = self._changes(node, goal, _RESOURCES, node.status.capacity, outputs.resources)
+            resources, record = self._changes(
+                node, desired, _RESOURCES, node.status.capacity, outputs.resources
+            )
             if status := resources_patch(node, resources):
                 # This subresource takes metadata too. But a label must not invite pods before its taint.
                 rest = ({}, record) if taints is not None else (labels, annotations | record | taints_record)
@@ -90,7 +97,7 @@ class Ownership:
         return metadata_patch(node, {}, records | other._erased(node))
 
     def next_pruning_patch(self, node: Node) -> Patch | None:
-        if patch := self.next_patch(node, Goal(Outputs())):
+        if patch := self.next_patch(node, Desired(Outputs())):
             return patch
         leftovers = self._erased(node)
         return Patch(metadata_patch(node, {}, leftovers)) if leftovers else None
@@ -113,17 +120,17 @@ class Ownership:
         ]
 
     def _changes(
-        self, node: Node, goal: Goal, record: str, current: Mapping[str, str], wanted: Mapping[str, str]
+        self, node: Node, desired: Desired, record: str, current: Mapping[str, str], wanted: Mapping[str, str]
     ) -> tuple[Changes, Changes]:
         """The keys to set or remove, and the new record if it differs."""
         ours = set(map(_full_key, self._entries(node, record)))
         changes: Changes = dict(wanted)
-        if goal.partial or not goal.overwrite:
+        if desired.partial or not desired.overwrite:
             for key in wanted.keys() & current.keys():
-                if goal.partial or key not in ours:
+                if desired.partial or key not in ours:
                     del changes[key]
         unwanted = ours - changes.keys()
-        kept = {key for key in unwanted if goal.partial or goal.frozen(key)}
+        kept = {key for key in unwanted if desired.partial or desired.frozen(key)}
         owned = kept | changes.keys()
         if unwanted := unwanted - kept:
             # A key that another instance also claims is left for it to remove.
@@ -133,19 +140,19 @@ class Ownership:
             changes |= dict.fromkeys(unwanted - theirs)
         return changes, {} if owned == ours else self._record(record, sorted(map(_short_key, owned)))
 
-    def _taints(self, node: Node, goal: Goal) -> tuple[list[Object] | None, Changes]:
+    def _taints(self, node: Node, desired: Desired) -> tuple[list[Object] | None, Changes]:
         """The node's whole new list, or None if it stays; and the new record if it differs."""
-        if goal.partial:
+        if desired.partial:
             return None, {}
         entries = self._entries(node, _TAINTS)
         ours = {_slot_of_entry(entry): entry for entry in entries}
         current = {f"{taint['key']}:{taint['effect']}": taint for taint in node.spec.taints}
         wanted: dict[str, Taint] = {
             slot: taint
-            for taint in goal.outputs.taints
-            if (slot := f"{taint.key}:{taint.effect}") in ours or slot not in current or goal.overwrite
+            for taint in desired.outputs.taints
+            if (slot := f"{taint.key}:{taint.effect}") in ours or slot not in current or desired.overwrite
         }
-        owned = {slot: entry for slot, entry in ours.items() if slot not in wanted and goal.frozen(slot)}
+        owned = {slot: entry for slot, entry in ours.items() if slot not in wanted and desired.frozen(slot)}
         owned |= {slot: str(taint) for slot, taint in wanted.items()}
         taints = {slot: taint for slot, taint in current.items() if slot in owned or slot not in ours}
         for slot, taint in wanted.items():

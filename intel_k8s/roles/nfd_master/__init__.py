@@ -1,1 +1,1 @@
-"""NFD's master: turns features and rules into the labels, annotations, taints and resources of Nodes."""
+"""The `nfd-master` role: its flags, and what connects `nfd.master` to a process."""

@@ -12,11 +12,11 @@ from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.names import dns_subdomain_problem
 from intel_k8s.base.rpc.server import serve_grpc, unary_handler
 from intel_k8s.kube.errors import ApiError
+from intel_k8s.nfd.master.controller import Controller
+from intel_k8s.nfd.master.reports import report_of_call
 from intel_k8s.nfd.protocol import TlsFiles
 from intel_k8s.nfd.protocol import labeler_pb2 as api
 from intel_k8s.nfd.protocol.labeler import SERVICE, decode_features
-from intel_k8s.roles.nfd_master.controller import Controller
-from intel_k8s.roles.nfd_master.reports import report_of_call
 from intel_k8s.roles.nfd_master.settings import Settings
 
 log = logging.getLogger(__name__)

@@ -12,10 +12,11 @@ from intel_k8s.host.events import Changes
 from intel_k8s.kube.client import Client, connect
 from intel_k8s.kube.leader import Timing, lead
 from intel_k8s.nfd.api import MASTER_LEASE
-from intel_k8s.roles.nfd_master import metrics
-from intel_k8s.roles.nfd_master.controller import Controller
-from intel_k8s.roles.nfd_master.prune import prune
-from intel_k8s.roles.nfd_master.settings import Config, Settings
+from intel_k8s.nfd.master import metrics
+from intel_k8s.nfd.master.config import Config
+from intel_k8s.nfd.master.controller import Controller
+from intel_k8s.nfd.master.updater import prune
+from intel_k8s.roles.nfd_master.settings import Settings
 
 __all__ = ["Settings", "run"]
 
@@ -62,7 +63,7 @@ class _Master:
 
     async def _work(self, client: Client) -> None:
         async def control() -> None:
-            self._controller = Controller(client, self._settings, self.config)
+            self._controller = Controller(client, self._settings.controller_options(), self.config)
             try:
                 await self._controller.run(self._readiness.ready)
             finally:

@@ -2,9 +2,10 @@ import logging
 
 import pytest
 
-from intel_k8s.roles.nfd_master import collector, controller, groups, inventory, role, updater
+from intel_k8s.nfd.master import collector, controller, groups, inventory, updater
+from intel_k8s.roles.nfd_master import role
 from tests.cluster.apiserver import ApiServer
-from tests.roles.nfd_master.stage import Stage
+from tests.roles.nfd_master.environment import Environment
 
 
 @pytest.fixture(scope="package")
@@ -33,8 +34,8 @@ def hurry(monkeypatch, caplog):
 
 
 @pytest.fixture
-async def stage(own_api, hurry):
-    stage = Stage(own_api)
-    yield stage
-    await stage.stop_masters()
-    stage.clear()
+async def env(own_api, hurry):
+    env = Environment(own_api)
+    yield env
+    await env.stop_masters()
+    env.clear()

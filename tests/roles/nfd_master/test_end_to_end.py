@@ -5,7 +5,7 @@ import pytest
 from intel_k8s.host.samples import load_sample
 from intel_k8s.nfd.api import NODE_FEATURE
 from tests.cluster.apiserver import WRITES
-from tests.roles.nfd_master.stage import NFD_RIGHTS, RECORD, F, Losses, Stage, rule, term
+from tests.roles.nfd_master.environment import NFD_RIGHTS, RECORD, Environment, F, Losses, rule, term
 from tests.support import assert_explained, eventually, free_port, http_get, lay_out, metric, run
 
 # The conditions under which Intel's own rule labels an SGX node.
@@ -19,30 +19,30 @@ INTEL_SGX = rule(
 )
 
 
-def worker(stage, *words):
-    where = "--kubeconfig", stage.api.kubeconfig, "--namespace", stage.namespace
+def worker(env, *words):
+    where = "--kubeconfig", env.api.kubeconfig, "--namespace", env.namespace
     return "nfd-worker", *where, "--node-name=a", "--metrics-bind-address=0", *words
 
 
 @pytest.mark.parametrize("transport", ["NodeFeature", "gRPC"])
-def test_this_machines_worker_labels_its_node(stage, start, transport):
+def test_this_machines_worker_labels_its_node(env, start, transport):
     master_flags = worker_flags = ()
     if transport == "gRPC":
-        port, authority = free_port(), stage.api.authority
+        port, authority = free_port(), env.api.authority
         served, client = authority.issue("nfd-master", hosts=["nfd-master"]), authority.issue("a")
         master_flags = f"-port={port}", "-verify-node-name", f"-ca-file={authority.cert}"
         master_flags += f"-cert-file={served.cert}", f"-key-file={served.key}"
         worker_flags = f"-server=127.0.0.1:{port}", "-server-name-override=nfd-master", master_flags[2]
         worker_flags += f"-cert-file={client.cert}", f"-key-file={client.key}"
-    stage.add_node("a")
-    stage.rules("r", rule("kernel", labels={"major": "@kernel.version.major"}))
-    stage.limit_to(NFD_RIGHTS)
-    master = start("nfd-master", *stage.words(*master_flags))
-    start(*worker(stage, *worker_flags))
-    eventually(lambda: f"{F}major" in stage.labels("a"))
-    assert stage.labels("a")[f"{F}major"] == stage.labels("a")[f"{F}kernel-version.major"]
-    assert (f"{RECORD}worker.version" in stage.annotations("a")) == (transport == "gRPC")
-    assert bool(stage.client.list(NODE_FEATURE.path())) == (transport == "NodeFeature")
+    env.add_node("a")
+    env.rules("r", rule("kernel", labels={"major": "@kernel.version.major"}))
+    env.limit_to(NFD_RIGHTS)
+    master = start("nfd-master", *env.words(*master_flags))
+    start(*worker(env, *worker_flags))
+    eventually(lambda: f"{F}major" in env.labels("a"))
+    assert env.labels("a")[f"{F}major"] == env.labels("a")[f"{F}kernel-version.major"]
+    assert (f"{RECORD}worker.version" in env.annotations("a")) == (transport == "gRPC")
+    assert bool(env.client.list(NODE_FEATURE.path())) == (transport == "NodeFeature")
     assert master.stop() == 0
     assert "Traceback" not in master.log
 
@@ -51,26 +51,26 @@ def test_an_sgx_node_loses_nothing_through_restarts_and_expired_watches(fresh_ap
     def passes_through(name):
         """Shows that both roles are at work again."""
         (features / name).write_text(name)
-        eventually(lambda: f"{F}{name}" in stage.labels("a"), timeout=120)
+        eventually(lambda: f"{F}{name}" in env.labels("a"), timeout=120)
 
-    stage, port = Stage(fresh_api), free_port()
+    env, port = Environment(fresh_api), free_port()
     root = lay_out(tmp_path, load_sample("sgx-server"))
     (features := root / "etc/kubernetes/node-feature-discovery/features.d").mkdir(parents=True)
-    stage.add_node("a", labels={"theirs": "1"})
-    stage.rules("intel", INTEL_SGX)
-    master_words = "nfd-master", *stage.words(f"--metrics-bind-address=127.0.0.1:{port}")
-    worker_words = worker(stage, "--host-root", root)
+    env.add_node("a", labels={"theirs": "1"})
+    env.rules("intel", INTEL_SGX)
+    master_words = "nfd-master", *env.words(f"--metrics-bind-address=127.0.0.1:{port}")
+    worker_words = worker(env, "--host-root", root)
     with Losses(fresh_api) as losses:
         master, first_worker = start(*master_words), start(*worker_words)
-        eventually(lambda: stage.labels("a").get("intel.feature.node.kubernetes.io/sgx") == "true")
-        assert stage.capacity("a")["sgx.intel.com/epc"] != "0"
+        eventually(lambda: env.labels("a").get("intel.feature.node.kubernetes.io/sgx") == "true")
+        assert env.capacity("a")["sgx.intel.com/epc"] != "0"
 
         mark = fresh_api.mark()
         master.kill()
         master = start(*master_words)
         eventually(lambda: metric(port, "nfd_master_node_update_requests_total"))
         assert http_get(port, "/readyz")[0] == 200
-        assert stage.requests(mark, verbs=WRITES) == []
+        assert env.requests(mark, verbs=WRITES) == []
         assert "nfd_master_build_info{" in http_get(port, "/metrics")[1]
 
         first_worker.kill()

@@ -12,7 +12,7 @@ from intel_k8s.nfd.protocol import labeler_pb2
 from intel_k8s.nfd.protocol.labeler import SET_LABELS, decode_features, encode_features
 from intel_k8s.roles.nfd_master.labeler import certifies
 from tests.cluster.pki import Authority
-from tests.roles.nfd_master.stage import KUBEKEY_RIGHTS, RECORD, F, Stage, rule, term
+from tests.roles.nfd_master.environment import KUBEKEY_RIGHTS, RECORD, Environment, F, rule, term
 from tests.support import free_port, soon
 
 FEATURES = Features(
@@ -81,22 +81,22 @@ def test_both_forms_of_the_features_field_are_read():
         )
 
 
-async def test_a_call_returns_when_the_node_has_its_labels(stage):
+async def test_a_call_returns_when_the_node_has_its_labels(env):
     port = free_port()
-    stage.add_node("a")
-    stage.rules("r", INTEL)
-    await stage.master("-grpc-port", port, "-resource-labels=slots,text")
+    env.add_node("a")
+    env.rules("r", INTEL)
+    await env.master("-grpc-port", port, "-resource-labels=slots,text")
     labels = {"x": "1", "slots": "4", "text": "four", "bad label": "1"}
     assert await set_labels(port, "a", labels, encode_features(FEATURES)) == "OK"
-    assert stage.labels("a") == {f"{F}x": "1", f"{F}text": "four", f"{F}family": "6"}
-    assert stage.capacity("a")[f"{F}slots"] == "4"
-    assert stage.annotations("a")[f"{RECORD}worker.version"] == "v0.10.0"
+    assert env.labels("a") == {f"{F}x": "1", f"{F}text": "four", f"{F}family": "6"}
+    assert env.capacity("a")[f"{F}slots"] == "4"
+    assert env.annotations("a")[f"{RECORD}worker.version"] == "v0.10.0"
 
-    mark = stage.api.mark()
+    mark = env.api.mark()
     assert await set_labels(port, "a", labels, encode_features(FEATURES)) == "OK"
-    assert stage.requests(mark, verbs=["get", "patch"]) == []
+    assert env.requests(mark, verbs=["get", "patch"]) == []
     assert await set_labels(port, "a", {}) == "OK"
-    assert (stage.labels("a"), stage.capacity("a")) == ({}, {"cpu": "4"})
+    assert (env.labels("a"), env.capacity("a")) == ({}, {"cpu": "4"})
 
     assert await set_labels(port, "unknown", {}) == "NOT_FOUND"
     assert await set_labels(port, "../a", {}) == await set_labels(port, "", {}) == "INVALID_ARGUMENT"
@@ -104,74 +104,74 @@ async def test_a_call_returns_when_the_node_has_its_labels(stage):
     health = await call(port, "/grpc.health.v1.Health/Check", health_pb2.HealthCheckRequest())
     assert health == b"\x08\x01"
     with pytest.raises(SetupError, match=f"cannot serve gRPC on port {port}"):
-        await stage.master("-grpc-port", port)
+        await env.master("-grpc-port", port)
 
 
-async def test_a_call_replaces_the_node_feature_that_the_worker_left_behind(stage):
+async def test_a_call_replaces_the_node_feature_that_the_worker_left_behind(env):
     port = free_port()
-    stage.add_node("a")
-    stage.report("a", features=FEATURES.to_json(), annotations={f"{RECORD}worker.version": "v0.19.0"})
-    stage.rules("r", rule("n", term("pci.device", vendor="8086"), labelsTemplate="n={{ len .pci.device }}"))
-    await stage.master("-grpc-port", port)
+    env.add_node("a")
+    env.report("a", features=FEATURES.to_json(), annotations={f"{RECORD}worker.version": "v0.19.0"})
+    env.rules("r", rule("n", term("pci.device", vendor="8086"), labelsTemplate="n={{ len .pci.device }}"))
+    await env.master("-grpc-port", port)
     assert await set_labels(port, "a", {}, encode_features(FEATURES)) == "OK"
-    assert stage.labels("a") == {f"{F}n": "1"}
+    assert env.labels("a") == {f"{F}n": "1"}
 
 
-async def test_labels_survive_a_restart_and_rule_changes_until_the_worker_reports_again(stage):
+async def test_labels_survive_a_restart_and_rule_changes_until_the_worker_reports_again(env):
     port = free_port()
-    stage.add_node("a")
-    stage.rules("r", INTEL)
-    await stage.master("-grpc-port", port)
+    env.add_node("a")
+    env.rules("r", INTEL)
+    await env.master("-grpc-port", port)
     await set_labels(port, "a", {"x": "1"}, encode_features(FEATURES))
-    await stage.stop_masters()
+    await env.stop_masters()
 
-    await stage.master("-grpc-port", port)
-    stage.rules("r", rule("always", labels={"always": "1"}))
-    await soon(lambda: f"{F}always" in stage.labels("a"))
-    assert stage.labels("a").keys() == {f"{F}x", f"{F}family", f"{F}always"}
+    await env.master("-grpc-port", port)
+    env.rules("r", rule("always", labels={"always": "1"}))
+    await soon(lambda: f"{F}always" in env.labels("a"))
+    assert env.labels("a").keys() == {f"{F}x", f"{F}family", f"{F}always"}
     await set_labels(port, "a", {"y": "1"})
-    assert stage.labels("a").keys() == {f"{F}y", f"{F}always"}
+    assert env.labels("a").keys() == {f"{F}y", f"{F}always"}
 
-    stage.report("a", {"z": "1"}, annotations={f"{RECORD}worker.version": "v0.19.0"})
-    await soon(lambda: stage.labels("a").keys() == {f"{F}z", f"{F}always"})
-    assert f"{RECORD}worker.version" not in stage.annotations("a")
+    env.report("a", {"z": "1"}, annotations={f"{RECORD}worker.version": "v0.19.0"})
+    await soon(lambda: env.labels("a").keys() == {f"{F}z", f"{F}always"})
+    assert f"{RECORD}worker.version" not in env.annotations("a")
 
 
 async def test_kubekeys_rights_and_no_crd_are_enough(fresh_api, hurry):
-    stage, port = Stage(fresh_api, crds=False), free_port()
-    stage.limit_to(KUBEKEY_RIGHTS)
+    env, port = Environment(fresh_api, crds=False), free_port()
+    env.limit_to(KUBEKEY_RIGHTS)
     try:
-        await stage.master("-grpc-port", port)
-        stage.add_node("a")
+        await env.master("-grpc-port", port)
+        env.add_node("a")
         assert await set_labels(port, "a", {"x": "1"}, encode_features(FEATURES)) == "OK"
         assert await set_labels(port, "a", {"y": "1"}, encode_features(FEATURES)) == "OK"
-        assert stage.labels("a") == {f"{F}y": "1"}
-        Stage(fresh_api).rules("r", INTEL)
-        await soon(lambda: stage.labels("a") == {f"{F}y": "1", f"{F}family": "6"})
+        assert env.labels("a") == {f"{F}y": "1"}
+        Environment(fresh_api).rules("r", INTEL)
+        await soon(lambda: env.labels("a") == {f"{F}y": "1", f"{F}family": "6"})
     finally:
-        await stage.stop_masters()
+        await env.stop_masters()
 
 
-async def test_health_probes_can_have_a_port_of_their_own(stage, start):
+async def test_health_probes_can_have_a_port_of_their_own(env, start):
     port = free_port()
-    master = start("nfd-master", *stage.words("-grpc-health", port))
+    master = start("nfd-master", *env.words("-grpc-health", port))
     master.wait_for_log("following")
     assert await call(port, "/grpc.health.v1.Health/Check", health_pb2.HealthCheckRequest()) == b"\x08\x01"
     assert await set_labels(port, "a", {}) == "UNIMPLEMENTED"
     assert master.stop() == 0
 
 
-async def test_a_stand_by_tells_the_worker_to_call_again(stage):
+async def test_a_stand_by_tells_the_worker_to_call_again(env):
     leader, other = free_port(), free_port()
-    stage.add_node("a")
-    await stage.master("-enable-leader-election", "-grpc-port", leader)
-    await stage.settle()
-    await stage.master("-enable-leader-election", "-grpc-port", other)
+    env.add_node("a")
+    await env.master("-enable-leader-election", "-grpc-port", leader)
+    await env.settle()
+    await env.master("-enable-leader-election", "-grpc-port", other)
     assert await set_labels(other, "a", {"x": "1"}) == "UNAVAILABLE"
     assert await set_labels(leader, "a", {"x": "1"}) == "OK"
 
 
-async def test_mutual_tls_checks_the_node_name_and_follows_its_files(stage, tmp_path, caplog):
+async def test_mutual_tls_checks_the_node_name_and_follows_its_files(env, tmp_path, caplog):
     def authority(name):
         (tmp_path / name).mkdir()
         return Authority(tmp_path / name)
@@ -183,10 +183,10 @@ async def test_mutual_tls_checks_the_node_name_and_follows_its_files(stage, tmp_
 
     port, first, second = free_port(), authority("first"), authority("second")
     served = first.issue("master", hosts=["localhost"])
-    ca_file = shutil.copy(first.cert, tmp_path / "ca.crt")
+    ca_file = shutil.cached(first.cert, tmp_path / "ca.crt")
     files = "-ca-file", ca_file, "-cert-file", served.cert, "-key-file", served.key
-    stage.add_node("a")
-    await stage.master("-port", port, "-verify-node-name", *files)
+    env.add_node("a")
+    await env.master("-port", port, "-verify-node-name", *files)
     for credentials, expected in [
         (None, "UNAVAILABLE"),
         (client(first), "UNAVAILABLE"),
@@ -194,19 +194,19 @@ async def test_mutual_tls_checks_the_node_name_and_follows_its_files(stage, tmp_
         (client(first, "b"), "PERMISSION_DENIED"),
     ]:
         assert await set_labels(port, "a", {"x": "1"}, credentials=credentials) == expected
-    assert not stage.labels("a")
+    assert not env.labels("a")
     assert await set_labels(port, "a", {"x": "1"}, credentials=client(first, "worker", ["a"])) == "OK"
 
     renewed = second.issue("master", hosts=["localhost"])
-    shutil.copy(renewed.cert, served.cert)
+    shutil.cached(renewed.cert, served.cert)
     assert await set_labels(port, "a", {"x": "2"}, credentials=client(first, "a")) == "OK"
     assert "keeping the current certificate" in caplog.text
     with pytest.raises(SetupError, match="cannot use"):
-        await stage.master("-port", free_port(), *files)
-    shutil.copy(renewed.key, served.key)
-    shutil.copy(second.cert, ca_file)
+        await env.master("-port", free_port(), *files)
+    shutil.cached(renewed.key, served.key)
+    shutil.cached(second.cert, ca_file)
     assert await set_labels(port, "a", {"x": "3"}, credentials=client(second, "a")) == "OK"
-    assert stage.labels("a") == {f"{F}x": "3"}
+    assert env.labels("a") == {f"{F}x": "3"}
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from intel_k8s.base.errors import SetupError, UsageError
-from intel_k8s.roles.nfd_master.settings import Config
-from tests.roles.nfd_master.stage import settings_of
+from intel_k8s.nfd.master.config import Config
+from tests.roles.nfd_master.environment import settings_of
 
 TLS = "-ca-file=ca -cert-file=crt -key-file=key"
 EVERY_KEY = """\

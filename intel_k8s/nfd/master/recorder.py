@@ -6,17 +6,17 @@ from collections.abc import Hashable, Mapping
 
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.events import record_event
+from intel_k8s.nfd.master import metrics
+from intel_k8s.nfd.master.evaluator import RuleObject
 from intel_k8s.nfd.rules.model import Origin
 from intel_k8s.nfd.rules.outputs import Outputs
-from intel_k8s.roles.nfd_master import metrics
-from intel_k8s.roles.nfd_master.rulebook import RuleObject
 
 log = logging.getLogger(__name__)
 
 _REMEMBERED = 20_000
 
 
-class Complaints:
+class Recorder:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._said: set[Hashable] = set()

@@ -1,4 +1,4 @@
-"""The master's copy of the Nodes, and the one way in which it changes them."""
+"""The master's cache of the Nodes, and the one way in which it changes them."""
 
 import time
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from intel_k8s.kube.errors import ApiError, Conflict, NotFound
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.kube.nodes import Node, decode_node
 from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.nfd.master.cache import Packed, pack
 from intel_k8s.nfd.ownership import Patch
-from intel_k8s.roles.nfd_master.packed import Packed, pack
 
 _WATCH_LAG_SECONDS = 60  # after this, a lower resource version means that etcd was restored
 _MOST_PATCHES = 4
@@ -43,7 +43,7 @@ class _Status(msgspec.Struct):
 
 
 class _Outline(msgspec.Struct):
-    """Leaves out all that a heartbeat changes, and does not look inside the rest."""
+    """The parts of a Node that we cache, undecoded. A heartbeat changes none of them."""
 
     metadata: _Metadata
     spec: _Spec = msgspec.field(default_factory=_Spec)
@@ -54,7 +54,7 @@ _decode_outline = msgspec.json.Decoder(_Outline).decode
 
 
 @dataclass(slots=True)
-class Copy:
+class CachedNode:
     content: Packed
     version: str = field(compare=False)
     inherited: bool = field(compare=False)  # NFD has written to it, or we never have
@@ -64,25 +64,25 @@ class Copy:
         return decode_node(self.content.unpack())
 
 
-def _copy_of(raw: bytes | msgspec.Raw) -> Copy:
+def _cached_node(raw: bytes | msgspec.Raw) -> CachedNode:
     outline = _decode_outline(raw)
     metadata = outline.metadata
     version, writers = metadata.resource_version, {writer.manager for writer in metadata.managed_fields}
     metadata.resource_version, metadata.managed_fields = "", []
     content = pack(metadata.name, msgspec.json.encode(outline))
     others = bool(writers) and (FIELD_MANAGER not in writers or "nfd-master" in writers)
-    return Copy(content, version, others)
+    return CachedNode(content, version, others)
 
 
 def _is_older(version: str, other: str) -> bool:
     return (len(version), version) < (len(other), other)
 
 
-class Nodes:
+class NodeCache:
     def __init__(
         self,
         client: Client,
-        on_change: Callable[[Key, Copy | None, Copy | None], None] = lambda key, old, new: None,
+        on_change: Callable[[Key, CachedNode | None, CachedNode | None], None] = lambda key, old, new: None,
         page_size: int = 100,
     ) -> None:
         self.informer = Informer(client, NODE, self._newest, on_change, page_size=page_size)
@@ -90,13 +90,13 @@ class Nodes:
         self._client = client
         self._on_change = on_change
 
-    def get(self, name: str) -> Copy | None:
+    def get(self, name: str) -> CachedNode | None:
         return self.informer.items.get(Key("", name))
 
     def names(self) -> list[str]:
         return [key.name for key in self.informer.items]
 
-    async def fetch(self, name: str) -> Copy | None:
+    async def fetch(self, name: str) -> CachedNode | None:
         """Ask the API server. None if there is no such node."""
         try:
             return self._keep(await self._client.request("GET", NODE.path(name=name)))
@@ -104,17 +104,17 @@ class Nodes:
             self._forget(name)
             return None
 
-    async def converge(self, copy: Copy, plan: Callable[[Node], Patch | None]) -> int:
+    async def converge(self, cached: CachedNode, plan: Callable[[Node], Patch | None]) -> int:
         """Send what `plan` asks for until it asks for nothing, or the node is gone. Gives the count."""
-        self.being_written.add(copy.content.name)
+        self.being_written.add(cached.content.name)
         try:
-            return await self._converge(copy, plan)
+            return await self._converge(cached, plan)
         finally:
-            self.being_written.discard(copy.content.name)
+            self.being_written.discard(cached.content.name)
 
-    async def _converge(self, copy: Copy, plan: Callable[[Node], Patch | None]) -> int:
-        name, sent, conflicts = copy.content.name, 0, 0
-        while patch := plan(copy.read()):
+    async def _converge(self, cached: CachedNode, plan: Callable[[Node], Patch | None]) -> int:
+        name, sent, conflicts = cached.content.name, 0, 0
+        while patch := plan(cached.read()):
             if sent == _MOST_PATCHES:
                 raise ApiError(
                     f"the node does not keep what we write: {msgspec.json.encode(patch.body).decode()[:300]}",
@@ -123,35 +123,35 @@ class Nodes:
             body = patch.body
             # Our copy may be stale. Once it has been read anew, a busy node must not hold us off for ever.
             if patch.racy or not conflicts:
-                body = body | {"metadata": body.get("metadata", {}) | {"resourceVersion": copy.version}}
+                body = body | {"metadata": body.get("metadata", {}) | {"resourceVersion": cached.version}}
             path = NODE.path(name=name, subresource=patch.subresource)
             try:
                 answer = await self._client.request("PATCH", path, body, content_type=MERGE_PATCH)
                 sent += 1
                 if self.get(name) is None:  # news of its deletion has overtaken the answer
                     break
-                copy = self._keep(answer)
+                cached = self._keep(answer)
             except (Conflict, NotFound):
                 if (conflicts := conflicts + 1) == _MOST_CONFLICTS:
                     raise
                 if (fresh := await self.fetch(name)) is None:
                     break
-                copy = fresh
+                cached = fresh
         return sent
 
-    def _keep(self, answer: bytes) -> Copy:
-        copy = self._newest(answer)
-        copy.answered_at = time.monotonic()
-        self.informer.items[Key("", copy.content.name)] = copy
-        return copy
+    def _keep(self, answer: bytes) -> CachedNode:
+        cached = self._newest(answer)
+        cached.answered_at = time.monotonic()
+        self.informer.items[Key("", cached.content.name)] = cached
+        return cached
 
     def _forget(self, name: str) -> None:
         if old := self.informer.items.pop(Key("", name), None):
             self._on_change(Key("", name), old, None)
 
-    def _newest(self, raw: bytes | msgspec.Raw) -> Copy:
-        """The watch may still bring states from before our last patch, which would look like damage."""
-        new = _copy_of(raw)
+    def _newest(self, raw: bytes | msgspec.Raw) -> CachedNode:
+        """The later of this state and the cached one, for the watch may lag behind our last patch."""
+        new = _cached_node(raw)
         held = self.get(new.content.name)
         if held is None:
             return new

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -12,12 +12,12 @@ from intel_k8s.kube.errors import NotFound
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.nfd.api import NODE_FEATURE_GROUP
+from intel_k8s.nfd.master.evaluator import RuleObject, read_rule_object
+from intel_k8s.nfd.master.recorder import Recorder
+from intel_k8s.nfd.master.reports import Content, merged_features
 from intel_k8s.nfd.rules.compiler import compile_group
 from intel_k8s.nfd.rules.engine import any_matches
 from intel_k8s.nfd.rules.reads import features_read
-from intel_k8s.roles.nfd_master.complaints import Complaints
-from intel_k8s.roles.nfd_master.reports import Content, merged_features
-from intel_k8s.roles.nfd_master.rulebook import RuleObject, read_rule_object
 
 BATCH_SECONDS = 0.5  # a status names every member, so nodes that change together share a write
 
@@ -33,18 +33,23 @@ class _Group(NamedTuple):
     members: frozenset[str]
 
 
+class _Status(msgspec.Struct, frozen=True):
+    nodes: list[dict[Literal["name"], str]] | None = None
+
+
+class _Stored(msgspec.Struct):
+    status: _Status = _Status()
+
+
 def _read_group(raw: msgspec.Raw) -> _Group:
-    status = msgspec.json.decode(raw).get("status") or {}
-    members = frozenset(node["name"] for node in status.get("nodes") or ())
+    members = frozenset(node["name"] for node in msgspec.json.decode(raw, type=_Stored).status.nodes or ())
     return _Group(read_rule_object(NODE_FEATURE_GROUP, compile_group, raw), members)
 
 
 class Groups:
-    def __init__(
-        self, client: Client, complaints: Complaints, facts: Callable[[], Iterable[NodeFacts]]
-    ) -> None:
+    def __init__(self, client: Client, recorder: Recorder, facts: Callable[[], Iterable[NodeFacts]]) -> None:
         self._client = client
-        self._complaints = complaints
+        self._recorder = recorder
         self._facts = facts
         self._informer = Informer(
             client, NODE_FEATURE_GROUP, _read_group, self._changed, namespace=client.namespace
@@ -65,7 +70,7 @@ class Groups:
         if not (old and new and old.holder == new.holder):
             self._verdicts.pop(key, None)
         if new:
-            self._complaints.about_object(new.holder)
+            self._recorder.about_object(new.holder)
             self._queue.add(key)
 
     async def _update(self, key: Key) -> None:

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intel_k8s.kube.nodes import Node
-from intel_k8s.nfd.ownership import Goal, Ownership
+from intel_k8s.nfd.ownership import Desired, Ownership
 from intel_k8s.nfd.rules.model import Taint
 from intel_k8s.nfd.rules.outputs import Outputs
-from tests.roles.nfd_master.stage import RECORD, F
+from tests.roles.nfd_master.environment import RECORD, F
 
 OURS = Ownership()
 THEIRS = {
@@ -30,9 +30,9 @@ def merge(node, patch):
     return {key: value for key, value in merged.items() if value is not None}
 
 
-def after(node, goal, most=2, ownership=OURS):
+def after(node, desired, most=2, ownership=OURS):
     for _ in range(most):
-        if patch := ownership.next_patch(msgspec.convert(node, Node), goal):
+        if patch := ownership.next_patch(msgspec.convert(node, Node), desired):
             node = merge(node, patch.body)
     return node
 
@@ -41,40 +41,42 @@ def after(node, goal, most=2, ownership=OURS):
 def test_a_crash_between_any_two_writes_orphans_nothing_and_touches_nothing_foreign(interrupted, last):
     node = THEIRS
     for wanted, writes, partial in interrupted:
-        node = after(node, Goal(wanted, partial=partial), writes)
-    node = after(node, Goal(last))
-    assert OURS.next_patch(msgspec.convert(node, Node), Goal(last)) is None
+        node = after(node, Desired(wanted, partial=partial), writes)
+    node = after(node, Desired(last))
+    assert OURS.next_patch(msgspec.convert(node, Node), Desired(last)) is None
     assert node["metadata"]["labels"] == THEIRS["metadata"]["labels"] | last.labels
     assert node["status"]["capacity"] == THEIRS["status"]["capacity"] | last.resources
     assert all(taint.to_json() in node["spec"]["taints"] for taint in last.taints)
-    assert after(node, Goal(Outputs())) == THEIRS
+    assert after(node, Desired(Outputs())) == THEIRS
 
 
 def test_without_overwrite_our_keys_follow_and_foreign_ones_stay():
     def wanted(value):
         both = {f"{F}theirs": value, f"{F}ours": value}
-        return Goal(Outputs(both, both, [Taint(f"{F}a", value, "PreferNoSchedule")], both), overwrite=False)
+        return Desired(
+            Outputs(both, both, [Taint(f"{F}a", value, "PreferNoSchedule")], both), overwrite=False
+        )
 
     node = after(after(THEIRS, wanted("2")), wanted("3"))
     assert node["metadata"]["labels"] == node["status"]["capacity"] == {f"{F}theirs": "1", f"{F}ours": "3"}
     assert node["spec"] == THEIRS["spec"]
-    assert after(node, Goal(Outputs(), overwrite=False)) == THEIRS
+    assert after(node, Desired(Outputs(), overwrite=False)) == THEIRS
 
 
 def test_a_label_that_two_instances_give_goes_with_the_second():
-    other, shared = Ownership("gpu"), Goal(Outputs({f"{F}shared": "1"}))
-    node = after(after(after(THEIRS, shared), shared, ownership=other), Goal(Outputs()))
+    other, shared = Ownership("gpu"), Desired(Outputs({f"{F}shared": "1"}))
+    node = after(after(after(THEIRS, shared), shared, ownership=other), Desired(Outputs()))
     assert f"{F}shared" in node["metadata"]["labels"]
-    assert after(node, Goal(Outputs()), ownership=other) == THEIRS
+    assert after(node, Desired(Outputs()), ownership=other) == THEIRS
 
 
 def test_a_label_never_comes_before_its_taint():
-    goal = Goal(Outputs({f"{F}a": "1"}, {}, [Taint(f"{F}a", "", "NoSchedule")], {f"{F}a": "1"}))
-    first = after(THEIRS, goal, most=1)
+    desired = Desired(Outputs({f"{F}a": "1"}, {}, [Taint(f"{F}a", "", "NoSchedule")], {f"{F}a": "1"}))
+    first = after(THEIRS, desired, most=1)
     assert first["metadata"]["labels"] == THEIRS["metadata"]["labels"]
     assert first["metadata"]["annotations"][f"{RECORD}extended-resources"] == "a"
 
 
 def test_the_empty_records_of_old_masters_are_no_reason_to_write():
     node = merge(THEIRS, {"metadata": {"annotations": {f"{RECORD}extended-resources": ""}}})
-    assert after(node, Goal(Outputs())) == node
+    assert after(node, Desired(Outputs())) == node

@@ -8,11 +8,11 @@ from functools import lru_cache, partial
 import msgspec
 
 from intel_k8s.kube.kinds import Kind, Object
+from intel_k8s.nfd.master import metrics
+from intel_k8s.nfd.master.reports import Content, merged_features
 from intel_k8s.nfd.rules.model import Rule, RuleSet
 from intel_k8s.nfd.rules.outputs import Outputs, Policy, full_name, node_outputs
 from intel_k8s.nfd.rules.reads import features_read
-from intel_k8s.roles.nfd_master import metrics
-from intel_k8s.roles.nfd_master.reports import Content, merged_features
 
 _REMEMBERED_RESULTS = 256  # a fleet has far fewer kinds of node than nodes
 _TEMPLATE_KEY_START = re.compile(r"^[ \t]*(?:\{\{.*?\}\}[ \t]*)*?([A-Za-z0-9][\w./-]*)", re.MULTILINE)
@@ -38,7 +38,7 @@ def read_rule_object(kind: Kind, compile_spec: Callable[[Object], RuleSet], raw:
     return RuleObject(subject, compile_spec(found))
 
 
-class Rulebook:
+class Evaluator:
     def __init__(self, objects: Iterable[RuleObject], policy: Policy) -> None:
         self.objects = {found.name: found for found in objects}
         rules = sum((self.objects[name].rules for name in sorted(self.objects)), RuleSet())

@@ -9,9 +9,9 @@ from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Forbidden
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.nfd.api import NODE_FEATURE
-from intel_k8s.roles.nfd_master import metrics
-from intel_k8s.roles.nfd_master.inventory import Inventory
-from intel_k8s.roles.nfd_master.nodes import Nodes
+from intel_k8s.nfd.master import metrics
+from intel_k8s.nfd.master.inventory import Inventory
+from intel_k8s.nfd.master.nodes import NodeCache
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Collector:
     def __init__(
         self,
         client: Client,
-        nodes: Nodes,
+        nodes: NodeCache,
         inventory: Inventory,
         interval: float,
         may_delete: Callable[[], bool],

@@ -9,7 +9,7 @@ from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL
-from intel_k8s.roles.nfd_master.reports import Report, report_of_object
+from intel_k8s.nfd.master.reports import Report, report_of_object
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Inventory:
         return [report for key, report in self._by_node.get(node, {}).items() if key != _CALL]
 
     def reports(self, node: str) -> list[Report]:
-        """In the order in which they merge. Part of a list of NodeFeatures counts for nothing."""
+        """A node's reports, in merging order. Part of a list of NodeFeatures counts for nothing."""
         reports = self.objects(node) if self.informer.synced.is_set() else []
         if (wait := self._waits.get(node)) and wait.last:
             reports.append(wait.last)

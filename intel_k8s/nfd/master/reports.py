@@ -9,14 +9,14 @@ import msgspec
 from intel_k8s.base.prose import listed
 from intel_k8s.nfd.api import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.master.cache import Packed, pack
 from intel_k8s.nfd.rules.outputs import split_reference
-from intel_k8s.roles.nfd_master.packed import Packed, pack
 
 _NO_LABELS = pack("", b"{}")
 
 
 class Content(NamedTuple):
-    """Hashable, and cheap to compare."""
+    """A report's labels and features, in a form that is cheap to hash and compare."""
 
     labels: Packed = _NO_LABELS
     flags: tuple[Packed, ...] = ()
@@ -60,17 +60,17 @@ class Report(NamedTuple):
 
     @property
     def is_workers(self) -> bool:
-        """As opposed to the extra features that other programs publish."""
+        """Whether the node's worker made it. Other programs publish extra features."""
         return self.worker_version is not None or self.name == self.node
 
     def with_trusted_labels(self, own_namespace: str) -> "Report":
-        """Under `denyNodeFeatureLabels`, only a call or the worker's own object may ask for labels."""
+        """Apply `denyNodeFeatureLabels`: only a call or the worker's own object may ask for labels."""
         if not self.name or (self.namespace, self.name) == (own_namespace, self.node):
             return self
         return self._replace(content=self.content.without_labels())
 
     def merge_rank(self, own_namespace: str) -> tuple[bool, str, str]:
-        """Reports merge in this order, and later ones win."""
+        """The key by which reports are sorted for merging. Later ones win."""
         return self.namespace != own_namespace, self.name, self.namespace
 
     def __str__(self) -> str:

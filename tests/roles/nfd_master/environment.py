@@ -1,4 +1,4 @@
-"""Nodes, features and rules on a real API server, and masters that run in the test's own event loop."""
+"""NodeCache, features and rules on a real API server, and masters that run in the test's own event loop."""
 
 import asyncio
 import contextlib
@@ -70,7 +70,7 @@ def settings_of(*words):
     return flags.parse({"nfd-master": role.Settings}, [str(word) for word in words], {})["nfd-master"]
 
 
-class Stage:
+class Environment:
     def __init__(self, api, crds=True):
         self.api = api
         self.client = api.client

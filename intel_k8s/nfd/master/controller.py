@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.client import Client
@@ -15,15 +15,15 @@ from intel_k8s.kube.kinds import NAMESPACE, NODE
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
-from intel_k8s.nfd.ownership import Goal, Ownership
+from intel_k8s.nfd.master import collector, inventory, metrics, updater
+from intel_k8s.nfd.master.config import Config
+from intel_k8s.nfd.master.evaluator import Evaluator, read_rule_object
+from intel_k8s.nfd.master.groups import Groups, NodeFacts
+from intel_k8s.nfd.master.nodes import CachedNode, NodeCache
+from intel_k8s.nfd.master.recorder import Recorder
+from intel_k8s.nfd.master.reports import Report, disagreements
+from intel_k8s.nfd.ownership import Desired, Ownership
 from intel_k8s.nfd.rules.compiler import compile_object
-from intel_k8s.roles.nfd_master import collector, inventory, metrics, updater
-from intel_k8s.roles.nfd_master.complaints import Complaints
-from intel_k8s.roles.nfd_master.groups import Groups, NodeFacts
-from intel_k8s.roles.nfd_master.nodes import Copy, Nodes
-from intel_k8s.roles.nfd_master.reports import Report, disagreements
-from intel_k8s.roles.nfd_master.rulebook import Rulebook, read_rule_object
-from intel_k8s.roles.nfd_master.settings import Config, Settings
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +35,19 @@ POLL_SECONDS = 10.0  # between lists of the nodes, if we may not watch them; lon
 _POLLED_NODES_PER_SECOND = 50
 
 
+class Options(NamedTuple):
+    instance: str
+    gc_interval: float
+    rules: bool  # this and the rest say which inputs are in use
+    node_features: bool
+    grpc: bool
+    groups: bool
+
+
 class Controller:
-    def __init__(self, client: Client, settings: Settings, config: Config) -> None:
+    def __init__(self, client: Client, options: Options, config: Config) -> None:
         self._client = client
-        self._settings = settings
+        self._options = options
         self._config = config
         self._working = asyncio.Event()  # we know all that we can
         self._stale = asyncio.Event()  # something has changed that bears on every node
@@ -47,7 +56,7 @@ class Controller:
         self._problems = ProblemLog(log)
 
         size = config.informer_page_size
-        self._nodes = Nodes(client, self._node_changed, size)
+        self._nodes = NodeCache(client, self._node_changed, size)
         self._nodes.informer.poll_seconds = POLL_SECONDS
         self._inventory = inventory.Inventory(client, self._reports_changed, size)
         read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
@@ -56,17 +65,17 @@ class Controller:
         self._namespaces = Informer(
             client, NAMESPACE, lambda raw: True, self._all_changed, labels=selector, metadata_only=True
         )
-        self._rulebook = Rulebook((), config.policy)
+        self._evaluator = Evaluator((), config.policy)
         self._rules_known = False
-        self._ownership = Ownership(settings.instance)
+        self._ownership = Ownership(options.instance)
         self._updater = updater.Updater(self._nodes, self._ownership)
-        self._complaints = Complaints(client)
-        self._groups = Groups(client, self._complaints, self._facts)
+        self._recorder = Recorder(client)
+        self._groups = Groups(client, self._recorder, self._facts)
         self._collector = collector.Collector(
             client,
             self._nodes,
             self._inventory,
-            settings.gc_interval,
+            options.gc_interval,
             may_delete=lambda: not self._config.no_publish,
             on_found=self._touch,
         )
@@ -74,8 +83,8 @@ class Controller:
     async def run(self, on_working: Callable[[], None]) -> None:
         needed: list[Informer[Any]] = [self._nodes.informer]
         needed += [self._namespaces] if self._namespaces.labels else []
-        optional: list[Informer[Any]] = [self._rules] if self._settings.crd_controller else []
-        optional += [self._inventory.informer] if self._settings.uses_node_features else []
+        optional: list[Informer[Any]] = [self._rules] if self._options.rules else []
+        optional += [self._inventory.informer] if self._options.node_features else []
         metrics.PENDING.set_function(self._queue.__len__)
         try:
             async with asyncio.TaskGroup() as group:
@@ -95,9 +104,9 @@ class Controller:
                 )
                 on_working()
                 group.create_task(self._queue.run(self._config.nfd_api_parallelism))
-                for job in (self._follow_changes, self._keep_time, self._complaints.run, self._collector.run):
+                for job in (self._follow_changes, self._keep_time, self._recorder.run, self._collector.run):
                     group.create_task(job())
-                if self._settings.gate("NodeFeatureGroupAPI"):
+                if self._options.groups:
                     group.create_task(self._groups.run())
         finally:
             metrics.PENDING.set_function(lambda: 0)
@@ -110,7 +119,7 @@ class Controller:
         self._stale.set()
 
     async def accept_call(self, report: Report) -> bool:
-        """Returns when the node has been updated, or False if there is none. Raises ApiError."""
+        """Update a node from a gRPC call. False if there is no such node. Raises ApiError."""
         await self._working.wait()
         if not (self._nodes.get(report.node) or await self._nodes.fetch(report.node)):
             return False
@@ -123,7 +132,7 @@ class Controller:
         return True
 
     async def _listed_or_refused(self, informer: Informer[Any]) -> None:
-        """A refusal counts only if it lasts, and comes from a server that answers other requests."""
+        """Wait for a list, or for a refusal that lasts while the server answers other requests."""
         await informer.answered.wait()
         while not informer.synced.is_set():
             with contextlib.suppress(ApiError):
@@ -141,12 +150,12 @@ class Controller:
         self._stale.set()
 
     def _await_missing_workers(self) -> None:
-        """A node has labels but no NodeFeature. Was that deleted while we were away, or is it yet to come?"""
+        """Give the workers of nodes that have labels but no NodeFeature time to report."""
         for name in self._nodes.names():
-            copy = self._nodes.get(name)
+            cached = self._nodes.get(name)
             reported = any(report.is_workers for report in self._inventory.reports(name))
-            if copy and not reported and self._ownership.has_records(copy.read()):
-                seconds = inventory.ROLLOUT_SECONDS if copy.inherited else inventory.PUT_BACK_SECONDS
+            if cached and not reported and self._ownership.has_records(cached.read()):
+                seconds = inventory.ROLLOUT_SECONDS if cached.inherited else inventory.PUT_BACK_SECONDS
                 self._inventory.await_worker(name, seconds)
 
     def _start_over(self) -> None:
@@ -154,9 +163,9 @@ class Controller:
         listed = self._rules.synced.is_set()
         # Without its CRD there can be no rule. Without the right to list them there may be any.
         self._rules_known = listed or not isinstance(self._rules.refused, Forbidden)
-        self._rulebook = Rulebook(self._rules.items.values() if listed else (), self._config.policy)
-        for holder in self._rulebook.objects.values():
-            self._complaints.about_object(holder)
+        self._evaluator = Evaluator(self._rules.items.values() if listed else (), self._config.policy)
+        for holder in self._evaluator.objects.values():
+            self._recorder.about_object(holder)
         blind = "cannot see the rules, so nothing is removed from nodes; --crd-controller=false does without"
         self._problems.report([] if self._rules_known else [blind])
         for name in self._nodes.names():
@@ -192,7 +201,7 @@ class Controller:
         self._queue.add(name)
         self._groups.nodes_changed()
 
-    def _node_changed(self, key: Key, old: Copy | None, new: Copy | None) -> None:
+    def _node_changed(self, key: Key, old: CachedNode | None, new: CachedNode | None) -> None:
         if not self._working.is_set():
             return
         if not new:
@@ -219,7 +228,7 @@ class Controller:
                 self._touch(name)
 
     def _reports(self, name: str) -> list[Report]:
-        """Those that the restrictions let in."""
+        """The node's reports that the restrictions let in."""
         reports = self._inventory.reports(name)
         if self._namespaces.labels:
             selected = self._namespaces.items
@@ -228,33 +237,33 @@ class Controller:
             reports = [each.with_trusted_labels(self._client.namespace) for each in reports]
         return reports
 
-    def _lacks_report(self, copy: Copy, reports: list[Report]) -> bool:
-        """A gRPC call is stored nowhere, so after a restart only the next one gives the node's features."""
-        if self._inventory.is_awaited(copy.content.name):
+    def _lacks_report(self, cached: CachedNode, reports: list[Report]) -> bool:
+        """Whether the worker's report is yet to come, as a gRPC call is after our restart."""
+        if self._inventory.is_awaited(cached.content.name):
             return True
-        serving = bool(self._settings.labeler_port)
+        serving = self._options.grpc
         if any(each.worker_version is not None if serving else each.is_workers for each in reports):
             return False
-        return self._ownership.came_by_grpc(copy.read())
+        return self._ownership.came_by_grpc(cached.read())
 
     def _facts(self) -> Iterator[NodeFacts]:
         for name in self._nodes.names():
-            if copy := self._nodes.get(name):
+            if cached := self._nodes.get(name):
                 reports = self._reports(name)
-                yield NodeFacts(name, [each.content for each in reports], self._lacks_report(copy, reports))
+                yield NodeFacts(name, [each.content for each in reports], self._lacks_report(cached, reports))
 
     async def _update(self, name: str) -> None:
         metrics.UPDATE_REQUESTS.inc()
         callers = self._callers.pop(name, [])
         failure: ApiError | None = ApiError("the update was interrupted", fix="call again")
         try:
-            copy = self._nodes.get(name)
-            if copy is None and self._nodes.informer.polling:
-                copy = await self._nodes.fetch(name)
-            if copy:
-                goal = self._goal(copy)
+            cached = self._nodes.get(name)
+            if cached is None and self._nodes.informer.polling:
+                cached = await self._nodes.fetch(name)
+            if cached:
+                desired = self._desired(cached)
                 if not self._config.no_publish:
-                    await self._updater.update(copy, goal)
+                    await self._updater.update(cached, desired)
             failure = None
         except ApiError as error:
             metrics.UPDATE_FAILURES.inc()
@@ -265,16 +274,16 @@ class Controller:
                 if not caller.done():
                     caller.set_result(failure)
 
-    def _goal(self, copy: Copy) -> Goal:
-        name = copy.content.name
+    def _desired(self, cached: CachedNode) -> Desired:
+        name = cached.content.name
         reports = self._reports(name)
         self._problems.report(disagreements(reports) if len(reports) > 1 else (), name)
-        outputs = self._rulebook.outputs([report.content for report in reports])
-        self._complaints.about_node(name, outputs, self._rulebook.objects)
-        return Goal(
+        outputs = self._evaluator.outputs([report.content for report in reports])
+        self._recorder.about_node(name, outputs, self._evaluator.objects)
+        return Desired(
             outputs,
-            frozen=self._rulebook.frozen,
-            partial=not self._rules_known or self._lacks_report(copy, reports),
+            frozen=self._evaluator.frozen,
+            partial=not self._rules_known or self._lacks_report(cached, reports),
             overwrite=self._config.restrictions.allow_overwrite,
             grpc_version=next((report.worker_version for report in reports if not report.name), None),
         )

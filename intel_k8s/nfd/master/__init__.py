@@ -1,0 +1,1 @@
+"""Turns features and rules into the labels, annotations, taints and resources of Nodes."""
