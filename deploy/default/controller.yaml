@@ -79,6 +79,20 @@ rules:
   - list
   - watch
 - apiGroups:
+  - nfd.k8s-sigs.io
+  resources:
+  - nodefeaturerules/status
+  verbs:
+  - patch
+- apiGroups:
+  - apiextensions.k8s.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+  resourceNames:
+  - nodefeaturerules.nfd.k8s-sigs.io
+- apiGroups:
   - deviceplugin.intel.com
   resources:
   - sgxdeviceplugins

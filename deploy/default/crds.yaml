@@ -332,8 +332,57 @@ spec:
                   - name
             required:
             - rules
+          status:
+            type: object
+            description: What the master makes of the rules.
+            properties:
+              observedGeneration:
+                type: integer
+                description: The generation that this status is about.
+              matchedNodes:
+                type: integer
+                description: How many nodes at least one of the rules matches.
+              errors:
+                type: integer
+                description: How many of the rules have an error.
+              message:
+                type: string
+                description: The first error.
+              rules:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                    matchedNodes:
+                      type: integer
+                      description: How many nodes the rule matches.
+                    failedNodes:
+                      type: integer
+                      description: On how many nodes it fails, or gives something that is refused.
+                    errors:
+                      type: array
+                      description: What is wrong with it.
+                      items:
+                        type: string
         required:
         - spec
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Nodes
+      type: integer
+      jsonPath: .status.matchedNodes
+    - name: Errors
+      type: integer
+      jsonPath: .status.errors
+    - name: Message
+      type: string
+      jsonPath: .status.message
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

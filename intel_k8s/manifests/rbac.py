@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
-from intel_k8s.kube.kinds import LEASE, Kind, Object
+from intel_k8s.kube.kinds import CRD, LEASE, Kind, Object
 from intel_k8s.nfd.api import (
     MASTER_LEASE,
     NODE_FEATURE,
     NODE_FEATURE_GROUP,
     NODE_FEATURE_RULE,
+    NODE_FEATURE_RULE_CRD,
     NODE_NAME_LABEL,
 )
 
@@ -61,6 +62,9 @@ def master_cluster_rules() -> list[Object]:
         rule("", "events", "create"),
         rule(NODE_FEATURE.group, NODE_FEATURE.plural, "list watch delete"),  # those of nodes that are gone
         rule(NODE_FEATURE.group, NODE_FEATURE_RULE.plural, "list watch"),
+        rule(NODE_FEATURE.group, f"{NODE_FEATURE_RULE.plural}/status", "patch"),
+        # Rules that go with their CRD are not rules that someone has deleted.
+        rule(CRD.group, CRD.plural, "get") | {"resourceNames": [NODE_FEATURE_RULE_CRD]},
     ]
 
 

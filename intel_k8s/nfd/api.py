@@ -10,3 +10,4 @@ MASTER_LEASE = "nfd-master.nfd.kubernetes.io"
 NODE_FEATURE = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeature")
 NODE_FEATURE_RULE = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeatureRule", namespaced=False)
 NODE_FEATURE_GROUP = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeatureGroup")
+NODE_FEATURE_RULE_CRD = f"{NODE_FEATURE_RULE.plural}.{NODE_FEATURE_RULE.group}"

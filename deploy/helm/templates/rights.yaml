@@ -201,6 +201,24 @@ rules:
     - list
     - watch
 {{- end }}
+{{- if ne .Values.part "epc-register" }}
+  - apiGroups:
+    - nfd.k8s-sigs.io
+    resources:
+    - nodefeaturerules/status
+    verbs:
+    - patch
+{{- end }}
+{{- if ne .Values.part "epc-register" }}
+  - apiGroups:
+    - apiextensions.k8s.io
+    resources:
+    - customresourcedefinitions
+    verbs:
+    - get
+    resourceNames:
+    - nodefeaturerules.nfd.k8s-sigs.io
+{{- end }}
 {{- if eq .Values.part "default" }}
   - apiGroups:
     - deviceplugin.intel.com

@@ -1,7 +1,17 @@
 """The three kinds of node feature discovery."""
 
 from intel_k8s.kube.kinds import Object
-from intel_k8s.manifests.crds.schema import Schema, crd, list_of, map_of, one_of, record, text
+from intel_k8s.manifests.crds.schema import (
+    Schema,
+    column,
+    crd,
+    integer,
+    list_of,
+    map_of,
+    one_of,
+    record,
+    text,
+)
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, NODE_NAME_LABEL
 from intel_k8s.nfd.rules.expressions import OPERATORS
 
@@ -17,8 +27,18 @@ def nfd_crds() -> list[Object]:
         crd(
             NODE_FEATURE_RULE,
             "Gives labels, annotations, taints and extended resources to nodes by their features.",
-            {"spec*": record({"rules*": list_of(record(_conditions() | _outputs()), "Run in this order.")})},
+            {
+                "spec*": record(
+                    {"rules*": list_of(record(_conditions() | _outputs()), "Run in this order.")}
+                ),
+                "status": _rule_status(),
+            },
             short_name="nfr",
+            columns=[
+                column("Nodes", "integer", ".status.matchedNodes"),
+                column("Errors", "integer", ".status.errors"),
+                column("Message", "string", ".status.message"),
+            ],
         ),
         crd(
             NODE_FEATURE_GROUP,
@@ -34,6 +54,23 @@ def nfd_crds() -> list[Object]:
 
 def _texts(about: str = "") -> Schema:
     return map_of(text(), about)
+
+
+def _rule_status() -> Schema:
+    rule = {
+        "name": text(),
+        "matchedNodes": integer("How many nodes the rule matches."),
+        "failedNodes": integer("On how many nodes it fails, or gives something that is refused."),
+        "errors": list_of(text(), "What is wrong with it."),
+    }
+    fields = {
+        "observedGeneration": integer("The generation that this status is about."),
+        "matchedNodes": integer("How many nodes at least one of the rules matches."),
+        "errors": integer("How many of the rules have an error."),
+        "message": text("The first error."),
+        "rules": list_of(record(rule)),
+    }
+    return record(fields, "What the master makes of the rules.")
 
 
 def _findings() -> Schema:
