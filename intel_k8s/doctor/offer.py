@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import dataclass, field, replace
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import explained
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
 from intel_k8s.devices.model import Device
 from intel_k8s.host.machine import Host
@@ -60,7 +61,7 @@ def _add_devices(offer: Offer, host: Host, settings: DeviceSettings) -> None:
         try:
             found = family.scan(host, options)
         except Exception as error:  # as in the plugin, one family's failure is its own
-            offer.problems.append(f"{family.name}: the scan failed: {error!r}")
+            offer.problems.append(f"{family.name}: the scan failed: {explained(error)}")
             continue
         offer.devices |= found.resources
         offer.resources |= {name: str(len(devices)) for name, devices in found.resources.items()}

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.host.cpuid import MAX_DUMP_BYTES, Cpuid, parse_dump, this_processor
+from intel_k8s.host.deadline import with_deadline
 from intel_k8s.host.tree import DIRECTORY, Entry, Tree
 
 CPUID_FILE = "/cpuid.txt"
@@ -22,7 +23,11 @@ def _failure(code: int, path: str) -> OSError:
 
 
 class Host(ABC):
-    """A machine may be partial, so only `read_bytes` and `list_directory` raise for what is missing."""
+    """A machine to read: live, recorded or simulated.
+
+    It may be partial, so only `read_bytes` and `list_directory` raise for what is missing.
+    Every read raises BlockedError if the file does not answer in time.
+    """
 
     recorded = True  # nothing is run on or written to a recorded machine
     description = ""
@@ -138,7 +143,7 @@ class Host(ABC):
         return (entry := self.stat(path)) is not None and entry.kind == "directory"
 
     def is_device(self, path: str) -> bool:
-        """Anything but a directory counts, so that a plain file can stand for a device node."""
+        """Whether a device file is there. A plain file counts too, so that it can stand for one."""
         return (entry := self.stat(path)) is not None and entry.kind != "directory"
 
     def link(self, path: str) -> str | None:
@@ -153,6 +158,13 @@ class Host(ABC):
     def link_name(self, path: str) -> str | None:
         """The last part of a link's target: how sysfs names a device's driver or IOMMU group."""
         return posixpath.basename(target.rstrip("/")) if (target := self.link(path)) else None
+
+    def count_virtual_functions(self, device: str) -> int:
+        """Count a PCI device's links to them. Its sriov_numvfs blocks while anyone changes their number."""
+        if (links := self.names(device, "virtfn[0-9]*")) or not self.recorded:
+            return len(links)
+        stated = self.read(f"{device}/sriov_numvfs") or ""  # a snapshot by 0.1.0 has this, and no links
+        return int(stated[:9]) if stated.isdecimal() else 0
 
 
 class MemoryHost(Host):
@@ -212,8 +224,12 @@ class _DiskHost(Host):
         return os.listdir(self.local_path(path))
 
     def raw_read(self, path: str, limit: int) -> bytes:
+        local = self._prefix + path[1:]
+        return with_deadline(local, lambda: self._read_file(local, path, limit))
+
+    def _read_file(self, local: str, path: str, limit: int) -> bytes:
         # Without O_NONBLOCK, a pipe where a file belongs would hold us for ever.
-        descriptor = os.open(self._prefix + path[1:], os.O_RDONLY | os.O_NONBLOCK)
+        descriptor = os.open(local, os.O_RDONLY | os.O_NONBLOCK)
         try:
             data = bytearray()
             while chunk := os.read(descriptor, 65536):

@@ -7,6 +7,7 @@ import errno
 import gzip
 import io
 import json
+import logging
 import posixpath
 import re
 import tarfile
@@ -16,7 +17,9 @@ from typing import IO, cast
 from intel_k8s import __version__
 from intel_k8s.base.atomic import save
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
 from intel_k8s.host.cpuid import Cpuid
+from intel_k8s.host.deadline import BlockedError
 from intel_k8s.host.machine import CPUID_FILE, Host
 from intel_k8s.host.tree import DIRECTORY, Entry, Tree, with_parents
 
@@ -26,6 +29,8 @@ MAX_ENTRIES = 100_000
 MAX_PATH_LENGTH = 1024
 MAX_HEADER_BYTES = 8 << 10
 PLACEHOLDER = b"REDACTED\n"
+
+_blocked = ProblemLog(logging.getLogger(__name__))
 
 _MANIFEST = "/snapshot.json"
 _EXTENDED_HEADERS = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
@@ -80,6 +85,9 @@ class Recorder(Host):
     def raw_read(self, path: str, limit: int) -> bytes:
         try:
             data = self._machine.raw_read(path, limit)
+        except BlockedError as error:  # the readers go on, so that all else is recorded
+            _blocked.report([f"{error.cause}, so it is recorded as unreadable; {error.fix}"], path)
+            raise OSError(errno.ETIMEDOUT, "it does not answer", path) from error
         except OSError as error:
             if error.errno == errno.EFBIG:  # it has to be too long in the replay as well
                 self.tree[path] = Entry("file", data=bytes(limit + 1))

@@ -21,7 +21,7 @@ from intel_k8s.nfd.features.model import (
 )
 from intel_k8s.nfd.featureset import Features
 
-_NUMBERS = re.compile(r"(?P<major>[0-9]+)(?:\.(?P<minor>[0-9]+))?(?:\.(?P<revision>[0-9]+))?(?:-.*)?")
+_NUMBERS = re.compile(r"(?P<major>[0-9]+)(?:\.(?P<minor>[0-9]+))?(?:\.(?P<revision>[0-9]+))?")
 
 
 def _release(host: Host) -> str:
@@ -32,7 +32,7 @@ def _version(probe: Probe) -> Features:
     full = re.sub(r"[^A-Za-z0-9._-]", "_", _release(probe.host)).strip("-_.")
     if not full:
         return Features()
-    numbers = _NUMBERS.fullmatch(full)
+    numbers = _NUMBERS.match(full)
     return Features(
         attributes={"kernel.version": {"full": full, **(numbers.groupdict("") if numbers else {})}}
     )

@@ -15,7 +15,9 @@ def _interfaces(probe: Probe) -> Features:
         path = f"{_INTERFACES}/{name}"
         interface = {"name": as_unicode(name), **host.attrs(path, ("operstate", "speed", "mtu"))}
         if host.exists(f"{path}/device"):
-            physical.append(interface | host.attrs(f"{path}/device", ("sriov_numvfs", "sriov_totalvfs")))
+            if host.exists(f"{path}/device/sriov_numvfs"):
+                interface["sriov_numvfs"] = str(host.count_virtual_functions(f"{path}/device"))
+            physical.append(interface | host.attrs(f"{path}/device", ("sriov_totalvfs",)))
         else:
             virtual.append(interface)
     return Features(instances={"network.device": physical, "network.virtual": virtual})

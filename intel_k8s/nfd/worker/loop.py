@@ -11,6 +11,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.base.retry import delays
+from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.events import Changes, Pace
 from intel_k8s.nfd.features.config import Core
 from intel_k8s.nfd.features.custom import rule_folders
@@ -67,7 +68,7 @@ class Worker:
             self._resumed = True
         if periodic:
             self._discovery.hooks.forget()
-        found = await asyncio.to_thread(self._discovery.run, config)
+        found = await asyncio.to_thread(in_one_thread, lambda: self._discovery.run(config))
         metrics.record_pass(self._discovery.node, found)
         self._problems.report(found.problems, "discovery")
         _log_labels(self._found.labels, found.labels, in_full=publisher is None)

@@ -13,6 +13,7 @@ from prometheus_client import Counter, Gauge
 from pydantic import Field, field_validator
 
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.prose import explained
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.model import KUBELET_PLUGIN_DIR, Family, Inventory, Options
@@ -81,7 +82,7 @@ class _Scanner:
             except Exception as error:  # it tells nothing about the devices, so the last list stands
                 SCAN_FAILURES.labels(name).inc()
                 self._problems.report(
-                    [f"{name}: the scan failed, so its devices stay as they were: {error!r}"]
+                    [f"{name}: the scan failed, so its devices stay as they were: {explained(error)}"]
                 )
             else:
                 PROBLEMS.labels(name).set(len(found.problems))

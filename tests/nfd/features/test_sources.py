@@ -106,7 +106,8 @@ def test_labels(machine, expected):
         ("5.4.51-v8+", ["5.4.51-v8", "5", "4", "51"]),
         ("4.9.140-l4t-r32.3.1+g47e7e1cb0b49", ["4.9.140-l4t-r32.3.1_g47e7e1cb0b49", "4", "9", "140"]),
         ("6.1-rc1", ["6.1-rc1", "6", "1", ""]),
-        ("5.15.153.1-microsoft", ["5.15.153.1-microsoft"]),
+        ("5.15.153.1-microsoft", ["5.15.153.1-microsoft", "5", "15", "153"]),
+        ("6.12.95+deb12-amd64", ["6.12.95_deb12-amd64", "6", "12", "95"]),
     ],
 )
 def test_kernel_version(release, expected):

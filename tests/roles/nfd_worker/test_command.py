@@ -12,10 +12,21 @@ from intel_k8s import __version__
 from intel_k8s.base import logs
 from intel_k8s.base.errors import UsageError
 from intel_k8s.nfd.worker.config_file import ConfigFile
+from tests import REPOSITORY
 from tests.cluster.pki import Authority
 from tests.nfd.features.support import F
 from tests.roles.nfd_worker.support import put, settings_of
-from tests.support import PROGRAM, assert_explained, eventually, free_port, http_get, metric, run, soon
+from tests.support import (
+    PROGRAM,
+    Process,
+    assert_explained,
+    eventually,
+    free_port,
+    http_get,
+    metric,
+    run,
+    soon,
+)
 
 TLS = "-ca-file=a -cert-file=b -key-file=c"
 
@@ -168,3 +179,12 @@ def test_a_uevent_starts_a_pass(start):
     worker.wait_for_log("kernel-version.major")
     run(f"--target={worker.pid}", "--net", "ip", "link", "add", "new0", "type", "bridge", program="nsenter")
     worker.wait_for_log("label arrived=now")
+
+
+def test_a_blocked_read_stops_neither_the_worker_nor_its_end(offline):
+    words = "-m", "tests.host.blocking", "/vendor", "nfd-worker", *offline.words("--no-publish")
+    with Process(*words, program=sys.executable, env={"PYTHONPATH": REPOSITORY}) as worker:
+        worker.wait_for_log("0000:00:02.0/vendor does not answer")
+        put(offline.files / "mine", "mine")
+        worker.wait_for_log("label mine=true")
+        assert worker.stop() == 0
