@@ -59,6 +59,14 @@ def _as_json(component: Component) -> dict[str, Any]:
     return {field: getattr(component, field) for field in fields}
 
 
+def _state(component: Component) -> str:
+    if not component.healthy:
+        return "not ready"
+    if component.desired:
+        return "ready"
+    return "kept away by a taint" if component.problems else "no node needs it"
+
+
 def _print_components(components: list[Component]) -> None:
     if not components:
         print("intel-k8s is not installed here; `intel-k8s install --image IMAGE` installs it.")
@@ -69,7 +77,7 @@ def _print_components(components: list[Component]) -> None:
             each.kind,
             each.namespace or "-",
             f"{each.ready}/{each.desired}",
-            "not ready" if not each.healthy else "ready" if each.desired else "no node needs it",
+            _state(each),
         )
         for each in components
     ]

@@ -11,11 +11,11 @@ from intel_k8s.doctor.labelling import Labelling, read_labelling
 from intel_k8s.doctor.node_labels import broken_rule
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.doctor.scheduling import decode_node
 from intel_k8s.install import health
 from intel_k8s.install.components import Component
 from intel_k8s.install.inventory import PLUGIN_KINDS
 from intel_k8s.install.predecessors import foreign_registrations
+from intel_k8s.install.scheduling import decode_node
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.choices import Choices
@@ -56,7 +56,9 @@ async def _check_components(reader: Reader, installation: Installation, labellin
     components = await reader.attempt("our components", health.components(reader.client)) or []
     await reader.attempt("why components are not ready", health.explain(reader.client, components))
     idle = [
-        each.name for each in components if each.healthy and not each.desired and each.kind == DAEMON_SET.name
+        each.name
+        for each in components
+        if each.healthy and not (each.desired or each.problems) and each.kind == DAEMON_SET.name
     ]
     lines = [
         _component(each)
@@ -71,6 +73,8 @@ def _component(component: Component) -> Line:
     if component.workload and component.kind == DEPLOYMENT.name and not component.desired:
         fix = f"run `{kubectl('scale', component.workload)} --replicas=2`"
         return finding("component-not-ready", subject, f"{component} is scaled to zero", fix)
+    if component.healthy and component.problems:  # `doctor node` judges each node
+        return skipped(f"{component}: {'; '.join(component.problems)}")
     if component.healthy:
         return Note(f"{component} is ready")
     cause = f"{component}: {'; '.join(component.problems) or 'not all of its pods are ready'}"

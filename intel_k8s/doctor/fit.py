@@ -17,7 +17,7 @@ from intel_k8s.doctor.findings import Finding, Line, Note, finding, grouped, ski
 from intel_k8s.doctor.installation import where
 from intel_k8s.doctor.node_plugins import toleration
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.doctor.scheduling import CORDON, Node, Placement, ailment
+from intel_k8s.install.scheduling import CORDON, Node, Placement, ailment
 from intel_k8s.kube.kinds import POD
 
 Amounts = Mapping[str, int | Fraction]

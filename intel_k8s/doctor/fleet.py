@@ -7,10 +7,16 @@ from intel_k8s.base.names import suggestion
 from intel_k8s.doctor.installation import Installation, read_installation, where
 from intel_k8s.doctor.labelling import Labelling, read_labelling
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.doctor.scheduling import Node, decode_node
 from intel_k8s.install.changes import list_if_served
-from intel_k8s.install.components import is_ready, last_complaint, stated_reason, why_pod_is_stuck
+from intel_k8s.install.components import (
+    ARCHITECTURE,
+    is_ready,
+    last_complaint,
+    stated_reason,
+    why_pod_is_stuck,
+)
 from intel_k8s.install.predecessors import Program
+from intel_k8s.install.scheduling import Node, decode_node
 from intel_k8s.kube.errors import NotFound
 from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD
 from intel_k8s.kube.objects import (
@@ -38,8 +44,9 @@ class Fleet:
         pods = (self.pods.get(where(each.workload), {}).get(node.name) for each in programs)
         return max(filter(None, pods), key=is_ready, default=None)
 
-    def why_stuck(self, pod: Pod) -> str:
-        return self.evidence.get(where(pod)) or stated_reason(pod) or "it is starting, or its probe fails"
+    def why_stuck(self, pod: Pod, node: Node) -> str:
+        stated = stated_reason(pod, node.metadata.labels.get(ARCHITECTURE, ""))
+        return self.evidence.get(where(pod)) or stated or "it is starting, or its probe fails"
 
 
 async def read_fleet(reader: Reader, name: str = "", namespace: str = "") -> Fleet:

@@ -19,9 +19,9 @@ from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_labels import absent_families, check_label, check_other_rules
 from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
-from intel_k8s.doctor.scheduling import Node, ailment
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program
+from intel_k8s.install.scheduling import Node, ailment
 from intel_k8s.nfd.api import NODE_NAME_LABEL
 
 _CONTROL_PLANE = ("node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master")
@@ -115,7 +115,7 @@ def _check_worker(fleet: Fleet, node: Node, subject: str, programs: list[Program
     if pod := fleet.pod(programs, node):
         if is_ready(pod):
             return Note(f"the {name} runs in pod {where(pod)}")
-        cause = f"the {name}'s pod is not ready: {fleet.why_stuck(pod)}"
+        cause = f"the {name}'s pod is not ready: {fleet.why_stuck(pod, node)}"
         return finding("worker-not-ready", subject, cause, f"run `{kubectl('describe', pod)}`")
     if not fleet.sees_pods(programs[0]):
         return skipped(f"could not check the {name}'s pod")

@@ -10,7 +10,7 @@ from intel_k8s.doctor.installation import INSTALL_AGAIN
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.machine import FIRMWARE_FIX
 from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
-from intel_k8s.doctor.scheduling import Node
+from intel_k8s.install.scheduling import Node
 from intel_k8s.kube.nodes import differences, resources_patch
 from intel_k8s.nfd.rules import intel
 from intel_k8s.nfd.rules.explain import Explanation

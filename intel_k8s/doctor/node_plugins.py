@@ -12,9 +12,9 @@ from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
-from intel_k8s.doctor.scheduling import Node, Placement, ailment, placement_of
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program
+from intel_k8s.install.scheduling import Node, Placement, ailment, placement_of
 from intel_k8s.kube.kinds import Object
 from intel_k8s.kube.objects import (
     Pod,
@@ -67,7 +67,7 @@ def check_plugin(fleet: Fleet, node: Node, subject: str, family: str) -> Iterato
     if pod and is_ready(pod):
         lines = [Note(f"the plugin runs in pod {where(pod)}")]
     elif pod:
-        cause = f"the {family} plugin's pod is not ready: {fleet.why_stuck(pod)}"
+        cause = f"the {family} plugin's pod is not ready: {fleet.why_stuck(pod, node)}"
         lines = [finding("plugin-not-ready", subject, cause, f"run `{kubectl('describe', pod)}`")]
     elif not fleet.installation.known or (plugins and not fleet.sees_pods(plugins[0])):
         lines = [skipped("could not check the plugin's pod")]

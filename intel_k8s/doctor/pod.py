@@ -17,9 +17,9 @@ from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.pod_admission import Webhook, check_admission, read_webhook
 from intel_k8s.doctor.pod_files import Candidate
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.doctor.scheduling import Node, decode_node, placement_of
 from intel_k8s.doctor.spelling import check_label_names, check_resource_names
 from intel_k8s.install.components import is_ready, read_log, stated_reason, why_pod_is_stuck
+from intel_k8s.install.scheduling import Node, decode_node, placement_of
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.kinds import NODE, POD, Object
 from intel_k8s.kube.objects import (

@@ -8,7 +8,7 @@ from intel_k8s.devices.fpga import names as fpga
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
 from intel_k8s.doctor.findings import Finding, finding
 from intel_k8s.doctor.labelling import FAMILY_LABELS
-from intel_k8s.doctor.scheduling import Node, Placement
+from intel_k8s.install.scheduling import Node, Placement
 
 # Right even where no node has them. An FPGA's names are the webhook's to judge.
 _RESOURCES = {

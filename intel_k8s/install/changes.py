@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import listed
 from intel_k8s.install.components import pods_of
 from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import NotFound
-from intel_k8s.kube.kinds import CRD, Kind, Object, Shape
+from intel_k8s.kube.kinds import CRD, POD, Kind, Object, Shape
 from intel_k8s.kube.objects import (
     Manifest,
     Pod,
@@ -122,6 +123,16 @@ class Changes:
 
         await self._await_ends(workloads, removed_pods)
 
+    async def stop_pods(self, labels: str) -> None:
+        """Remove the pods with these labels, and return when they have ended."""
+
+        async def removed_pods(_: object) -> list[Pod]:
+            pods = await self.client.list(POD, labels=labels)
+            await self.delete_quietly(pods)
+            return pods
+
+        await self._await_ends([labels], removed_pods)
+
     async def outlast(self, workloads: list[Workload]) -> None:
         """Wait for the end of the pods that a rollout has replaced."""
 
@@ -131,28 +142,26 @@ class Changes:
 
         await self._await_ends(workloads, replaced_pods)
 
-    async def _await_ends(
-        self, workloads: list[Workload], leaving: Callable[[Workload], Awaitable[list[Pod]]]
-    ) -> None:
-        if self.dry_run or not workloads:
+    async def _await_ends(self, owners: list[T], leaving: Callable[[T], Awaitable[list[Pod]]]) -> None:
+        if self.dry_run or not owners:
             return
         ends_at: dict[str, float] = {}
 
         async def running() -> list[str]:
             names = []
-            for workload in workloads:
-                for pod in await leaving(workload):
+            for owner in owners:
+                for pod in await leaving(owner):
                     # A pod that outstays its grace is on a node that is away, and would hold us for ever.
                     grace = pod["spec"].get("terminationGracePeriodSeconds", 30) + 5
                     if time.monotonic() < ends_at.setdefault(
                         pod["metadata"]["uid"], time.monotonic() + grace
                     ):
-                        names.append(f"the old pods of {workload['metadata']['name']} to end")
-            return list(dict.fromkeys(names))
+                        names.append(f"the old pod {pod['metadata']['name']} to end")
+            return names
 
         if not await self.progress.wait(running):
             raise SetupError(
-                f"timed out waiting for {', '.join(await running())}",
+                f"timed out waiting for {listed(await running())}",
                 fix="run the same command again with a longer --timeout; it goes on where it stopped",
             )
 

@@ -1,12 +1,14 @@
 """Finding our workloads, and saying what holds one back. Nothing here writes."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import ApiError, Forbidden
+from intel_k8s.kube.errors import ApiError, Forbidden, NotFound
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, EVENT, MUTATING_WEBHOOK, POD
+from intel_k8s.kube.nodes import get_node
 from intel_k8s.kube.objects import (
     Manifest,
     Pod,
@@ -16,10 +18,20 @@ from intel_k8s.kube.objects import (
     condition,
 )
 from intel_k8s.manifests import webhook
-from intel_k8s.manifests.pods import COMPONENT, OURS
+from intel_k8s.manifests.pods import COMPONENT, OURS, PART_OF, PRODUCT
 
+ARCHITECTURE = "kubernetes.io/arch"
 MAX_LOG_BYTES = 1 << 20
 _PODS_EXPLAINED = 3  # a bad image holds up every pod in the same way
+# What the kernel says when it starts such an image, and containerd, Docker and CRI-O when they pull one.
+_WRONG_ARCHITECTURE = re.compile(
+    "exec format error|no match for platform|no matching manifest|no image found in [a-z ]{,20} architecture",
+    re.IGNORECASE,
+)
+_SELECTOR_SETTINGS = {
+    **dict.fromkeys(("controller", "nfd-master"), "the value controller.nodeSelector"),
+    **dict.fromkeys(("agent", "worker", "nfd-worker", "sgx"), "the value node.nodeSelector"),
+}
 
 
 @dataclass
@@ -141,15 +153,35 @@ async def why_stuck(client: Client, workload: Workload) -> list[str]:
 
 async def why_pod_is_stuck(client: Client, pod: Pod) -> str:
     """Say why a pod is not ready: from its status, else from its latest warning and the end of its log."""
-    if reason := stated_reason(pod):
+    architecture = await _architecture(client, pod) if _WRONG_ARCHITECTURE.search(stated_reason(pod)) else ""
+    if reason := stated_reason(pod, architecture):
         return reason
     running = pod.get("status", {}).get("phase") == "Running"
     evidence = [await _warning(client, pod), await last_complaint(client, pod) if running else ""]
     return "; ".join(filter(None, ["it runs but is not ready" if running else "it is starting", *evidence]))
 
 
-def stated_reason(pod: Pod) -> str:
-    """Why a pod does not run, as far as its status tells. Empty if it does not."""
+async def _architecture(client: Client, pod: Pod) -> str:
+    with contextlib.suppress(Forbidden, NotFound):
+        return (await get_node(client, pod["spec"]["nodeName"])).metadata.labels.get(ARCHITECTURE, "")
+    return ""
+
+
+def stated_reason(pod: Pod, architecture: str = "") -> str:
+    """Say why a pod does not run, if its status tells. `architecture` is its node's, where known."""
+    reason = _reason_in_status(pod)
+    if not _WRONG_ARCHITECTURE.search(reason):
+        return reason
+    component = component_of(pod) if pod["metadata"].get("labels", {}).get(PART_OF) == PRODUCT else ""
+    setting = _SELECTOR_SETTINGS.get(component, "its plugin resource's nodeSelector" if component else "")
+    selector = f"{ARCHITECTURE}: {'arm64' if architecture == 'amd64' else 'amd64'}"
+    return (
+        f"its image is not built for the node's architecture{f', {architecture}' if architecture else ''} "
+        f"({reason}); use an image that is, or add `{selector}` to {setting or 'its nodeSelector'}"
+    )
+
+
+def _reason_in_status(pod: Pod) -> str:
     status = pod.get("status") or {}
     if "deletionTimestamp" in pod["metadata"]:
         return "it is being stopped"

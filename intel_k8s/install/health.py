@@ -1,7 +1,10 @@
 """Whether an install is at work: what `status` shows and `install` waits for."""
 
+from collections import defaultdict
+
 import msgspec
 
+from intel_k8s.base.prose import listed
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import (
@@ -12,12 +15,14 @@ from intel_k8s.install.components import (
     rollout,
     why_stuck,
 )
-from intel_k8s.install.inventory import PLUGIN_KINDS
+from intel_k8s.install.inventory import PLUGIN_KINDS, plugin_family
+from intel_k8s.install.scheduling import Node, placement_of, read_nodes
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, POD
 from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.kube.objects import (
+    Workload,
     condition,
 )
 from intel_k8s.manifests import webhook
@@ -35,7 +40,7 @@ _MISSING = "it is missing; run `intel-k8s install` again"
 
 
 async def components(client: Client) -> list[Component]:
-    """Empty if nothing is installed. This is cheap enough to poll; `explain` adds the pods' reasons."""
+    """List what is installed. This is cheap enough to poll; `explain` adds the reasons."""
     workloads = await our_workloads(client)
     found = [rollout(each) for each in workloads]
     present = set(map(component_of, workloads))
@@ -52,9 +57,35 @@ async def components(client: Client) -> list[Component]:
 
 
 async def explain(client: Client, found: list[Component]) -> None:
+    """Add to each workload what holds it back, and the taints that keep it from nodes that need it."""
     for component in found:
         if component.workload and not component.healthy:
             component.problems = await why_stuck(client, component.workload)
+    nodes = None
+    for component in found:
+        workload = component.workload
+        # A worker that runs somewhere is not missed on every tainted node, but a plugin is.
+        if (
+            workload
+            and workload["kind"] == DAEMON_SET.name
+            and (plugin_family(workload) or not component.desired)
+        ):
+            nodes = await read_nodes(client) if nodes is None else nodes
+            component.problems += _kept_away(workload, nodes)
+
+
+def _kept_away(daemon_set: Workload, nodes: list[Node]) -> list[str]:
+    placement = placement_of(daemon_set["spec"]["template"]["spec"], daemon=True)
+    by_taints = defaultdict(list)
+    for node in nodes:
+        if not placement.unmet(node) and (taints := placement.untolerated(node)):
+            by_taints[", ".join(map(str, taints))].append(node.name)
+    owners = daemon_set["metadata"].get("ownerReferences", ())
+    place = next((f"{each['kind']} {each['name']}" for each in owners), "the value node.tolerations")
+    return [
+        f"the taint {taints} keeps it off {listed(names)}; add a toleration to {place}"
+        for taints, names in by_taints.items()
+    ]
 
 
 async def _unserved_resources(client: Client) -> list[Component]:
@@ -74,7 +105,7 @@ async def _unserved_resources(client: Client) -> list[Component]:
 
 
 async def operator_problem(client: Client, namespace: str) -> str:
-    """A new controller is ready before its operator leads, and only then do the plugins get its image."""
+    """Say why the operator does not lead yet. Only when it does do the plugins get a new image."""
     lease = (await client.get(LEASE, OPERATOR_LEASE, namespace) or {}).get("spec") or {}
     holder = (lease.get("holderIdentity") or "").partition("_")[0]
     pod = await client.get(POD, holder, namespace) if holder else None

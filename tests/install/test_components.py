@@ -6,6 +6,7 @@ import pytest
 
 from intel_k8s.install.components import rollout, stated_reason
 from intel_k8s.install.progress import Progress
+from intel_k8s.manifests.pods import labels
 
 
 def pod(node="n1", **status):
@@ -80,3 +81,29 @@ async def test_progress_is_plain_unless_it_goes_to_a_terminal(terminal, monkeypa
     assert await Progress(60, stream).wait(missing)
     assert "waiting for [red]x" in stream.getvalue()
     assert (stream.getvalue() == "waiting for [red]x\n") != terminal
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        {"terminated": {"exitCode": 255, "message": "exec /usr/local/bin/intel-k8s: exec format error"}},
+        {"waiting": {"reason": "ErrImagePull", "message": "no match for platform in manifest: not found"}},
+        {"waiting": {"reason": "ErrImagePull", "message": "no image found in image index for architecture"}},
+    ],
+)
+@pytest.mark.parametrize(
+    ("component", "node", "advice"),
+    [
+        ("agent", "arm64", "`kubernetes.io/arch: amd64` to the value node.nodeSelector"),
+        ("controller", "amd64", "`kubernetes.io/arch: arm64` to the value controller.nodeSelector"),
+        ("gpu-plugin", "", "`kubernetes.io/arch: amd64` to its plugin resource's nodeSelector"),
+    ],
+)
+def test_an_image_of_the_wrong_architecture_comes_with_the_selector(state, component, node, advice):
+    status = {"containerStatuses": [{"name": "main", "state": state}]}
+    stuck = {"metadata": {"labels": labels(component)}, "spec": {"nodeName": "n1"}, "status": status}
+
+    reason = stated_reason(stuck, node)
+
+    assert reason.startswith("its image is not built for the node's architecture")
+    assert reason.endswith(advice)

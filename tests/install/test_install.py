@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 
 import pytest
 
@@ -267,6 +268,23 @@ def test_status_shows_components_and_nodes_by_resources(server, install, command
     ]
     server.client.delete(master)
     assert "Deployment nfd-master: it is missing" in command("status", code=1)
+
+
+def test_status_tells_a_plugin_that_no_node_needs_from_one_that_a_taint_keeps_away(server, install, command):
+    install("--devices=sgx,gpu")
+    node = add_node(server, "n1", **PLUGINS["sgx"].node_selector)
+    server.client.patch(node, {"spec": {"taints": [{"key": "sgx", "effect": "NoSchedule"}]}})
+    for family in ("sgx", "gpu"):
+        resource = server.client.get(PLUGINS[family].kind.path(name="intel-k8s"))
+        made = server.client.apply(daemon_set(PLUGINS[family], resource, Site("intel-k8s", IMAGE)))
+        server.client.patch(made, {"status": {"observedGeneration": 1}}, subresource="status")
+
+    said = command("status", code=1)
+
+    states = {line.split()[0]: line for line in said.splitlines() if line}
+    assert states["intel-gpu-plugin-intel-k8s"].endswith("no node needs it")
+    assert states["intel-sgx-plugin-intel-k8s"].endswith("kept away by a taint")
+    assert re.search("sgx:NoSchedule.* keeps it off n1; add a toleration to SgxDevicePlugin intel-k8s", said)
 
 
 def test_uninstall_keeps_labels_and_crds_and_goes_in_a_safe_order(server, install, command):

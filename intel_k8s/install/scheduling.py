@@ -8,6 +8,8 @@ import msgspec
 from intel_k8s.admission.pod import Part, malformed
 from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.kube import nodes
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.kinds import NODE
 from intel_k8s.kube.objects import (
     Manifest,
 )
@@ -27,7 +29,12 @@ class _NodeSpec(nodes.NodeSpec):
     unschedulable: bool = False
 
 
-class _NodeStatus(nodes.NodeStatus):
+class _NodeInfo(Part):
+    kubelet_version: str = ""
+
+
+class _NodeStatus(nodes.NodeStatus, rename="camel"):
+    node_info: _NodeInfo = msgspec.field(default_factory=_NodeInfo)
     conditions: list[Condition] = []  # noqa: RUF012 (msgspec copies a default)
 
 
@@ -47,6 +54,10 @@ class Node(nodes.Node):
 
 
 decode_node = msgspec.json.Decoder(Node).decode
+
+
+async def read_nodes(client: Client) -> list[Node]:
+    return [decode_node(raw) async for page in client.pages(NODE.path(), {}) for raw in page.items or ()]
 
 
 class Requirement(Part):
@@ -148,6 +159,9 @@ class Placement(Part):
             for taint in taints
             if taint.effect in effects and not any(each.covers(taint) for each in self.tolerations or ())
         ]
+
+    def admits(self, node: Node) -> bool:
+        return not self.unmet(node) and not self.untolerated(node)
 
     def _selected(self) -> list[Requirement]:
         return [Requirement(key, "In", [value]) for key, value in (self.node_selector or {}).items()]
