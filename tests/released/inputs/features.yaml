@@ -1,0 +1,3 @@
+attributes:
+  kernel.version:
+    elements: {major: "6"}
