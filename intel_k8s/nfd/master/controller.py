@@ -1,7 +1,6 @@
 """Follows nodes, features and rules, and updates the nodes that a change touches. One lives for each term."""
 
 import asyncio
-import contextlib
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -10,8 +9,8 @@ from typing import Any, NamedTuple
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import ApiError, Forbidden, NotFound
-from intel_k8s.kube.kinds import NAMESPACE, NODE
+from intel_k8s.kube.errors import ApiError, Forbidden
+from intel_k8s.kube.kinds import NAMESPACE
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
@@ -27,7 +26,6 @@ from intel_k8s.nfd.rules.compiler import compile_object
 
 log = logging.getLogger(__name__)
 
-REFUSAL_SECONDS = 2.0  # an API server that is starting refuses for less than this
 BURST_SECONDS = 0.3  # rules that arrive this close together get one pass over the nodes
 LONGEST_BURST_SECONDS = 3.0
 REPAIR_SECONDS = 1.0  # between our writes to a node, if someone keeps undoing them
@@ -92,7 +90,7 @@ class Controller:
                     group.create_task(informer.run())
                 for informer in needed:
                     await informer.synced.wait()
-                await asyncio.gather(*map(self._listed_or_refused, optional))
+                await asyncio.gather(*(informer.answered.wait() for informer in optional))
                 for informer in optional:
                     if not informer.synced.is_set():
                         group.create_task(self._start_over_when_listed(informer))
@@ -130,20 +128,6 @@ class Controller:
         if failure := await updated:
             raise failure
         return True
-
-    async def _listed_or_refused(self, informer: Informer[Any]) -> None:
-        """Wait for a list, or for a refusal that lasts while the server answers other requests."""
-        await informer.answered.wait()
-        while not informer.synced.is_set():
-            with contextlib.suppress(ApiError):
-                await asyncio.sleep(REFUSAL_SECONDS / 2)
-                await self._client.request("GET", NODE.path(), params={"limit": "1"})
-                await asyncio.sleep(REFUSAL_SECONDS / 2)
-                try:
-                    await self._client.request("GET", informer.kind.path(), params={"limit": "1"})
-                except (Forbidden, NotFound) as error:
-                    informer.refused = error
-                    return
 
     async def _start_over_when_listed(self, informer: Informer[Any]) -> None:
         await informer.synced.wait()

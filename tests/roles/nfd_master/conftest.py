@@ -2,8 +2,9 @@ import logging
 
 import pytest
 
+from intel_k8s.host import reloader
+from intel_k8s.kube import watch
 from intel_k8s.nfd.master import collector, controller, groups, inventory, updater
-from intel_k8s.roles.nfd_master import role
 from tests.cluster.apiserver import ApiServer
 from tests.roles.nfd_master.environment import Environment
 
@@ -23,11 +24,11 @@ def hurry(monkeypatch, caplog):
         (collector, "RETURN_SECONDS", 0.2),
         (controller, "BURST_SECONDS", 0.05),
         (controller, "POLL_SECONDS", 0.3),
-        (controller, "REFUSAL_SECONDS", 0.4),
+        (watch, "REFUSAL_SECONDS", 0.4),
         (controller, "REPAIR_SECONDS", 0.05),
         (groups, "BATCH_SECONDS", 0.05),
         (inventory, "PUT_BACK_SECONDS", 0.2),
-        (role, "CONFIG_SETTLE_SECONDS", 0.05),
+        (reloader, "SETTLE_SECONDS", 0.05),
         (updater, "STATUS_RETRY_SECONDS", 0.3),
     ]:
         monkeypatch.setattr(module, name, seconds)
