@@ -1,1 +1,1 @@
-"""Pod mutations: a pod goes in, a JSON patch comes out."""
+"""A mutating admission webhook: reviews, patches, the server and its certificate. It knows no family."""

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 
+from intel_k8s.admission.certificates import bundles, split_bundle
 from intel_k8s.doctor.findings import Line, Note, finding
 from intel_k8s.kube.objects import (
     ConfigMap,
     WebhookConfiguration,
     data_of,
 )
-from intel_k8s.roles.webhook.certificates import bundles, split_bundle
 
 _MOST_NOTICE = datetime.timedelta(days=30)
 

@@ -23,7 +23,7 @@ class Reloader(Generic[T]):
     """Holds in `value` what `load` last made of some files. While they are broken, the last good value stays.
 
     `load` raises SetupError, and so does the constructor: at the start there is nothing to fall back on.
-    `on_stale` hears whether the files are broken; a gauge's `set` fits.
+    `on_stale` hears whether the files are broken, and `problem` is the line that the log then gets.
     """
 
     def __init__(
@@ -32,11 +32,13 @@ class Reloader(Generic[T]):
         paths: Sequence[str],
         load: Callable[[], T],
         on_stale: Callable[[bool], None] = lambda stale: None,
+        problem: str = "keeping the last good {what}: {cause}; {fix}",
     ) -> None:
         self._what = what
         self._paths = paths
         self._load = load
         self._on_stale = on_stale
+        self._problem = problem
         self._problems = ProblemLog(log)
         self._stale = False
         self._loaded = self._versions()
@@ -59,7 +61,7 @@ class Reloader(Generic[T]):
         try:
             self.value = await asyncio.to_thread(self._load)
         except SetupError as error:
-            problems.append(f"keeping the last good {self._what}: {error.cause}; {error.fix}")
+            problems.append(self._problem.format(what=self._what, cause=error.cause, fix=error.fix))
         self._stale = bool(problems)
         self._problems.report(problems)
         self._on_stale(self._stale)

@@ -17,7 +17,7 @@ K = TypeVar("K", bound=Hashable)
 
 
 class WorkQueue(Generic[K]):
-    """A name waits at most once and is never handled twice at a time. Failures are retried with back-off."""
+    """Hands names to a reconciler, each once at a time, and retries those that fail with back-off by name."""
 
     def __init__(self, what: str, handle: Callable[[K], Awaitable[None]]) -> None:
         self._what = what
@@ -25,11 +25,12 @@ class WorkQueue(Generic[K]):
         self._line: asyncio.Queue[K] = asyncio.Queue()
         self._wanted: set[K] = set()
         self._active: set[K] = set()
-        self._retries: dict[K, tuple[Iterator[float], asyncio.TimerHandle]] = {}
+        self._backoffs: dict[K, Iterator[float]] = {}
+        self._timers: dict[K, asyncio.TimerHandle] = {}
         self._problems = ProblemLog(log)
 
     def __len__(self) -> int:
-        return len(self._wanted | self._active | self._retries.keys())
+        return len(self._wanted | self._active | self._backoffs.keys())
 
     def add(self, name: K) -> None:
         if name not in self._wanted:
@@ -37,13 +38,22 @@ class WorkQueue(Generic[K]):
             if name not in self._active:
                 self._line.put_nowait(name)
 
+    def add_after(self, name: K, seconds: float) -> None:
+        """Ask for a later pass. An earlier pass, or another call, cancels it."""
+        self._cancel_timer(name)
+        self._timers[name] = asyncio.get_running_loop().call_later(seconds, self.add, name)
+
+    def _cancel_timer(self, name: K) -> None:
+        if timer := self._timers.pop(name, None):
+            timer.cancel()
+
     async def run(self, workers: int = 1) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 for _ in range(workers):
                     group.create_task(self._work())
         finally:
-            for _, timer in self._retries.values():
+            for timer in self._timers.values():
                 timer.cancel()
 
     async def _work(self) -> None:
@@ -60,9 +70,8 @@ class WorkQueue(Generic[K]):
             await asyncio.sleep(0)  # thousands of names with nothing to write must not starve the probes
 
     async def _attempt(self, name: K) -> None:
-        pauses, timer = self._retries.pop(name, (None, None))
-        if timer:
-            timer.cancel()
+        self._cancel_timer(name)
+        pauses = self._backoffs.pop(name, None)
         try:
             await self._handle(name)
         except Conflict:
@@ -78,5 +87,5 @@ class WorkQueue(Generic[K]):
             self._problems.report([])
             self._problems.report([], name)
             return
-        pauses = pauses or delays(0.05, 15)
-        self._retries[name] = pauses, asyncio.get_running_loop().call_later(next(pauses), self.add, name)
+        self._backoffs[name] = pauses or delays(0.05, 15)
+        self.add_after(name, next(self._backoffs[name]))

@@ -25,8 +25,7 @@ prometheus_client.REGISTRY.unregister(prometheus_client.GC_COLLECTOR)
 prometheus_client.REGISTRY.unregister(prometheus_client.PLATFORM_COLLECTOR)
 
 
-@contextlib.asynccontextmanager
-async def serve_health(addresses: Mapping[str, bool], roles: Mapping[str, Readiness]) -> AsyncIterator[None]:
+def health_app(roles: Mapping[str, Readiness]) -> web.Application:
     async def healthz(_: web.Request) -> web.Response:
         return web.Response(text="ok\n")
 
@@ -45,7 +44,13 @@ async def serve_health(addresses: Mapping[str, bool], roles: Mapping[str, Readin
 
     app = web.Application()
     app.add_routes([web.get("/healthz", healthz), web.get("/readyz", readyz), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    return app
+
+
+@contextlib.asynccontextmanager
+async def serve_health(addresses: Mapping[str, bool], roles: Mapping[str, Readiness]) -> AsyncIterator[None]:
+    """Serve on each address. One that is taken is fatal only if the user asked for it."""
+    runner = web.AppRunner(health_app(roles), access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
         for address, asked_for in addresses.items():

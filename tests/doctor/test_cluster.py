@@ -7,12 +7,12 @@ import time
 
 import pytest
 
+from intel_k8s.admission.certificates import Stored, issue, secret_data
 from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, SECRET
 from intel_k8s.manifests import plugins, webhook
 from intel_k8s.manifests.rbac import manifest
 from intel_k8s.nfd.api import NODE_FEATURE
-from intel_k8s.roles.webhook.certificates import Stored, issue, secret_data
 from tests.cluster.apiserver import WRITES
 from tests.doctor.cluster_state import HOME, pod, term
 from tests.doctor.support import HEALTHY

@@ -41,3 +41,15 @@ async def test_failures_are_retried_and_logged_once_and_hold_nobody_up(caplog):
         await soon(lambda: len(queue) == 0)
     assert sorted(done) == ["away", "bug", "fine"]
     assert caplog.text.count("no answer") == caplog.text.count("this is a bug") == 1
+
+
+async def test_a_handler_can_ask_for_its_next_pass():
+    async def handle(name):
+        passes.append(name)
+        queue.add_after(name, 0.01 if len(passes) < 3 else 600)
+
+    passes, queue = [], WorkQueue("thing", handle)
+    queue.add("a")
+    async with running(queue.run()):
+        await soon(lambda: len(passes) == 3)
+        assert len(queue) == 0

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -11,18 +10,17 @@ from intel_k8s.admission import fpga
 from intel_k8s.admission.mappings import KINDS, Catalog, FpgaMapping, read_mapping
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Pod, extended_amounts
+from intel_k8s.admission.server import NotReady
 from intel_k8s.base.documents import line_of, read_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.fpga.names import PREFIX
-from intel_k8s.roles.webhook.server import NotReady
+from intel_k8s.host.reloader import Reloader
 
 if TYPE_CHECKING:
     from intel_k8s.kube.client import Client
 
 log = logging.getLogger(__name__)
-
-POLL_SECONDS = 0.5
 
 
 class FileMappings:
@@ -30,24 +28,14 @@ class FileMappings:
         self._path = path
         self._shared_namespace = shared_namespace
         self._problems = ProblemLog(log)
-        self._stamp = _stamp(path)
-        self._catalog = self._read()
+        problem = "{cause}; keeping the previous mappings"
+        self._file = Reloader("FPGA mappings", [path], self._read, problem=problem)
 
     def mutate(self, pod: Pod, namespace: str) -> Patch:
-        return fpga.mutate(pod, self._catalog.names(namespace))
+        return fpga.mutate(pod, self._file.value.names(namespace))
 
     async def follow(self) -> None:
-        stamp = self._stamp
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            before, stamp = stamp, _stamp(self._path)
-            if stamp == self._stamp or stamp != before:  # one that has just changed may be half written
-                continue
-            self._stamp = stamp
-            try:
-                self._catalog = self._read()
-            except SetupError as error:
-                self._problems.report([f"{error.cause}; keeping the previous mappings"])
+        await self._file.follow()
 
     def _read(self) -> Catalog:
         mappings, problems = [], []
@@ -62,14 +50,6 @@ class FileMappings:
         self._problems.report(f"{problem}; skipping it" for problem in problems)
         log.info("read %d FPGA mappings from %s", len(mappings), self._path)
         return Catalog(mappings, self._shared_namespace)
-
-
-def _stamp(path: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_ctime_ns
 
 
 class ClusterMappings:

@@ -7,12 +7,12 @@ from intel_k8s.admission import fpga_table, sgx
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Pod
 from intel_k8s.admission.review import Mutation
+from intel_k8s.admission.server import serve
+from intel_k8s.admission.tls import Identity, serve_files
 from intel_k8s.base.readiness import Readiness
-from intel_k8s.manifests.webhook import FPGA_PATH, SGX_PATH
+from intel_k8s.manifests.webhook import FPGA_PATH, SERVICE, SGX_PATH
 from intel_k8s.roles.webhook.mappings import ClusterMappings, FileMappings
-from intel_k8s.roles.webhook.server import serve
 from intel_k8s.roles.webhook.settings import Settings
-from intel_k8s.roles.webhook.tls import CertificateFiles, Identity
 
 OLD_SGX_PATH = "/pods-sgx"
 
@@ -43,15 +43,21 @@ async def run(settings: Settings, readiness: Readiness) -> None:
             group.create_task(from_file.follow())
 
         if settings.self_signed:
-            from intel_k8s.roles.webhook.rotator import CertRotator  # only this needs cryptography
+            from intel_k8s.admission.rotator import CertRotator  # only this needs cryptography
 
-            rotator = CertRotator(client, identity, settings)
+            rotator = CertRotator(
+                client,
+                identity,
+                SERVICE,
+                settings.secret_name,
+                settings.registration_name,
+                settings.cert_lifetime,
+            )
             group.create_task(rotator.run())
             readiness.waiting(f"a certificate that the API server trusts (Secret {settings.secret_name})")
             await rotator.trusted.wait()
         else:
-            files = CertificateFiles(identity, settings.tls_cert_file, settings.tls_private_key_file)
-            files.load()
+            files = serve_files(identity, settings.tls_cert_file, settings.tls_private_key_file)
             group.create_task(files.follow())
 
         routes = {FPGA_PATH: mutate_fpga, SGX_PATH: _mutate_sgx, OLD_SGX_PATH: _mutate_sgx}

@@ -8,9 +8,9 @@ import threading
 
 import pytest
 
+from intel_k8s.admission import certificates
 from intel_k8s.manifests import webhook as manifests
 from intel_k8s.manifests.crds.fpga import fpga_crds
-from intel_k8s.roles.webhook import certificates
 from tests.admission.pods import (
     ARRIA10,
     ENCLAVE,

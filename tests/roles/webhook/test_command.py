@@ -1,11 +1,14 @@
 """The real command, with certificate files and no cluster."""
 
+import contextlib
 import json
+import socket
 import ssl
 
 import pytest
 import yaml
 
+from intel_k8s.admission.server import MAX_CONNECTIONS
 from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.cli import flags
 from intel_k8s.cli.commands import ORIGINAL_NAMES
@@ -147,3 +150,17 @@ def test_a_file_with_no_usable_mapping_is_an_error(tmp_path):
     (file := tmp_path / "pod.yaml").write_text(yaml.safe_dump(SGX_POD))
     with pytest.raises(SetupError, match="line 1: it is not an AcceleratorFunction"):
         FileMappings(str(file), "")
+
+
+def test_idle_connections_beyond_the_limit_do_not_shut_a_review_out(start, authority, pair):
+    webhook = Webhook(start, *file_flags(pair), authority=authority).ready()
+    with contextlib.ExitStack() as stack:
+        for _ in range(MAX_CONNECTIONS + 100):
+            stack.enter_context(socket.create_connection(("127.0.0.1", webhook.port)))
+        assert "patch" in webhook.ask("/pods-sgx", SGX_POD)
+        eventually(lambda: metric(webhook.metrics, "process_open_fds") < MAX_CONNECTIONS + 50)
+    eventually(lambda: metric(webhook.metrics, "process_open_fds") < 50)
+    assert "patch" in webhook.ask("/pods-sgx", SGX_POD)
+    assert webhook.process.stop() == 0
+    assert webhook.process.log.count("which is the limit") == 1
+    assert "Traceback" not in webhook.process.log

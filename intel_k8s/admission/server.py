@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import socket
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from typing import get_args
@@ -13,9 +14,11 @@ from prometheus_client import Counter
 
 from intel_k8s.admission.review import Mutation, Outcome, answer
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
 
 log = logging.getLogger(__name__)
 
+MAX_CONNECTIONS = 512  # each API server uses a few; the usual limit on open files is 1024
 MAX_BODY_BYTES = 8 << 20  # the API server takes objects of up to 3 MiB
 MAX_BUFFERED_BYTES = 3 * MAX_BODY_BYTES  # of all the bodies that are still arriving
 STALL_SECONDS = 10  # for a handshake, a first request or a body; the API server gives up as soon
@@ -33,18 +36,21 @@ class NotReady(Exception):
 REVIEWS = Counter("intel_k8s_webhook_reviews_total", "Requests to the webhook.", ("path", "outcome"))
 
 
-class _Server:
+class ReviewServer:
     def __init__(self, routes: Mapping[str, Mutation]) -> None:
         self._routes = routes
         http_log = logging.getLogger(f"{__name__}.http")
         http_log.addFilter(_is_our_fault)
         self._http = web.Server(
-            self._handle,
+            self.handle,
             logger=http_log,
             access_log=None,
             keepalive_timeout=IDLE_SECONDS,
             auto_decompress=False,
         )
+        self._sockets: dict[web.RequestHandler, socket.socket] = {}  # the one longest unused comes first
+        self._handshakes: set[asyncio.Task[None]] = set()
+        self._problems = ProblemLog(log)
         self._silent: set[web.RequestHandler] = set()  # connections that have sent no request yet
         self._receiving = 0
         self._buffered = 0
@@ -53,19 +59,51 @@ class _Server:
             for outcome in get_args(Outcome):
                 REVIEWS.labels(path, outcome)  # a rate needs the series to exist before its first count
 
-    def connect(self) -> web.RequestHandler:
-        def drop_if_silent() -> None:
-            if connection in self._silent:
-                self._silent.remove(connection)
-                connection.force_close()
+    async def accept(self, listener: socket.socket, tls: ssl.SSLContext) -> None:
+        """Take connections. asyncio's own server could neither count nor end those still in a handshake."""
+        loop = asyncio.get_running_loop()
 
-        connection = self._http()
-        self._silent.add(connection)
-        asyncio.get_running_loop().call_later(STALL_SECONDS, drop_if_silent)
-        return connection
+        async def shake_hands(connection: web.RequestHandler, accepted: socket.socket) -> None:
+            with contextlib.suppress(OSError):
+                await loop.connect_accepted_socket(lambda: connection, accepted, ssl=tls)
+
+        while True:
+            try:
+                accepted, _ = await loop.sock_accept(listener)
+            except OSError as error:
+                self._problems.report([f"cannot accept a connection: {error.strerror}"])
+                await asyncio.sleep(0.1)
+                continue
+            self._make_room()
+            self._sockets[connection := self._http()] = accepted
+            self._silent.add(connection)
+            loop.call_later(STALL_SECONDS, self._drop_if_silent, connection)
+            self._handshakes.add(task := asyncio.create_task(shake_hands(connection, accepted)))
+            task.add_done_callback(self._handshakes.discard)
+            await asyncio.sleep(0)  # a flood of connections must not starve the reviews
+
+    def _make_room(self) -> None:
+        """Stay within the limit. To refuse newcomers would let idle clients shut the API server out."""
+        if len(self._sockets) >= MAX_CONNECTIONS:
+            self._sockets = {key: each for key, each in self._sockets.items() if each.fileno() != -1}
+        if len(self._sockets) >= MAX_CONNECTIONS:
+            limit = f"{MAX_CONNECTIONS} connections are open, which is the limit"
+            self._problems.report([f"{limit}, so each new one closes the one that is longest unused"])
+            self._drop(next(iter(self._sockets)))
+        elif len(self._sockets) < MAX_CONNECTIONS / 2:
+            self._problems.report([])
+
+    def _drop_if_silent(self, connection: web.RequestHandler) -> None:
+        if connection in self._silent:
+            self._drop(connection)
+
+    def _drop(self, connection: web.RequestHandler) -> None:
+        self._silent.discard(connection)
+        with contextlib.suppress(KeyError, OSError):  # it has ended already
+            self._sockets.pop(connection).shutdown(socket.SHUT_RDWR)
 
     async def drain(self) -> None:
-        """aiohttp's own shutdown stops reading at once, which would lose a body that is half way here."""
+        """Finish the requests in hand. aiohttp's own shutdown would lose a body that is half way here."""
         self._stopping = True
         await asyncio.sleep(LINGER_SECONDS)
         while self._receiving:  # noqa: ASYNC110 (each ends within STALL_SECONDS)
@@ -73,8 +111,10 @@ class _Server:
         self._http.pre_shutdown()
         await self._http.shutdown(timeout=1)
 
-    async def _handle(self, request: web.BaseRequest) -> web.Response:
+    async def handle(self, request: web.BaseRequest) -> web.Response:
         self._silent.discard(request.protocol)
+        if accepted := self._sockets.pop(request.protocol, None):
+            self._sockets[request.protocol] = accepted
         path = request.path
         if (mutate := self._routes.get(path)) is None:
             return web.Response(status=404, text=f"the paths are {', '.join(self._routes)}\n")
@@ -138,7 +178,7 @@ def _reject(path: str, outcome: str, status: int, reason: str) -> web.Response:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """aiohttp logs a traceback for each request that is not HTTP, so any client could flood the log."""
+    """Filter out aiohttp's traceback for a request that is not HTTP: any client could flood the log."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
@@ -146,19 +186,24 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 async def serve(
     routes: Mapping[str, Mutation], address: str, port: int, tls: ssl.SSLContext
 ) -> AsyncIterator[None]:
-    server = _Server(routes)
+    """Answer reviews at each route for as long as the block runs."""
+    server = ReviewServer(routes)
+    both = not address and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if both or ":" in address else socket.AF_INET
     try:
-        listener = await asyncio.get_running_loop().create_server(
-            server.connect, address or None, port, ssl=tls, ssl_handshake_timeout=STALL_SECONDS, backlog=1024
-        )
+        listener = socket.create_server((address, port), family=family, backlog=1024, dualstack_ipv6=both)
     except OSError as error:
         raise SetupError(
-            f"cannot listen on {address}:{port}: {error.strerror}",
+            f"cannot listen on {address}:{port}: {str(error.strerror).partition(' (while')[0]}",
             fix="choose another with --port and --bind-address",
         ) from error
-    log.info("serving %s on %s:%d", ", ".join(routes), address, listener.sockets[0].getsockname()[1])
+    listener.setblocking(False)
+    log.info("serving %s on %s:%d", ", ".join(routes), address, listener.getsockname()[1])
+    accepting = asyncio.create_task(server.accept(listener, tls))
     try:
         yield
     finally:
+        accepting.cancel()
+        await asyncio.wait([accepting])
         listener.close()
         await server.drain()

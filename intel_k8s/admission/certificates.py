@@ -17,9 +17,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from intel_k8s.admission.tls import KeyPair, context_for
 from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.kinds import Object
-from intel_k8s.roles.webhook.tls import KeyPair, context_for
 
 FORMAT = b"1"  # every later release has to read this one
 BACKDATING = 3600  # seconds by which an API server's clock may be behind ours

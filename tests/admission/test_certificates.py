@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from intel_k8s.admission import certificates
 from intel_k8s.base.errors import SetupError
 from intel_k8s.manifests.webhook import registration
-from intel_k8s.roles.webhook import certificates
 
 FORMAT_1 = yaml.safe_load(Path(__file__).with_name("secret-format-1.yaml").read_text())
 

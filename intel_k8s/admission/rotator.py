@@ -9,24 +9,19 @@ Every replica runs the same pass, and resource versions settle who writes. A ren
 
 import asyncio
 import base64
-import contextlib
 import logging
 import time
 
 from prometheus_client import Counter, Gauge
 
-from intel_k8s.base.errors import SetupError
+from intel_k8s.admission import certificates
+from intel_k8s.admission.certificates import Certificate, Stored
+from intel_k8s.admission.tls import Identity
 from intel_k8s.base.logs import ProblemLog
-from intel_k8s.base.retry import delays
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import Conflict
 from intel_k8s.kube.kinds import MUTATING_WEBHOOK, SECRET, Object
+from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Informer, whole_object
-from intel_k8s.manifests.webhook import SERVICE
-from intel_k8s.roles.webhook import certificates
-from intel_k8s.roles.webhook.certificates import Certificate, Stored
-from intel_k8s.roles.webhook.settings import Settings
-from intel_k8s.roles.webhook.tls import Identity
 
 log = logging.getLogger(__name__)
 
@@ -44,13 +39,22 @@ ISSUED = Counter("intel_k8s_webhook_certificates_issued_total", "Certificates th
 
 
 class CertRotator:
-    def __init__(self, client: Client, identity: Identity, settings: Settings) -> None:
+    def __init__(
+        self,
+        client: Client,
+        identity: Identity,
+        service: str,
+        secret: str,
+        registration: str,
+        lifetime: float,
+    ) -> None:
         self.trusted = asyncio.Event()  # set once there is a certificate to serve
         self._client = client
         self._identity = identity
-        self._secret_name = settings.secret_name
-        self._registration_name = settings.registration_name
-        self._lifetime = settings.cert_lifetime
+        self._default_host = f"{service}.{client.namespace}.svc"
+        self._secret_name = secret
+        self._registration_name = registration
+        self._lifetime = lifetime
         self._switch_after = min(SWITCH_SECONDS, self._lifetime / 12)
         self._overlap = min(OVERLAP_SECONDS, self._lifetime / 3)
         self._serving: Certificate | None = None
@@ -58,7 +62,12 @@ class CertRotator:
         self._problems = ProblemLog(log)
 
     async def run(self) -> None:
-        changed = asyncio.Event()
+        async def reconcile(name: str) -> None:
+            queue.add_after(name, await self._reconcile())
+            await asyncio.sleep(0.1)  # so that a fight with another writer stays slow
+
+        queue = WorkQueue("certificate", reconcile)
+        queue.add(self._secret_name)
         watched = ((SECRET, self._secret_name), (MUTATING_WEBHOOK, self._registration_name))
         async with asyncio.TaskGroup() as group:
             for kind, name in watched:
@@ -66,31 +75,16 @@ class CertRotator:
                     self._client,
                     kind,
                     whole_object,
-                    lambda *_: changed.set(),
+                    lambda *_: queue.add(self._secret_name),
                     namespace=self._client.namespace,
                     fields=f"metadata.name={name}",
                     metadata_only=True,
                 )
                 group.create_task(informer.run())
-            pauses = delays(0.1, 5)
-            while True:
-                changed.clear()
-                try:
-                    wait = await self._reconcile()
-                    self._problems.report([])
-                    pauses = delays(0.1, 5)
-                except Conflict:  # another replica was first, and the next pass takes its work
-                    wait = next(pauses)
-                except SetupError as error:
-                    self._problems.report([f"cannot keep the certificate: {error.cause}; {error.fix}"])
-                    wait = next(pauses)
-                await asyncio.sleep(0.1)  # so that a fight with another writer stays slow
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(wait):
-                        await changed.wait()
+            await queue.run()
 
     async def _reconcile(self) -> float:
-        """One pass. Returns the seconds until the next is due."""
+        """Take whichever steps are due, and return the seconds until the next."""
         # Read afresh and in this order, the Secret is never older than the caBundle that we may replace.
         registration = await self._client.get(MUTATING_WEBHOOK, self._registration_name)
         secret = await self._client.get(SECRET, self._secret_name, self._client.namespace)
@@ -98,7 +92,7 @@ class CertRotator:
             f"there is no MutatingWebhookConfiguration {self._registration_name}, so no pod is sent here yet"
         )
         self._problems.report([] if registration else [absent], "registration")
-        hosts = certificates.hosts_called(registration) or {f"{SERVICE}.{self._client.namespace}.svc"}
+        hosts = certificates.hosts_called(registration) or {self._default_host}
 
         secret = secret or await self._create_secret()
         stored = self._read(secret)
@@ -133,7 +127,7 @@ class CertRotator:
         return issued + min(expires - issued, self._lifetime) * 2 / 3
 
     def _trusted_for(self, stored: Stored) -> float:
-        """By our own clock alone, so that replicas need not agree on the time."""
+        """Return how long the current CA has been registered, by our clock: replicas' clocks may differ."""
         authority, since = self._trusted_since or (b"", 0)
         return time.monotonic() - since if authority == stored.current.authority else 0
 
@@ -145,7 +139,7 @@ class CertRotator:
             return None
 
     def _renewed(self, old: Stored | None, registration: Object | None, hosts: set[str]) -> Stored:
-        """Whatever another replica may still be serving stays trusted, even if the Secret has been lost."""
+        """Issue a certificate. What another replica may be serving stays trusted, even with no Secret."""
         current = certificates.issue(hosts, time.time(), self._lifetime)
         previous = self._serving or (old and old.current)
         authorities = [
@@ -157,7 +151,7 @@ class CertRotator:
         return Stored(current, tuple(dict.fromkeys(authorities))[:MAX_AUTHORITIES], previous)
 
     async def _create_secret(self) -> Object:
-        """Empty, so that it does no harm when two replicas do it."""
+        """Create the Secret empty, so that it does no harm when two replicas do it."""
         metadata = {"name": self._secret_name, "namespace": self._client.namespace}
         return await self._client.apply({"apiVersion": "v1", "kind": SECRET.name, "metadata": metadata})
 

@@ -7,11 +7,12 @@ import ssl
 
 import pytest
 
-from intel_k8s.admission import sgx
-from intel_k8s.roles.webhook import server
-from intel_k8s.roles.webhook.tls import CertificateFiles, Identity
+from intel_k8s.admission import server, sgx
+from intel_k8s.admission.tls import Identity, serve_files
 from tests.roles.webhook.support import SGX_REVIEW
 from tests.support import free_port
+
+ROUTES = {"/sgx": lambda pod, _: sgx.mutate(pod)}
 
 
 def post(body=b"", content_type="application/json", length=None, extra=""):
@@ -35,9 +36,8 @@ async def send(authority, pair, caplog):
         return reader
 
     identity, port, writers = Identity(), free_port(), []
-    CertificateFiles(identity, *map(str, pair)).load()
-    routes = {"/sgx": lambda pod, _: sgx.mutate(pod)}
-    async with server.serve(routes, "127.0.0.1", port, identity.listening_context):
+    serve_files(identity, *map(str, pair))
+    async with server.serve(ROUTES, "127.0.0.1", port, identity.listening_context):
         yield send
         assert b'"allowed":true' in await (await send(post(SGX_REVIEW))).read()
         for writer in writers:
@@ -93,3 +93,33 @@ async def test_large_bodies_share_one_budget_that_small_ones_do_not_need(send, m
         "too many large reviews are arriving at once\n",
     )
     assert (await reply(await send(post(SGX_REVIEW + b" " * 100_000))))[0] == 200
+
+
+@pytest.mark.parametrize("tls", [True, False], ids=["idle", "in-a-handshake"])
+async def test_at_the_limit_the_connection_longest_unused_makes_room(send, monkeypatch, caplog, tls):
+    monkeypatch.setattr(server, "MAX_CONNECTIONS", 4)
+    monkeypatch.setattr(server, "STALL_SECONDS", 600)
+    for _ in range(6):  # those that have ended take no room
+        await (await send(post(SGX_REVIEW))).read()
+    assert "the limit" not in caplog.text
+    idle = [await send(b"", tls=tls) for _ in range(6)]
+    assert (await reply(await send(post(SGX_REVIEW))))[0] == 200
+    assert [await each.read() for each in idle[:3]] == [b""] * 3
+    assert not any(each.at_eof() for each in idle[3:])
+    assert caplog.text.count("4 connections are open, which is the limit") == 1
+    caplog.clear()
+
+
+async def test_each_path_has_its_own_mutation(aiohttp_raw_server, aiohttp_client):
+    def not_ready(pod, namespace):
+        raise server.NotReady("the mappings are on their way")
+
+    reviews = server.ReviewServer({"/sgx": ROUTES["/sgx"], "/later": not_ready})
+    client = await aiohttp_client(await aiohttp_raw_server(reviews.handle))
+    headers = {"Content-Type": "application/json"}
+    mutated, later, other = [
+        await client.post(path, data=SGX_REVIEW, headers=headers) for path in ("/sgx", "/later", "/other")
+    ]
+    assert (await mutated.json())["response"]["patchType"] == "JSONPatch"
+    assert (later.status, await later.text()) == (503, "the mappings are on their way\n")
+    assert (other.status, await other.text()) == (404, "the paths are /sgx, /later\n")

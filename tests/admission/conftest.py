@@ -1,0 +1,1 @@
+from tests.roles.webhook.conftest import authority, pair  # noqa: F401 (fixtures)
