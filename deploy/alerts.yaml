@@ -1,3 +1,4 @@
+# Copied from intel_k8s/manifests/alerts.yaml by `make deploy`.
 # Prometheus alert rules for intel-k8s. docs/monitoring.md says how to load them and how to scrape the pods.
 groups:
   - name: intel-k8s

@@ -194,11 +194,11 @@ spec:
         - --host-prefix=/host-
         - --device-plugin.devices=sgx
         - --device-plugin.devices=fpga
+        - --device-plugin.fpga-mode=region
         - --device-plugin.devices=gpu
         - --device-plugin.devices=dsa
         - --device-plugin.devices=iaa
         - --device-plugin.devices=npu
-        - --device-plugin.fpga-mode=region
         env:
         - name: NODE_NAME
           valueFrom:
@@ -338,8 +338,6 @@ spec:
         hostPath:
           path: /opt/intel/fpga-sw
           type: DirectoryOrCreate
-      nodeSelector:
-        kubernetes.io/os: linux
       initContainers:
       - name: intel-fpga-initcontainer
         image: localhost/intel-k8s:0.1.0
@@ -369,3 +367,6 @@ spec:
         volumeMounts:
         - name: intel-fpga-sw
           mountPath: /opt/intel/fpga-sw
+      nodeSelector:
+        kubernetes.io/os: linux
+      priorityClassName: system-node-critical

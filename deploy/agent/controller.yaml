@@ -380,8 +380,6 @@ spec:
         configMap:
           name: nfd-master-conf
           optional: true
-      nodeSelector:
-        kubernetes.io/os: linux
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
@@ -392,3 +390,6 @@ spec:
                   app.kubernetes.io/part-of: intel-k8s
                   app.kubernetes.io/component: controller
               topologyKey: kubernetes.io/hostname
+      nodeSelector:
+        kubernetes.io/os: linux
+      priorityClassName: system-cluster-critical

@@ -617,6 +617,1332 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: sgxdeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: SgxDevicePlugin
+    listKind: SgxDevicePluginList
+    plural: sgxdeviceplugins
+    singular: sgxdeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the SGX device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              enclaveLimit:
+                type: integer
+                description: How many containers on a node may run enclaves. Unset means 1.
+                minimum: 1
+              provisionLimit:
+                type: integer
+                description: How many may use the provision device. Unset means 1.
+                minimum: 1
+              dcapInfraResources:
+                type: boolean
+                description: Also offer qe and registration.
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: fpgadeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: FpgaDevicePlugin
+    listKind: FpgaDevicePluginList
+    plural: fpgadeviceplugins
+    singular: fpgadeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the FPGA device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              mode:
+                type: string
+                description: Offer programmed functions, regions to program, or regions with their management device. Unset means af.
+                enum:
+                - af
+                - region
+                - regiondevel
+              legacyNames:
+                type: boolean
+                description: Name functions af-<function ID>, as the webhook's preprogrammed mode expects.
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: gpudeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: GpuDevicePlugin
+    listKind: GpuDevicePluginList
+    plural: gpudeviceplugins
+    singular: gpudeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the GPU device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              enableMonitoring:
+                type: boolean
+                description: Also offer a resource that holds every card.
+              monitoringMode:
+                type: string
+                description: One monitoring resource, or one for each driver.
+                enum:
+                - single
+                - split
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one card. Unset means 1.
+                minimum: 1
+              preferredAllocationPolicy:
+                type: string
+                description: Spread containers over shared cards, or fill one card first. Unset means none.
+                enum:
+                - balanced
+                - packed
+                - none
+              allowIDs:
+                type: string
+                description: Offer only the cards with these PCI device IDs, such as 0x56c0,0x56c1.
+                pattern: ^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$
+              denyIDs:
+                type: string
+                description: Leave out the cards with these PCI device IDs, such as 0x56c0,0x56c1.
+                pattern: ^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$
+              bypathMode:
+                type: string
+                description: Which links of /dev/dri/by-path a container gets.
+                enum:
+                - none
+                - single
+                - all
+              resourceManager:
+                type: boolean
+                description: Only for Intel's images 0.22 to 0.32.
+            x-kubernetes-validations:
+            - rule: '!has(self.preferredAllocationPolicy) || self.preferredAllocationPolicy == ''none'' || (has(self.sharedDevNum) && self.sharedDevNum > 1)'
+              message: the balanced and packed policies need a sharedDevNum above 1
+            - rule: '!((has(self.allowIDs) && size(self.allowIDs) > 0) && (has(self.denyIDs) && size(self.denyIDs) > 0))'
+              message: give allowIDs or denyIDs, not both
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: qatdeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: QatDevicePlugin
+    listKind: QatDevicePluginList
+    plural: qatdeviceplugins
+    singular: qatdeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the QAT device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              dpdkDriver:
+                type: string
+                description: The driver that virtual functions are moved to. Unset means vfio-pci.
+                enum:
+                - igb_uio
+                - vfio-pci
+              kernelVfDrivers:
+                type: array
+                description: The generations of QAT to offer, by their virtual functions' drivers. Unset means c6xxvf, 4xxxvf.
+                items:
+                  type: string
+                  enum:
+                  - dh895xccvf
+                  - c3xxxvf
+                  - c6xxvf
+                  - d15xxvf
+                  - c4xxxvf
+                  - 4xxxvf
+                  - 420xxvf
+                  - 6xxxvf
+              maxNumDevices:
+                type: integer
+                description: The most virtual functions to take on a node. Unset means 32.
+                minimum: 1
+              preferredAllocationPolicy:
+                type: string
+                description: Spread a container's functions over the devices, or fill one device first.
+                enum:
+                - balanced
+                - packed
+              provisioningConfig:
+                type: string
+                description: A ConfigMap with the init container's settings.
+            x-kubernetes-validations:
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
+              message: provisioningConfig needs an initImage to read it
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.kernelVfDrivers) && (''4xxxvf'' in self.kernelVfDrivers || ''420xxvf'' in self.kernelVfDrivers || ''6xxxvf'' in self.kernelVfDrivers))'
+              message: provisioningConfig needs 4xxxvf, 420xxvf or 6xxxvf in kernelVfDrivers
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: dsadeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: DsaDevicePlugin
+    listKind: DsaDevicePluginList
+    plural: dsadeviceplugins
+    singular: dsadeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the DSA device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              driver:
+                type: string
+                description: Offer work queues (idxd) or whole devices (vfio-pci). Unset means idxd.
+                enum:
+                - idxd
+                - vfio-pci
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one shared work queue. Unset means 1.
+                minimum: 1
+              provisioningConfig:
+                type: string
+                description: A ConfigMap with the init container's settings.
+            x-kubernetes-validations:
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
+              message: provisioningConfig needs an initImage to read it
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: iaadeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: IaaDevicePlugin
+    listKind: IaaDevicePluginList
+    plural: iaadeviceplugins
+    singular: iaadeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the IAA device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              initImage:
+                type: string
+                description: An image that prepares the node first.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one shared work queue. Unset means 1.
+                minimum: 1
+              provisioningConfig:
+                type: string
+                description: A ConfigMap with the init container's settings.
+            x-kubernetes-validations:
+            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
+              message: provisioningConfig needs an initImage to read it
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: npudeviceplugins.deviceplugin.intel.com
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: deviceplugin.intel.com
+  names:
+    kind: NpuDevicePlugin
+    listKind: NpuDevicePluginList
+    plural: npudeviceplugins
+    singular: npudeviceplugin
+  scope: Cluster
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: Runs the NPU device plugin on the nodes that it selects.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          spec:
+            type: object
+            properties:
+              image:
+                type: string
+                description: The plugin's image, used as written. Empty means the operator's own.
+              nodeSelector:
+                type: object
+                description: The nodes to run on. Empty means every amd64 node.
+                additionalProperties:
+                  type: string
+              tolerations:
+                type: array
+                description: As in a pod.
+                items:
+                  type: object
+                  properties:
+                    key:
+                      type: string
+                    operator:
+                      type: string
+                    value:
+                      type: string
+                    effect:
+                      type: string
+                    tolerationSeconds:
+                      type: integer
+                      format: int64
+              resources:
+                type: object
+                description: As in a container. It replaces the defaults as a whole.
+                properties:
+                  requests:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+                  limits:
+                    type: object
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^[0-9]*\.?[0-9]+([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$
+                      x-kubernetes-int-or-string: true
+              logLevel:
+                type: integer
+                description: The plugin's verbosity.
+                minimum: 0
+              sharedDevNum:
+                type: integer
+                description: How many containers may use one NPU. Unset means 1.
+                minimum: 1
+          status:
+            type: object
+            properties:
+              controlledDaemonSet:
+                type: object
+                description: The plugin's DaemonSet.
+                properties:
+                  apiVersion:
+                    type: string
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                  fieldPath:
+                    type: string
+              desiredNumberScheduled:
+                type: integer
+                description: How many nodes should run the plugin.
+                format: int32
+              numberReady:
+                type: integer
+                description: How many have a ready plugin pod.
+                format: int32
+              nodeNames:
+                type: array
+                description: The nodes that have a plugin pod, in order.
+                items:
+                  type: string
+              conditions:
+                type: array
+                description: Ready, and why not.
+                items:
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                    status:
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                    reason:
+                      type: string
+                    message:
+                      type: string
+                    observedGeneration:
+                      type: integer
+                      format: int64
+                    lastTransitionTime:
+                      type: string
+                      format: date-time
+                  required:
+                  - type
+                  - status
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+            required:
+            - desiredNumberScheduled
+            - numberReady
+    subresources:
+      status: {}
+    additionalPrinterColumns:
+    - name: Desired
+      type: integer
+      jsonPath: .status.desiredNumberScheduled
+    - name: Ready
+      type: integer
+      jsonPath: .status.numberReady
+    - name: Node Selector
+      type: string
+      jsonPath: .spec.nodeSelector
+    - name: State
+      type: string
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
+    - name: Age
+      type: date
+      jsonPath: .metadata.creationTimestamp
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: acceleratorfunctions.fpga.intel.com
   labels:
     app.kubernetes.io/part-of: intel-k8s

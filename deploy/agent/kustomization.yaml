@@ -5,6 +5,7 @@ resources:
 - crds.yaml
 - namespace.yaml
 - agent.yaml
+- quota.yaml
 - controller.yaml
 - fpga-mappings.yaml
 - rules.yaml

@@ -453,8 +453,6 @@ spec:
         configMap:
           name: nfd-master-conf
           optional: true
-      nodeSelector:
-        kubernetes.io/os: linux
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
@@ -465,3 +463,6 @@ spec:
                   app.kubernetes.io/part-of: intel-k8s
                   app.kubernetes.io/component: controller
               topologyKey: kubernetes.io/hostname
+      nodeSelector:
+        kubernetes.io/os: linux
+      priorityClassName: system-cluster-critical

@@ -5,6 +5,7 @@ resources:
 - crds.yaml
 - namespace.yaml
 - worker.yaml
+- quota.yaml
 - controller.yaml
 - fpga-mappings.yaml
 - rules.yaml

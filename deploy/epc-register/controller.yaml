@@ -250,8 +250,6 @@ spec:
       - key: node-role.kubernetes.io/control-plane
         operator: Exists
         effect: NoSchedule
-      nodeSelector:
-        kubernetes.io/os: linux
       affinity:
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
@@ -262,3 +260,6 @@ spec:
                   app.kubernetes.io/part-of: intel-k8s
                   app.kubernetes.io/component: controller
               topologyKey: kubernetes.io/hostname
+      nodeSelector:
+        kubernetes.io/os: linux
+      priorityClassName: system-cluster-critical

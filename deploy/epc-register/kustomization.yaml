@@ -4,4 +4,5 @@ kind: Kustomization
 resources:
 - namespace.yaml
 - sgx.yaml
+- quota.yaml
 - controller.yaml

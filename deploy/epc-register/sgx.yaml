@@ -232,3 +232,4 @@ spec:
       nodeSelector:
         kubernetes.io/os: linux
         kubernetes.io/arch: amd64
+      priorityClassName: system-node-critical

@@ -1,4 +1,4 @@
-"""Writes the generated folders of deploy/, there or into the folder that is named. `make deploy` runs it."""
+"""Writes the generated files of deploy/, there or into the folder that is named. `make deploy` runs it."""
 
 import shutil
 import sys
@@ -7,10 +7,12 @@ from pathlib import Path
 import chart
 
 from intel_k8s.base.documents import dump_documents
-from intel_k8s.manifests import plugins
+from intel_k8s.manifests import addons, plugins
 from intel_k8s.manifests.choices import PARTS, Choices
 from intel_k8s.manifests.folder import as_files
 from intel_k8s.manifests.parts import build
+
+WHOLLY_GENERATED = (*PARTS, "samples/plugins", "helm/charts", "helm/crds", "helm/files")
 
 
 def sample_resources() -> dict[str, str]:
@@ -18,16 +20,17 @@ def sample_resources() -> dict[str, str]:
     samples = {
         family: plugins.sample(family) | {"metadata": {"name": "sample"}} for family in plugins.PLUGINS
     }
-    return {
-        f"{family}.yaml": f"# {chart.HEADER}\n{dump_documents([found])}" for family, found in samples.items()
-    }
+    return {f"{family}.yaml": chart.HEADER + dump_documents([found]) for family, found in samples.items()}
 
 
 def write(root: Path) -> None:
-    folders = {part: as_files(build(Choices(parts=(part,)))) for part in PARTS}
+    folders = {part: as_files(build(Choices(parts=(part,)).to_values())) for part in PARTS}
     folders |= {"helm": chart.files(), "samples/plugins": sample_resources()}
-    for folder, files in folders.items():
+    copied = "# Copied from intel_k8s/manifests/alerts.yaml by `make deploy`.\n"
+    folders["."] = {"alerts.yaml": copied + addons.alerts_text()}
+    for folder in WHOLLY_GENERATED:
         shutil.rmtree(root / folder, ignore_errors=True)
+    for folder, files in folders.items():
         for name, text in files.items():
             path = root / folder / name
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,251 +1,151 @@
-"""The Helm chart: its values, and the cases from which its templates are merged."""
+"""The generated half of the Helm chart: its CRDs, its schema, and the facts that its templates read.
 
-import itertools
+values.yaml and templates/ are written by hand.
+"""
+
 import json
-import re
-from collections.abc import Iterator
 from typing import Any, get_args
-
-from templating import Case, blank, each_of, template
 
 from intel_k8s import __version__
 from intel_k8s.base.documents import dump_documents
-from intel_k8s.kube.kinds import CRD, NAMESPACE, Object
-from intel_k8s.manifests import kata
-from intel_k8s.manifests.choices import DEFAULT_NAMESPACE, EXCLUSIVE_PARTS, Choices
-from intel_k8s.manifests.parts import build, identity
-from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.kube.kinds import Object
+from intel_k8s.manifests import (
+    addons,
+    controller,
+    kata,
+    parts,
+    plugins,
+    plugins_init,
+    pods,
+    rbac,
+    webhook,
+    workloads,
+)
+from intel_k8s.manifests.rights import RIGHTS
+from intel_k8s.manifests.values import Values, parse
+from intel_k8s.manifests.values.documents import json_schema
+from intel_k8s.manifests.values.model import FpgaMode
+from intel_k8s.nfd.api import NODE_FEATURE
+from intel_k8s.nfd.rules.intel import rule_objects
 
-DEFAULTS = Choices()
-HEADER = "Written by `make deploy`."
-OUR_NAMESPACE = 'include "intel-k8s.namespace" .'
-KATA_SHAPE = 'include "intel-k8s.kataShape" .'
-
-# Values that shape the objects by being set or not.
-SECRET, TOLERATIONS = ".Values.pullSecret", ".Values.tolerations"
-PLUGIN_RESOURCES, KATA_RESOURCES = ".Values.resources.plugin", ".Values.resources.kata"
-
-
-class Blanks(Choices):
-    """Choices that leave blanks for Helm to fill. `toleration` and `resources` say only which are set."""
-
-    def tolerations(self) -> list[Any]:
-        return [each_of(TOLERATIONS)] if self.toleration else []
-
-    def resources_for(self, workload: str) -> Any:
-        return (
-            blank(f".Values.resources.{workload}")
-            if workload != "kata" or KATA_RESOURCES in self.resources
-            else {}
-        )
-
-    def own_plugin_resources(self) -> Any:
-        return blank(PLUGIN_RESOURCES) if PLUGIN_RESOURCES in self.resources else {}
-
-    def worker_config_text(self) -> str:
-        return blank(".Values.workerConfig")
+HEADER = "# Written by `make deploy`.\n"
+NAMESPACE = "%namespace%"  # the templates fill it in. YAML quotes it, so a name such as 123 stays text.
+NFD_CRDS = "nfd-crds"  # a chart within ours, because only a whole chart's CRDs can be switched off
 
 
-def options(field: str) -> tuple[str, ...]:
-    return get_args(Choices.model_fields[field].annotation)
+def mounts(found: list[pods.Mount]) -> list[Object]:
+    return [{"volume": each.volume(), "volumeMount": each.volume_mount()} for each in found]
 
 
-def one_of(value: str, chosen: str, others: tuple[str, ...]) -> set[str]:
-    return {f'{"eq" if other == chosen else "ne"} {value} "{other}"' for other in others}
-
-
-def objects_with(are_set: tuple[str, ...], **choices: Any) -> list[Object]:
-    blanks = Blanks.model_construct(
-        image=blank(".Values.image"),
-        namespace=blank(OUR_NAMESPACE),
-        failure_policy=blank(".Values.failurePolicy"),
-        kata_image=blank(".Values.kata.image"),
-        pull_secret=blank(SECRET) if SECRET in are_set else "",
-        toleration=(TOLERATIONS,) if TOLERATIONS in are_set else (),
-        resources=are_set,
-        **choices,
-    )
-    return [each for each in build(blanks) if each["kind"] != CRD.name]
-
-
-def few_or_all(names: tuple[str, ...]) -> list[tuple[str, ...]]:
-    return [*((name,) for name in names), names]
-
-
-def main_cases() -> Iterator[tuple[Case, list[Object]]]:
-    parts = (*EXCLUSIVE_PARTS, "none")
-    for part, transport, mode, devices, are_set in itertools.product(
-        parts,
-        options("transport"),
-        options("fpga_mode"),
-        few_or_all(tuple(PLUGINS)),
-        [(), *few_or_all((SECRET, TOLERATIONS, PLUGIN_RESOURCES))],
-    ):
-        if (transport == "grpc" and part != "nfd") or (are_set and len(devices) == 1):
-            continue
-        facts = one_of(".Values.part", part, parts) | one_of(".Values.transport", transport, ("grpc",))
-        facts |= one_of(".Values.fpgaMode", mode, options("fpga_mode"))
-        facts |= {*are_set, *(f'has "{family}" .Values.devices' for family in devices)}
-        chosen = {"parts": (part,), "transport": transport, "fpga_mode": mode, "devices": devices}
-        yield frozenset(facts), [] if part == "none" else objects_with(are_set, **chosen)
-
-
-def kata_cases() -> Iterator[tuple[Case, list[Object]]]:
-    shapes, distributions = get_args(kata.Shape), get_args(kata.Distribution)
-    for shape, distribution, are_set in itertools.product(
-        shapes, distributions, [(), *few_or_all((SECRET, TOLERATIONS, KATA_RESOURCES))]
-    ):
-        facts = one_of("$shape", shape, shapes) | one_of(
-            ".Values.kata.distribution", distribution, distributions
-        )
-        chosen = {"parts": ("kata",), "kata_shape": shape, "kata_distribution": distribution}
-        yield frozenset({*facts, *are_set}), objects_with(are_set, **chosen)
-
-
-def merged(cases: dict[Case, list[Object]], *kinds: str) -> str:
-    return template(
-        {case: [each for each in found if each["kind"] in kinds] for case, found in cases.items()}, identity
-    )
-
-
-def templates() -> dict[str, str]:
-    main, katas = dict(main_cases()), dict(kata_cases())
-    kinds = {each["kind"] for found in (*main.values(), *katas.values()) for each in found} - {NAMESPACE.name}
-    groups = {
-        "rights": [kind for kind in kinds if re.search("Role|Account|Admission", kind)],
-        "workloads": ["Deployment", "DaemonSet"],
-        "plugins": [plugin.kind.name for plugin in PLUGINS.values()],
-        "rules": ["NodeFeatureRule"],
-        "fpga-mappings": ["AcceleratorFunction", "FpgaRegion"],
-    }
-    groups["others"] = list(kinds.difference(*groups.values()))
-    texts = {f"{name}.yaml": merged(main, *chosen) for name, chosen in groups.items()}
-    shape = action(f"$shape := {KATA_SHAPE}")
-    texts["kata.yaml"] = block("if .Values.kata.enabled", shape + merged(katas, *kinds))
-    # Helm keeps its record in the release's namespace, which therefore is there already.
-    elsewhere = f"if ne ({OUR_NAMESPACE}) .Release.Namespace"
-    texts["namespace.yaml"] = block(elsewhere, merged(katas, NAMESPACE.name))
-    texts["_helpers.tpl"] = helpers()
-    return {f"templates/{name}": f"{{{{- /* {HEADER} */}}}}\n{text}" for name, text in texts.items()}
-
-
-def action(words: str, text: str = "") -> str:
-    return f"{{{{- {words} }}}}{text}\n"
-
-
-def block(opening: str, *inside: str) -> str:
-    return action(opening) + "".join(inside) + action("end")
-
-
-def helpers() -> str:
-    newest_first = itertools.product(range(9, -1, -1), range(99, -1, -1))
-    since = {kata.shape_of(f"kata:{major}.{minor}"): f"{major}.{minor}" for major, minor in newest_first}
-    shape = block(
-        "if .Values.kata.shape",
-        action(".Values.kata.shape"),
-        action("else if not $version"),
-        action('fail "kata.image has no version in its tag; add one, or set kata.shape"'),
-        *(action(f'else if semverCompare ">={version}" $version', name) for name, version in since.items()),
-    )
-    released = f'ternary "{DEFAULT_NAMESPACE}" .Release.Namespace (eq .Release.Namespace "default")'
-    return block('define "intel-k8s.namespace"', action(f".Values.namespace | default ({released})")) + block(
-        'define "intel-k8s.kataShape"',
-        action('$name := .Values.kata.image | splitList "@" | first | base'),
-        action('$version := regexFind ":v?[0-9]+[.][0-9]+" $name | trimPrefix ":"'),
-        shape,
-    )
-
-
-def text(*choices: str, pattern: str = "") -> Object:
-    return (
-        {"enum": list(choices)} if choices else {"type": "string"} | ({"pattern": pattern} if pattern else {})
-    )
-
-
-def record(**fields: Object) -> Object:
-    return {"type": "object", "properties": fields, "additionalProperties": False}
-
-
-def values() -> dict[str, tuple[Any, Object, str]]:
-    """Each value's default, schema and meaning."""
-    name = text(pattern="^[a-z0-9.-]*$")
-    resources = {workload: DEFAULTS.resources_for(workload) for workload in ("controller", "node")}
-    resources |= {"plugin": {}, "kata": {}}
+def family(name: str) -> Object:
+    modes = get_args(FpgaMode)
     return {
-        "part": (
-            "default",
-            text(*EXCLUSIVE_PARTS, "none"),
-            f"{', '.join(EXCLUSIVE_PARTS)}, or none for Kata alone.",
-        ),
-        "image": (DEFAULTS.image, text(), "Our image, as the nodes pull it."),
-        "namespace": (
-            "",
-            name,
-            f"Empty means the release's namespace, or {DEFAULT_NAMESPACE} if that is default.",
-        ),
-        "pullSecret": ("", name, "A Secret in that namespace with which to pull images."),
-        "tolerations": ([], {"type": "array", "items": {"type": "object"}}, "For all our pods."),
-        "resources": (
-            resources,
-            record(**{workload: {"type": "object"} for workload in resources}),
-            "An empty plugin entry leaves the plugins' resources to the operator.",
-        ),
-        "devices": (
-            list(DEFAULTS.devices),
-            {"type": "array", "items": text(*PLUGINS), "minItems": 1},
-            "The device families. The plugin for qat rebinds virtual functions, so it is left out.",
-        ),
-        "fpgaMode": (DEFAULTS.fpga_mode, text(*options("fpga_mode")), f"{', '.join(options('fpga_mode'))}."),
-        "failurePolicy": (
-            DEFAULTS.failure_policy,
-            text(*options("failure_policy")),
-            "Fail or Ignore, for a pod that asks for SGX or an FPGA while the webhook is away.",
-        ),
-        "workerConfig": (DEFAULTS.worker_config_text(), text(), "The text of nfd-worker.conf."),
-        "transport": (
-            DEFAULTS.transport,
-            text(*options("transport")),
-            "nodefeature; or grpc, with the part nfd.",
-        ),
-        "kata": (
-            {
-                "enabled": False,
-                "image": DEFAULTS.kata_image,
-                "shape": "",
-                "distribution": DEFAULTS.kata_distribution,
-            },
-            record(
-                enabled={"type": "boolean"},
-                image=text(),
-                shape=text("", *get_args(kata.Shape)),
-                distribution=text(*get_args(kata.Distribution)),
-            ),
-            "Kata Containers' installer. An empty shape follows the image's tag.",
-        ),
+        "name": name,
+        "kind": plugins.PLUGINS[name].kind.name,
+        "agentFlags": {mode: parts.agent_flags(name, mode) for mode in modes},
+        "shippedSpec": {
+            part: {mode: parts.shipped_spec(name, mode, part) for mode in modes}
+            for part in ("default", "agent")
+        },
     }
+
+
+def kata_facts() -> dict[str, Any]:
+    shapes, distributions = get_args(kata.Shape), get_args(kata.Distribution)
+    facts: dict[str, Any] = {
+        "kata": {
+            "shapes": [{"name": name, "since": "{}.{}".format(*since)} for name, since in kata.SINCE.items()],
+            "containerd": {
+                shape: {each: kata.containerd_folder(shape, each) for each in distributions}
+                for shape in shapes
+            },
+        }
+    }
+    for shape in shapes:
+        text = json.dumps(kata.kata(namespace=NAMESPACE, shape=shape, distribution="rke2"))
+        text = text.replace(kata.containerd_folder(shape, "rke2"), "%containerd%")
+        facts[f"kata-{shape}"] = json.loads(text.replace('"rke2"', '"%distribution%"'))
+    return facts
+
+
+def facts() -> dict[str, Any]:
+    """The content of each file in files/."""
+    init = plugins_init.fpga({})
+    defaults = Values().model_dump(by_alias=True, exclude_none=True, exclude={"global_"})
+    return {
+        "defaults": defaults | {"namespace": ""},
+        "families": [family(name) for name in plugins.PLUGINS],
+        "fpga-init": {
+            "container": init.container("", ours=True, resources={}),
+            "volume": init.mounts[0].volume(),
+        },
+        "fpga-mappings": webhook.default_mappings(NAMESPACE),
+        "grpc-policy": [parts.only_workers_call_the_master(NAMESPACE)],
+        "mounts": {
+            "certificate": mounts([controller.CERTIFICATE_MOUNT]),
+            "master": mounts(workloads.master_mounts()),
+            "worker": mounts(workloads.worker_mounts()),
+            **{name: mounts(plugins.host_mounts([name])) for name in plugins.PLUGINS},
+        },
+        "own-node-policy": rbac.own_node_policy(NAMESPACE),
+        "pod-monitor": [addons.pod_monitor(NAMESPACE)],
+        "probes": pods.probes(),
+        "prometheus-rule": [addons.prometheus_rule(NAMESPACE)],
+        "quota": [addons.critical_pods_quota(NAMESPACE)],
+        "rights": {
+            job: {scope: list(rules) for scope, rules in each._asdict().items()}
+            for job, each in RIGHTS.items()
+        },
+        "rules": {each["metadata"]["name"]: each["spec"]["rules"] for each in rule_objects()},
+        "security-contexts": {"root": pods.hardened(root=True), "nobody": pods.hardened()},
+        "webhook-ca": addons.certificate(NAMESPACE, {})[1:],
+        "webhooks": webhook.registration(NAMESPACE)["webhooks"],
+        **kata_facts(),
+    }
+
+
+def for_helm(schema: Object) -> Object:
+    """Return a schema without pydantic's titles, in which any field may be null, which means unset."""
+    found = {key: value for key, value in schema.items() if key not in ("title", "default")}
+    for key in ("properties", "$defs"):
+        if key in found:
+            found[key] = {name: for_helm(each) for name, each in found[key].items()}
+    if "properties" in found:
+        found["properties"] = {name: or_null(each) for name, each in found["properties"].items()}
+    if isinstance(found.get("additionalProperties"), dict):
+        found["additionalProperties"] = or_null(for_helm(found["additionalProperties"]))
+    return found
+
+
+def or_null(schema: Object) -> Object:
+    if "enum" in schema:
+        return schema | {"enum": [*schema["enum"], None], "type": [schema["type"], "null"]}
+    if "type" in schema:
+        return schema | {"type": [schema["type"], "null"]}
+    return {"if": {"type": "null"}, "else": schema}
 
 
 def files() -> dict[str, str]:
+    versions = {"version": __version__, "appVersion": __version__}
     about = {
         "apiVersion": "v2",
         "name": "intel-k8s",
         "description": "Makes Intel hardware (SGX, FPGA, GPU, QAT, DSA, IAA, NPU) schedulable on Kubernetes",
-        "version": __version__,
-        "appVersion": __version__,
+        **versions,
         "kubeVersion": ">=1.30.0-0",
+        "dependencies": [{"name": NFD_CRDS, "version": __version__, "condition": "nfd.enabled"}],
     }
-    schema = record(
-        **{name: kind for name, (_, kind, _) in values().items()}, **{"global": {"type": "object"}}
-    )
-    schema["if"] = {"properties": {"transport": {"const": "grpc"}}}
-    schema["then"] = {"properties": {"part": {"const": "nfd"}}}
-    defaults = (
-        f"\n# {meaning}\n{dump_documents([{name: value}])}" for name, (value, _, meaning) in values().items()
-    )
-    return {
-        "Chart.yaml": f"# {HEADER}\n{dump_documents([about])}",
-        "values.yaml": f"# {HEADER}\n{''.join(defaults)}",
-        "values.schema.json": json.dumps(schema, indent=2) + "\n",
-        "crds/crds.yaml": f"# {HEADER}\n{dump_documents(build(Choices(parts=('crds',))))}",
-        **templates(),
+    about_crds = {"apiVersion": "v2", "name": NFD_CRDS, "description": "NFD's CRDs", **versions}
+    schema = {"$schema": "http://json-schema.org/draft-07/schema#", **for_helm(json_schema())}
+    schema["properties"][NFD_CRDS] = {"type": "object", "description": "Helm adds this for the chart within."}
+    crds = parts.build(parse({"part": "none"}).with_all_crds())
+    of_nfd = [each for each in crds if each["spec"]["group"] in (NODE_FEATURE.group, "topology.node.k8s.io")]
+    documents = {
+        "Chart.yaml": [about],
+        "crds/crds.yaml": [each for each in crds if each not in of_nfd],
+        f"charts/{NFD_CRDS}/Chart.yaml": [about_crds],
+        f"charts/{NFD_CRDS}/crds/crds.yaml": of_nfd,
+        **{f"files/{name}.yaml": [content] for name, content in facts().items()},
     }
+    texts = {name: HEADER + dump_documents(content) for name, content in documents.items()}
+    return texts | {"values.schema.json": json.dumps(schema, indent=2, ensure_ascii=False) + "\n"}

@@ -5,3 +5,7 @@ description: Makes Intel hardware (SGX, FPGA, GPU, QAT, DSA, IAA, NPU) schedulab
 version: 0.1.0
 appVersion: 0.1.0
 kubeVersion: '>=1.30.0-0'
+dependencies:
+- name: nfd-crds
+  version: 0.1.0
+  condition: nfd.enabled

@@ -1,62 +1,147 @@
-# Written by `make deploy`.
+# The same file serves `helm install --values`, `intel-k8s install --values` and `intel-k8s manifests --values`.
+# docs/helm.md is the guide, and docs/values.md the reference.
 
-# default, agent, epc-register, nfd, or none for Kata alone.
+# False leaves everything out. A parent chart can name it as the dependency's `condition`.
+enabled: true
+
+# What to install:
+#   agent         one pod on each node, for labels and all devices. We recommend it.
+#   default       Intel's shape: a worker on each node, and a DaemonSet for each plugin resource
+#   epc-register  SGX alone, with no CRD
+#   nfd           labels alone
+#   none          Kata alone
 part: default
 
-# Our image, as the nodes pull it.
+# Our image, as the nodes pull it. Build the Containerfile and push it to your registry.
 image: localhost/intel-k8s:0.1.0
 
-# Empty means the release's namespace, or intel-k8s if that is default.
+# Empty means the release's namespace, or intel-k8s if that is `default`. It must allow host mounts.
 namespace: ""
 
-# A Secret in that namespace with which to pull images.
+# Secrets in that namespace with which to pull images: one by name, or a list as in a pod.
 pullSecret: ""
+imagePullSecrets: []
 
-# For all our pods.
+# Labels for every object but the CRDs, and for our pods.
+commonLabels: {}
+
+# For all our pods, the controller's too. For tainted pools, use node.tolerations.
 tolerations: []
 
-# An empty plugin entry leaves the plugins' resources to the operator.
+# Requests and limits. `null` removes one of ours.
 resources:
   controller:
-    requests:
-      cpu: 50m
-      memory: 128Mi
-    limits:
-      memory: 512Mi
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {memory: 512Mi}
   node:
-    requests:
-      cpu: 10m
-      memory: 96Mi
-    limits:
-      memory: 192Mi
+    requests: {cpu: 10m, memory: 96Mi}
+    limits: {memory: 192Mi}
+  # The plugins' pods under `default`. Empty leaves them to the operator.
   plugin: {}
   kata: {}
 
-# The device families. The plugin for qat rebinds virtual functions, so it is left out.
-devices:
-- sgx
-- fpga
-- gpu
-- dsa
-- iaa
-- npu
+# The Deployment of the master, the webhook and the operator.
+controller:
+  # Unset means 2, or 1 with the part nfd.
+  # replicas: 2
+  priorityClassName: system-cluster-critical
+  nodeSelector: {}
+  # Replicas prefer different nodes, unless you give a podAntiAffinity.
+  affinity: {}
+  tolerations: []
+  topologySpreadConstraints: []
+  podLabels: {}
+  podAnnotations: {}
+  # Such as --nfd-master.enable-taints.
+  extraArgs: []
+  extraEnv: []
+  # The container's. Each field replaces ours of that name.
+  securityContext: {}
+  podSecurityContext: {}
 
-# crd, preprogrammed, orchestrated.
+# The pods on nodes: the worker and the plugins, or the agent.
+node:
+  priorityClassName: system-node-critical
+  nodeSelector: {}
+  affinity: {}
+  # [{operator: Exists}] runs them on every tainted node.
+  tolerations: []
+  topologySpreadConstraints: []
+  podLabels: {}
+  podAnnotations: {}
+  # For the worker or the agent, such as --nfd-worker.sleep-interval=5m.
+  extraArgs: []
+  extraEnv: []
+  securityContext: {}
+  podSecurityContext: {}
+  # Empty means a tenth of the nodes at a time. Allow no surge: an old plugin's exit zeroes the new one's count.
+  updateStrategy: {}
+
+# The families to serve on every node that has them. qat is left out, because its plugin takes virtual
+# functions from the kernel's driver.
+devices: [sgx, fpga, gpu, dsa, iaa, npu]
+
+# Pools: family -> name -> the spec of a plugin resource. The name intel-k8s changes the one that we ship.
+plugins: {}
+#   gpu:
+#     media: {sharedDevNum: 8, nodeSelector: {pool: media}}
+#   sgx:
+#     intel-k8s: {enclaveLimit: 20}
+
+# How FPGA names are mapped: crd, preprogrammed or orchestrated.
 fpgaMode: crd
 
-# Fail or Ignore, for a pod that asks for SGX or an FPGA while the webhook is away.
-failurePolicy: Fail
+nfd:
+  # False if the cluster has its own NFD. We then bring only our rules.
+  enabled: true
 
-# The text of nfd-worker.conf.
-workerConfig: |
-  # NFD's worker config, such as core.labelSources and sources.custom, goes here.
+# nfd-worker.conf, as a mapping or as text. In a mapping, quote IDs such as "0300".
+workerConfig: null
 
-# nodefeature; or grpc, with the part nfd.
+# nfd-master.conf, likewise. Empty leaves the ConfigMap nfd-master-conf to you.
+masterConfig: null
+
+# NodeFeatureRules: name -> list of rules.
+rules: {}
+#   storage:
+#     - name: nvme
+#       labels: {example.com/nvme: "true"}
+#       matchFeatures:
+#         - feature: kernel.loadedmodule
+#           matchExpressions: {nvme: {op: Exists}}
+
+# How workers reach the master: nodefeature; or grpc, with the part nfd.
 transport: nodefeature
 
-# Kata Containers' installer. An empty shape follows the image's tag.
+# Fail or Ignore: what happens to a pod that asks for SGX or an FPGA while the webhook is away.
+failurePolicy: Fail
+
+webhook:
+  # A private GKE cluster's API server reaches only 443 and 10250.
+  port: 9443
+  # For an API server that cannot reach pods, as on EKS with another CNI. Metrics then take the next port.
+  hostNetwork: false
+
+# Without cert-manager, the webhook issues and renews its own certificate.
+certManager:
+  enabled: false
+  # Such as {kind: ClusterIssuer, name: internal-ca}. Empty makes a CA for this purpose.
+  issuerRef: {}
+
+# Objects for the Prometheus Operator, each with the labels that your Prometheus selects it by.
+monitoring:
+  podMonitor:
+    enabled: false
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+
+# Kata Containers' installer.
 kata:
   enabled: false
   image: quay.io/kata-containers/kata-deploy:3.20.0
+  # dbus, script, binary or confined. Empty follows the image's tag.
   shape: ""
+  # k8s, k3s, rke2, k0s or microk8s.
   distribution: k8s

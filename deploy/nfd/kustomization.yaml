@@ -5,4 +5,5 @@ resources:
 - crds.yaml
 - namespace.yaml
 - nfd-worker.yaml
+- quota.yaml
 - nfd-master.yaml

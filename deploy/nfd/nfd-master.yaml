@@ -264,3 +264,4 @@ spec:
           optional: true
       nodeSelector:
         kubernetes.io/os: linux
+      priorityClassName: system-cluster-critical

@@ -312,3 +312,4 @@ spec:
           type: DirectoryOrCreate
       nodeSelector:
         kubernetes.io/os: linux
+      priorityClassName: system-node-critical

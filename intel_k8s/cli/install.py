@@ -1,9 +1,8 @@
 """`intel-k8s install`"""
 
-from typing import Self
+from pydantic import Field
 
-from pydantic import Field, model_validator
-
+from intel_k8s.base.errors import UsageError
 from intel_k8s.base.settings import Duration
 from intel_k8s.install.changes import Changes
 from intel_k8s.install.installer import install
@@ -23,22 +22,24 @@ class Settings(Choices, ClusterSettings):
     wait: bool = Field(True, description="wait until everything runs")
     timeout: Duration = Field(300, ge=0, description="how long to wait")
 
-    @model_validator(mode="after")
-    def _has_image(self) -> Self:
-        if self.main_part and not self.image:
-            raise ValueError(
-                "--image is required: build the Containerfile and push it where the nodes can pull"
-            )
-        return self
-
 
 async def run(settings: Settings) -> int:
+    values = settings.to_values()
+    if not values.parts:
+        raise UsageError(
+            "these values leave nothing to install", fix="`intel-k8s uninstall` removes an install"
+        )
+    if values.main_part and "image" not in values.model_fields_set:
+        raise UsageError(
+            "--image is required, or the value image",
+            fix="build the Containerfile and push it where the nodes can pull",
+        )
     progress = Progress(settings.timeout)
     async with connect(settings.kubeconfig) as client:
         changes = Changes(client, progress, settings.dry_run)
-        await install(changes, settings, take_over=settings.take_over, wait=settings.wait)
+        await install(changes, values, take_over=settings.take_over, wait=settings.wait)
     progress.say(changes.summary())
-    if settings.main_part and not settings.dry_run:
+    if values.main_part and not settings.dry_run:
         following = (
             "status` shows what each node offers" if settings.wait else "status --wait` follows the rollout"
         )

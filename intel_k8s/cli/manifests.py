@@ -18,7 +18,7 @@ class Settings(Choices):
 
 
 def run(settings: Settings) -> int:
-    objects = build(settings)
+    objects = build(settings.to_values())
     if not settings.output_dir:
         sys.stdout.buffer.write(dump_documents(objects).encode())  # YAML is UTF-8 in any locale
         return 0

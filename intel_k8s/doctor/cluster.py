@@ -18,7 +18,7 @@ from intel_k8s.install.predecessors import foreign_registrations
 from intel_k8s.install.scheduling import decode_node
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
 from intel_k8s.manifests import webhook
-from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.values import Values
 from intel_k8s.nfd.api import NODE_NAME_LABEL
 from intel_k8s.nfd.master.reports import Report, disagreements
 from intel_k8s.nfd.rules.check import check
@@ -167,7 +167,7 @@ async def _check_rivals(reader: Reader, installation: Installation) -> list[Line
     lines: list[Line] = []
     if "webhook" in jobs:
         jobs |= {"sgx-webhook", "fpga-webhook"}
-        read = foreign_registrations(reader.client, Choices())
+        read = foreign_registrations(reader.client, Values())
         for each in await reader.attempt("for a second webhook", read) or ():
             if (name := each["metadata"]["name"]) != webhook.REGISTRATION:
                 cause = f"{each['kind']} {name} also sends pods or plugin resources to Intel's webhook"

@@ -11,8 +11,8 @@ from intel_k8s.kube.objects import (
     data_of,
 )
 from intel_k8s.manifests import pods, workloads
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.rbac import manifest
+from intel_k8s.manifests.values import Values
 from intel_k8s.nfd.config import CONFIG_DIR
 
 COMPONENT = "carried-config"
@@ -30,7 +30,7 @@ _FILES = {
 _LAST_WITH_OLD_LABELS = (0, 14)
 
 
-async def carry_config(changes: Changes, programs: list[Program], choices: Choices) -> None:
+async def carry_config(changes: Changes, programs: list[Program], choices: Values) -> None:
     wanted: dict[str, dict[str, str]] = {}  # by ConfigMap
     for job, (config_map, key) in _FILES.items():
         program = next((each for each in programs if each.job == job), None)
@@ -39,7 +39,7 @@ async def carry_config(changes: Changes, programs: list[Program], choices: Choic
         await store_variables(changes, job, carried_flags(program), choices.namespace)
         files = await _mounted_files(changes, program)
         path = posixpath.normpath(program.flags().get("config") or f"{CONFIG_DIR}/{key}")
-        if path in files and not (job == "nfd-worker" and choices.worker_config):
+        if path in files and not (job == "nfd-worker" and "worker_config" in choices.model_fields_set):
             wanted[config_map] = {key: files[path]}
         if job == "nfd-worker":
             folder = f"{CONFIG_DIR}/custom.d/"

@@ -13,13 +13,13 @@ from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.errors import ApiError
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import plugins
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins import PLUGINS, PluginKind
+from intel_k8s.manifests.values import Values
 
 _INVALID = 422
 
 
-async def carry_plugin_flags(changes: Changes, programs: list[Program], choices: Choices) -> None:
+async def carry_plugin_flags(changes: Changes, programs: list[Program], choices: Values) -> None:
     """`programs` are about to be stopped. Our plugin resources must be there already."""
     for family in choices.families:
         theirs = [each for each in programs if each.job == f"{family}-plugin"]
@@ -62,10 +62,10 @@ def _text(value: object) -> str:
 
 
 async def _to_resource(
-    changes: Changes, plugin: PluginKind, options: dict[str, Any], program: Program, choices: Choices
+    changes: Changes, plugin: PluginKind, options: dict[str, Any], program: Program, choices: Values
 ) -> list[str]:
     """Gives what could not be carried."""
-    resource = plugins.sample(plugin.family, tolerations=choices.tolerations())
+    resource = plugins.sample(plugin.family, tolerations=choices.node_tolerations)
     live = await changes.live(resource)
     if not (is_ours(live) if live else changes.dry_run):
         return [f"its flags, since the {plugin.kind.name} here is your own"]

@@ -7,16 +7,16 @@ from intel_k8s.install.inventory import is_ours, of_kind
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE
 from intel_k8s.kube.objects import Manifest, Resource, WebhookConfiguration
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import POD_SECURITY
+from intel_k8s.manifests.values import Values
 
 
-def is_replaced(found: Manifest, choices: Choices) -> bool:
+def is_replaced(found: Manifest, choices: Values) -> bool:
     """Whether one of our objects belongs to a part that this install brings anew. Kata lives apart."""
     return "kata" in choices.parts if component_of(found) == "kata" else bool(choices.main_part)
 
 
-def in_their_namespace(choices: Choices, ours: list[Resource]) -> Choices:
+def in_their_namespace(choices: Values, ours: list[Resource]) -> Values:
     """An upgrade stays where the install is."""
     workloads = of_kind(ours, DEPLOYMENT.name, DAEMON_SET.name)
     replaced = [each for each in workloads if is_replaced(each, choices)]
@@ -72,7 +72,7 @@ def refuse_to_compete(programs: list[Program], registrations: list[WebhookConfig
         )
 
 
-def refuse_second_kata(programs: list[Program], choices: Choices, take_over: bool) -> None:
+def refuse_second_kata(programs: list[Program], choices: Values, take_over: bool) -> None:
     """Stopping Kata's installer removes Kata from the nodes, so the only way to take over is in place."""
     for program in programs if "kata" in choices.parts else ():
         in_place = (program.namespace, program.workload["metadata"]["name"]) == (

@@ -32,19 +32,20 @@ def is_edited(live: Resource) -> bool:
 
 
 async def offer(changes: Changes, manifest: Object, plain: Object) -> None:
-    """`plain` is the manifest without any flags: the last wish, where no install has recorded one."""
+    """`plain` is the manifest without any values, if there is one: the last wish where none is recorded."""
     body, wishes = _body(manifest), _digests(manifest)
     record = {_LAST_WISHES: json.dumps(wishes, separators=(",", ":"), sort_keys=True)}
     live = await changes.live(manifest)
     if manifest["kind"] in PLUGIN_KINDS and not (live and is_ours(live)):
-        for theirs in await list_if_served(changes.client, Kind.of(manifest)):
+        rivals = await list_if_served(changes.client, Kind.of(manifest)) if plain else [live] if live else []
+        for theirs in (each for each in rivals if not is_ours(each)):
             changes.report("kept", f"{title(theirs)}: it is yours, so our flags do not apply to it")
             return
     if live is None:
         await changes.apply(manifest | {"metadata": manifest["metadata"] | {"annotations": record}})
         return
     annotations = live["metadata"].get("annotations") or {}
-    last = _recorded(annotations.get(_LAST_WISHES, "")) or _digests(plain)
+    last = _recorded(annotations.get(_LAST_WISHES, "")) or (_digests(plain) if plain else {})
     changed = sorted(key for key in wishes.keys() | last.keys() if wishes.get(key) != last.get(key))
     if not changed:
         changes.report("unchanged", title(manifest))

@@ -23,9 +23,9 @@ from intel_k8s.kube.objects import (
     WebhookConfiguration,
 )
 from intel_k8s.manifests import pods
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import identity
 from intel_k8s.manifests.rbac import manifest
+from intel_k8s.manifests.values import Values
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.ownership import Ownership
@@ -37,7 +37,7 @@ KEPT = "kept-labels"
 
 
 async def stop_controllers(
-    changes: Changes, programs: list[Program], registrations: list[WebhookConfiguration], choices: Choices
+    changes: Changes, programs: list[Program], registrations: list[WebhookConfiguration], choices: Values
 ) -> None:
     """The operator would put its DaemonSets back, and the master would answer the workers' going."""
     await carry_config(changes, programs, choices)
@@ -49,7 +49,7 @@ async def stop_controllers(
         await _adopt_records(changes, instance)
 
 
-async def stop_the_rest(changes: Changes, programs: list[Program], choices: Choices) -> None:
+async def stop_the_rest(changes: Changes, programs: list[Program], choices: Values) -> None:
     await carry_plugin_flags(changes, programs, choices)
     homes = {each.namespace for each in programs if each.job == "nfd-worker"}
     theirs = await worker_features(changes.client, homes)

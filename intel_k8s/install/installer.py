@@ -11,9 +11,9 @@ from intel_k8s.install.inventory import PLUGIN_KINDS, of_kind, plugin_family
 from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, NAMESPACE, Object
 from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.manifests import rbac, webhook
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build, identity
 from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
+from intel_k8s.manifests.values import Values, parse
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
 from intel_k8s.nfd.ownership import Ownership
 
@@ -21,7 +21,7 @@ from intel_k8s.nfd.ownership import Ownership
 _STEADY_SECONDS = 3
 
 
-async def install(changes: Changes, choices: Choices, *, take_over: bool = False, wait: bool = True) -> None:
+async def install(changes: Changes, choices: Values, *, take_over: bool = False, wait: bool = True) -> None:
     client = changes.client
     version = await inventory.check_version(client)
     ours = await inventory.our_objects(client)
@@ -68,7 +68,7 @@ async def install(changes: Changes, choices: Choices, *, take_over: bool = False
         await changes.delete_quietly(await handover.worker_features(client, {choices.namespace} - theirs))
 
 
-def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], choices: Choices) -> list[Any]:
+def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], choices: Values) -> list[Any]:
     staying = set(map(identity, wanted))
     obsolete = []
     for found in ours:
@@ -103,18 +103,16 @@ def _roles_for_old_and_new_pods(
     return wider
 
 
-async def _apply(changes: Changes, objects: list[Object], choices: Choices) -> None:
+async def _apply(changes: Changes, objects: list[Object], choices: Values) -> None:
     crds = of_kind(objects, CRD.name)
     for crd in crds:
         await changes.apply(crd)
     await changes.establish(crds)
-    without_flags = Choices(parts=choices.parts, namespace=choices.namespace).model_copy(
-        update={"devices": choices.devices}
-    )
+    without_flags = parse(choices.model_dump(include={"part", "namespace", "devices"}))
     plain = {identity(each): each for each in build(without_flags)}
     for manifest in objects:
         if editable.is_editable(manifest):
-            await editable.offer(changes, manifest, plain[identity(manifest)])
+            await editable.offer(changes, manifest, plain.get(identity(manifest), {}))
         elif manifest["kind"] != CRD.name:
             await changes.apply(manifest)
 
@@ -129,7 +127,7 @@ async def _stop(changes: Changes, obsolete: list[Any]) -> None:
     await changes.stop(of_kind(obsolete, DAEMON_SET.name))
 
 
-async def _start(changes: Changes, objects: list[Any], choices: Choices) -> None:
+async def _start(changes: Changes, objects: list[Any], choices: Values) -> None:
     workers = [each for each in of_kind(objects, DAEMON_SET.name) if component_of(each) != "kata"]
 
     async def unready_workers() -> list[Component]:
@@ -143,7 +141,7 @@ async def _start(changes: Changes, objects: list[Any], choices: Choices) -> None
         await changes.apply(manifest)
 
 
-async def _master_would_lack_reports(changes: Changes, choices: Choices) -> bool:
+async def _master_would_lack_reports(changes: Changes, choices: Values) -> bool:
     """After an uninstall, nodes have labels but no NodeFeatures. A master that came first would act."""
     if not choices.has_master or choices.transport != "nodefeature":
         return False
@@ -153,7 +151,7 @@ async def _master_would_lack_reports(changes: Changes, choices: Choices) -> bool
     return any(Ownership().labels(node) and node.metadata.name not in reported for node in nodes)
 
 
-async def _unready(changes: Changes, choices: Choices) -> list[Component]:
+async def _unready(changes: Changes, choices: Values) -> list[Component]:
     unready = [
         each
         for each in await health.components(changes.client)

@@ -14,7 +14,7 @@ from intel_k8s.kube.objects import (
     Manifest,
     Resource,
 )
-from intel_k8s.manifests import rbac, workloads
+from intel_k8s.manifests import addons, rbac, workloads
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS, PART_OF, PRODUCT
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
@@ -36,6 +36,7 @@ KINDS: tuple[Kind, ...] = (
     workloads.SERVICE,
     workloads.DISRUPTION_BUDGET,
     workloads.NETWORK_POLICY,
+    *addons.KINDS,
     CONFIG_MAP,
     rbac.ROLE_BINDING,  # after the pods, which need their rights to the end
     rbac.CLUSTER_ROLE_BINDING,

@@ -12,9 +12,9 @@ from intel_k8s.kube.objects import (
     WebhookConfiguration,
     Workload,
 )
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import image_name
+from intel_k8s.manifests.values import Values
 
 _VALIDATING_WEBHOOK = Kind(MUTATING_WEBHOOK.api_version, "ValidatingWebhookConfiguration", namespaced=False)
 _INTEL_WEBHOOK = re.compile(r"(sgx|fpga)\.mutator\.webhooks\.intel\.com|[mv][a-z]+deviceplugin\.kb\.io")
@@ -76,7 +76,7 @@ async def foreign_programs(client: Client) -> list[Program]:
     return found
 
 
-def in_the_way(programs: list[Program], choices: Choices) -> list[Program]:
+def in_the_way(programs: list[Program], choices: Values) -> list[Program]:
     """Those whose work the chosen parts would do a second time."""
     jobs = {f"{family}-plugin" for family in choices.families}
     if choices.has_master:
@@ -95,7 +95,7 @@ def without_other_instances(programs: list[Program]) -> list[Program]:
     return [each for each in programs if not (each.job.startswith("nfd-") and each.namespace in apart)]
 
 
-async def foreign_registrations(client: Client, choices: Choices) -> list[WebhookConfiguration]:
+async def foreign_registrations(client: Client, choices: Values) -> list[WebhookConfiguration]:
     """The webhook registrations of the programs that the chosen parts replace."""
 
     def is_replaced(name: str) -> bool:

@@ -19,7 +19,7 @@ INSTALLED_LABEL = "katacontainers.io/kata-runtime"  # the installer sets it when
 Shape = Literal["dbus", "script", "binary", "confined"]  # the installer's generations, oldest first
 Distribution = Literal["k8s", "k3s", "rke2", "k0s", "microk8s"]
 
-_SINCE: dict[Shape, tuple[int, int]] = {
+SINCE: dict[Shape, tuple[int, int]] = {
     "dbus": (0, 0),
     "script": (3, 2),
     "binary": (3, 26),
@@ -46,7 +46,7 @@ def kata(
     namespace: str = "kube-system",
     shape: Shape | None = None,
     distribution: Distribution = "k8s",
-    pull_secret: str = "",
+    pull_secrets: Sequence[Object] = (),
     tolerations: Sequence[Object] = (),
     resources: Object | None = None,
 ) -> list[Object]:
@@ -58,7 +58,7 @@ def kata(
     optional = {
         "hostPID": shape in _PRIVILEGED,
         "terminationGracePeriodSeconds": 600 if shape in ("binary", "confined") else None,
-        "imagePullSecrets": [{"name": pull_secret}] if pull_secret else None,
+        "imagePullSecrets": list(pull_secrets),
         "tolerations": list(tolerations),
     }
     account, *_ = objects = _rights(shape, namespace)
@@ -67,7 +67,7 @@ def kata(
         "enableServiceLinks": False,
         "containers": [container],
         "volumes": [mount.volume() for mount in mounts],
-    } | {key: value for key, value in optional.items() if value}
+    } | pods.stated(optional)
     spec = {
         "selector": {"matchLabels": {"name": _NAME}},
         "updateStrategy": pods.one_at_a_time(),
@@ -89,7 +89,12 @@ def shape_of(image: str) -> Shape:
             fix=f"use a tag such as :3.20.0, or state the pod's shape ({', '.join(get_args(Shape))})",
         )
     version = int(match[1]), int(match[2])
-    return next(shape for shape, since in reversed(_SINCE.items()) if version >= since)
+    return next(shape for shape, since in reversed(SINCE.items()) if version >= since)
+
+
+def containerd_folder(shape: Shape, distribution: Distribution) -> str:
+    """Return the host's folder that the installer must see as /etc/containerd."""
+    return _CONTAINERD_FOLDERS[distribution]
 
 
 def _rights(shape: Shape, namespace: str) -> list[Object]:
@@ -149,7 +154,7 @@ def _mounts(shape: Shape, distribution: Distribution) -> list[pods.Mount]:
     writable = functools.partial(pods.host_mount, writable=True)
     mounts = [
         writable("crio-conf", "/etc/crio/"),
-        writable("containerd-conf", _CONTAINERD_FOLDERS[distribution], at="/etc/containerd/"),
+        writable("containerd-conf", containerd_folder(shape, distribution), at="/etc/containerd/"),
     ]
     if shape in _PRIVILEGED:
         return [*mounts, writable("host", "/", at="/host/")]

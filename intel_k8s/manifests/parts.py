@@ -1,27 +1,30 @@
-"""The parts that `manifests` prints and `install` applies."""
+"""The parts that `manifests` prints and `install` applies. deploy/helm/templates makes the same objects."""
 
 from collections.abc import Callable, Iterable
 
 from intel_k8s.kube.kinds import NAMESPACE, Object
 from intel_k8s.kube.objects import Manifest
 from intel_k8s.manifests import (
+    addons,
+    controller,
     crds,
     kata,
     plugins,
     plugins_init,
-    plugins_rbac,
     pods,
     rbac,
+    rights,
     webhook,
     workloads,
 )
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.pods import HTTP_PORT
 from intel_k8s.manifests.rbac import manifest
+from intel_k8s.manifests.values import Values
 from intel_k8s.manifests.workloads import Process
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
 from intel_k8s.nfd.rules.intel import rule_objects
 
-CONTROLLER = "intel-k8s-controller"
+CONTROLLER = controller.NAME
 POD_SECURITY = "pod-security.kubernetes.io"
 
 _GRPC_PORT = 8080  # where NFD's workers look for their master
@@ -38,9 +41,12 @@ _FIRST = (
 _LAST = ("MutatingWebhookConfiguration", "DaemonSet", "Deployment")
 
 
-def build(choices: Choices) -> list[Object]:
+def build(values: Values) -> list[Object]:
     """Every object of the chosen parts, once each, in an order in which they can be applied."""
-    found = {identity(each): each for part in choices.parts for each in _PARTS[part](choices)}
+    found = {identity(each): each for part in values.parts for each in _PARTS[part](values)}
+    for each in found.values():
+        if each["kind"] != "CustomResourceDefinition":  # Helm does not render those
+            each["metadata"]["labels"] = values.common_labels | each["metadata"]["labels"]
     order = (*_FIRST, "", *_LAST)
     return sorted(found.values(), key=lambda each: order.index(each["kind"] if each["kind"] in order else ""))
 
@@ -49,97 +55,106 @@ def identity(found: Manifest) -> tuple[str, str, str]:
     return found["kind"], found["metadata"].get("namespace", ""), found["metadata"]["name"]
 
 
-def _default(choices: Choices) -> list[Object]:
-    namespace = choices.namespace
+def agent_flags(family: str, fpga_mode: str) -> list[str]:
+    """Return the flags with which the agent serves a family on every node."""
+    flags = [f"devices={family}"]
+    if family == "fpga":
+        mode, legacy_names = _FPGA_PLUGIN[fpga_mode]
+        flags += [f"fpga-mode={mode}", *(["legacy-names"] if legacy_names else [])]
+    if family == "qat":
+        flags.append("qat-rebind")
+    return [f"--device-plugin.{flag}" for flag in flags]
+
+
+def shipped_spec(family: str, fpga_mode: str, part: str) -> Object:
+    """Return the spec of our own plugin resource. Under `agent` it leaves every option to the flags."""
+    if part == "agent":
+        return {"nodeSelector": plugins.PLUGINS[family].node_selector}
+    mode, legacy_names = _FPGA_PLUGIN[fpga_mode]
+    fpga = {"mode": mode, "legacyNames": legacy_names} if family == "fpga" else {}
+    return dict(plugins.sample(family, **fpga)["spec"])
+
+
+def _default(values: Values) -> list[Object]:
     worker = Process("worker", ["nfd-worker"], [_PREFIX], workloads.worker_mounts())
-    fpga_rights = plugins_rbac.fpga_plugin_cluster_rules()
     return [
-        *_crds(choices),
-        *_controller(choices, "nfd-master", "webhook", "operator"),
-        *_rules(),
-        *_worker(choices, "intel-k8s-worker", worker),
-        *_labelled("fpga-plugin", rbac.account(rbac.FPGA_ACCOUNT, namespace, everywhere=fpga_rights)),
-        *(_plugin_resource(family, choices) for family in choices.devices),
+        *_crds(values),
+        *_controller(values),
+        *_rules(values, rule_objects()),
+        *(_on_nodes(values, "intel-k8s-worker", worker) if values.nfd.enabled else []),
+        *_labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"])),
+        *_plugin_resources(values),
     ]
 
 
-def _agent(choices: Choices) -> list[Object]:
-    flags = [_PREFIX, *(f"--device-plugin.devices={family}" for family in choices.devices)]
-    init = None
-    if "fpga" in choices.devices:
-        mode, legacy_names = _FPGA_PLUGIN[choices.fpga_mode]
-        flags.append(f"--device-plugin.fpga-mode={mode}")
-        flags += ["--device-plugin.legacy-names"] if legacy_names else []
-        init = plugins_init.fpga({})
-    if "qat" in choices.devices:
-        flags.append("--device-plugin.qat-rebind")
-    mounts = {each.name: each for each in (*workloads.worker_mounts(), *plugins.host_mounts(choices.devices))}
-    agent = Process("agent", ["nfd-worker", "device-plugin"], flags, list(mounts.values()))
+def _agent(values: Values) -> list[Object]:
+    roles, mounts = (["nfd-worker"], workloads.worker_mounts()) if values.nfd.enabled else ([], [])
+    roles += ["device-plugin"] if values.devices else []
+    mounts += [mount for family in values.families for mount in plugins.host_mounts([family])]
+    flags = [flag for family in values.devices for flag in agent_flags(family, values.fpga_mode)]
+    agent = Process("agent", roles, [_PREFIX, *flags], pods.once_each(mounts))
+    init = plugins_init.fpga({}) if "fpga" in values.families else None
     return [
-        *_labelled("crds", [*crds.nfd_crds(), *crds.fpga_crds()]),
-        *_controller(choices, "nfd-master", "webhook"),
-        *_rules(),
-        *_worker(choices, "intel-k8s-agent", agent, init),
+        *_crds(values),
+        *_controller(values),
+        *_rules(values, rule_objects()),
+        *(_on_nodes(values, "intel-k8s-agent", agent, init) if roles else []),
+        *_plugin_resources(values),
     ]
 
 
-def _epc_register(choices: Choices) -> list[Object]:
+def _epc_register(values: Values) -> list[Object]:
     hook = ["--epc-hook.register", "--epc-hook.node-label", "--epc-hook.daemon"]
     flags = [_PREFIX, *hook, "--device-plugin.devices=sgx"]
     process = Process("sgx", ["epc-hook", "device-plugin"], flags, plugins.host_mounts(["sgx"]))
-    daemon_set = workloads.daemon_set("intel-k8s-sgx", process, choices, rbac.NODE_ACCOUNT)
-    daemon_set["spec"]["template"]["spec"]["nodeSelector"]["kubernetes.io/arch"] = "amd64"
-    namespace = choices.namespace
-    return [
-        *_controller(choices, "webhook"),
-        *_labelled("sgx", [*rbac.own_node_policy(namespace), *rbac.epc_hook_account(namespace), daemon_set]),
-    ]
+    return [*_controller(values), *_on_nodes(values, "intel-k8s-sgx", process)]
 
 
-def _nfd(choices: Choices) -> list[Object]:
-    namespace = choices.namespace
+def _nfd(values: Values) -> list[Object]:
+    namespace = values.namespace
     master = Process("nfd-master", ["nfd-master"], ["--enable-leader-election"], workloads.master_mounts())
     worker = Process("nfd-worker", ["nfd-worker"], [_PREFIX], workloads.worker_mounts())
     served, guards = "http", []
-    if choices.transport == "grpc":
+    if values.transport == "grpc":
         ports = {"http": HTTP_PORT + 1, "grpc": _GRPC_PORT}
         master = master._replace(flags=[f"--grpc-port={_GRPC_PORT}"], ports=ports)
         worker = worker._replace(flags=[_PREFIX, f"--server=nfd-master:{_GRPC_PORT}"])
-        served, guards = "grpc", [_only_workers_call_the_master(namespace)]
-    account = rbac.account(
-        rbac.CONTROLLER_ACCOUNT,
-        namespace,
-        everywhere=rbac.master_cluster_rules(),
-        at_home=rbac.master_namespace_rules(),
-    )
-    service = workloads.service("nfd-master", namespace, master.component, _GRPC_PORT, served)
-    deployment = workloads.deployment("nfd-master", master, choices, replicas=1)
+        served, guards = "grpc", [only_workers_call_the_master(namespace)]
+    objects = [
+        *rights.account(rbac.CONTROLLER_ACCOUNT, namespace, master.roles),
+        workloads.service("nfd-master", namespace, master.component, _GRPC_PORT, served),
+        *guards,
+        *_master_config(values),
+        workloads.deployment("nfd-master", master, values, usual_replicas=1),
+    ]
     return [
         *_labelled("crds", crds.nfd_crds()),
-        *_namespace(choices),
-        *_labelled(master.component, [*account, service, *guards, deployment]),
-        *_worker(choices, "nfd-worker", worker),
+        *_surroundings(values),
+        *_labelled(master.component, objects),
+        *_rules(values, []),
+        *_on_nodes(values, "nfd-worker", worker),
     ]
 
 
-def _kata(choices: Choices) -> list[Object]:
+def _kata(values: Values) -> list[Object]:
     objects = kata.kata(
-        namespace=choices.namespace,
-        image=choices.kata_image,
-        shape=choices.kata_shape,
-        distribution=choices.kata_distribution,
-        pull_secret=choices.pull_secret,
-        tolerations=choices.tolerations(),
-        resources=choices.resources_for("kata"),
+        namespace=values.namespace,
+        image=values.kata.image,
+        shape=values.kata.shape or None,
+        distribution=values.kata.distribution,
+        pull_secrets=values.pull_secrets,
+        tolerations=values.node_tolerations,
+        resources=dict(values.resources.kata),
     )
-    return [*_namespace(choices), *objects]
+    return [*_namespace(values), *objects]
 
 
-def _crds(_: Choices) -> list[Object]:
-    return _labelled("crds", [*crds.nfd_crds(), *crds.plugin_crds(), *crds.fpga_crds()])
+def _crds(values: Values) -> list[Object]:
+    of_nfd = crds.nfd_crds() if values.nfd.enabled else []  # another NFD keeps its own
+    return _labelled("crds", [*of_nfd, *crds.plugin_crds(), *crds.fpga_crds()])
 
 
-_PARTS: dict[str, Callable[[Choices], list[Object]]] = {
+_PARTS: dict[str, Callable[[Values], list[Object]]] = {
     "default": _default,
     "agent": _agent,
     "epc-register": _epc_register,
@@ -149,91 +164,90 @@ _PARTS: dict[str, Callable[[Choices], list[Object]]] = {
 }
 
 
-def _labelled(component: str, objects: Iterable[Object]) -> list[Object]:
+def _labelled(component: str, objects: Iterable[Object], more: Object | None = None) -> list[Object]:
     def label(metadata: Object) -> Object:
-        return metadata | {"labels": metadata.get("labels", {}) | pods.labels(component)}
+        return metadata | {"labels": metadata.get("labels", {}) | (more or {}) | pods.labels(component)}
 
     return [each | {"metadata": label(each["metadata"])} for each in objects]
 
 
-def _namespace(choices: Choices) -> list[Object]:
+def _namespace(values: Values) -> list[Object]:
     """Host mounts need Pod Security's privileged level, though none of our own containers is privileged."""
-    if choices.namespace == "default" or choices.namespace.startswith("kube-"):
+    if values.namespace == "default" or values.namespace.startswith("kube-"):
         return []  # Kubernetes' own, which must never pass for ours
-    found = manifest(NAMESPACE, choices.namespace)
-    found["metadata"]["labels"] = {
-        f"{POD_SECURITY}/{mode}": "privileged" for mode in ("enforce", "audit", "warn")
-    }
-    return _labelled("namespace", [found])
+    levels = {f"{POD_SECURITY}/{mode}": "privileged" for mode in ("enforce", "audit", "warn")}
+    return _labelled("namespace", [manifest(NAMESPACE, values.namespace)], levels)
 
 
-def _rules() -> list[Object]:
-    return _labelled("rules", rule_objects())
+def _surroundings(values: Values) -> list[Object]:
+    """What each main part has around its workloads."""
+    namespace, monitoring, objects = values.namespace, values.monitoring, _namespace(values)
+    if any(each.priority_class_name in addons.CRITICAL_CLASSES for each in (values.controller, values.node)):
+        objects += _labelled("quota", [addons.critical_pods_quota(namespace)])
+    if monitoring.pod_monitor.enabled:
+        objects += _labelled("monitoring", [addons.pod_monitor(namespace)], monitoring.pod_monitor.labels)
+    if monitoring.prometheus_rule.enabled:
+        alerts = addons.prometheus_rule(namespace)
+        objects += _labelled("monitoring", [alerts], monitoring.prometheus_rule.labels)
+    return objects
 
 
-def _controller(choices: Choices, *roles: str) -> list[Object]:
-    """The webhook, and whichever other `roles` share its process."""
-    namespace = choices.namespace
-    families, fpga_mode = ["sgx", "fpga"], choices.fpga_mode
-    if choices.main_part == "epc-register":
-        families, fpga_mode = ["sgx"], "preprogrammed"  # a mode that needs neither CRDs nor rights
-    flags, mounts = webhook.arguments(namespace, fpga_mode), []
-    everywhere, at_home = webhook.cluster_rules(fpga_mode), webhook.namespace_rules()
-    if "nfd-master" in roles:
-        flags.append("--nfd-master.enable-leader-election")
-        mounts = workloads.master_mounts()
-        everywhere += rbac.master_cluster_rules()
-        at_home += rbac.master_namespace_rules()
-    if "operator" in roles:
-        flags += [
-            "--operator.leader-elect",
-            f"--operator.deviceplugin-namespace={namespace}",
-            f"--operator.fpga-service-account={rbac.FPGA_ACCOUNT}",
-            *([f"--operator.pull-secret={choices.pull_secret}"] if choices.pull_secret else []),
-        ]
-        everywhere += plugins_rbac.operator_cluster_rules()
-        # The plugins get the image of the operator's own pod, so that kustomize can replace it in one place.
-        at_home += [*plugins_rbac.operator_namespace_rules(), rbac.rule("", "pods", "get")]
-    process = Process("controller", roles, flags, mounts, {"http": HTTP_PORT, "https": webhook.PORT})
-    budget = {"maxUnavailable": 1, "unhealthyPodEvictionPolicy": "AlwaysAllow"}
-    budget |= {"selector": workloads.selector(process.component)}
-    registration = webhook.registration(namespace, families=families, failure_policy=choices.failure_policy)
-    objects = [
-        *rbac.account(rbac.CONTROLLER_ACCOUNT, namespace, everywhere=everywhere, at_home=at_home),
-        workloads.service(webhook.SERVICE, namespace, process.component, webhook.SERVICE_PORT, "https"),
-        manifest(workloads.DISRUPTION_BUDGET, CONTROLLER, namespace, spec=budget),
-        registration,
-        workloads.deployment(CONTROLLER, process, choices, replicas=2),
+def _rules(values: Values, ours: list[Object]) -> list[Object]:
+    """The user's come last, so that one with the name of ours replaces it."""
+    theirs = [
+        manifest(NODE_FEATURE_RULE, name, spec={"rules": rules}) for name, rules in values.rules.items()
     ]
-    mappings = webhook.default_mappings(namespace) if fpga_mode == "crd" else []
+    return _labelled("rules", [*ours, *theirs])
+
+
+def _controller(values: Values) -> list[Object]:
+    mappings = webhook.default_mappings(values.namespace) if controller.fpga_mode(values) == "crd" else []
     return [
-        *_namespace(choices),
-        *_labelled(process.component, objects),
+        *_surroundings(values),
+        *_labelled(controller.COMPONENT, [*_master_config(values), *controller.objects(values)]),
         *_labelled("fpga-mappings", mappings),
     ]
 
 
-def _worker(
-    choices: Choices, name: str, process: Process, init: plugins_init.InitContainer | None = None
+def _master_config(values: Values) -> list[Object]:
+    if not (values.has_master and values.master_config):
+        return []
+    name, key = workloads.MASTER_CONFIG, workloads.MASTER_CONFIG_KEY
+    return [workloads.config_map(name, key, values.master_config, values.namespace)]
+
+
+def _on_nodes(
+    values: Values, name: str, process: Process, init: plugins_init.InitContainer | None = None
 ) -> list[Object]:
-    objects, account = [workloads.worker_config(choices)], ""
-    if choices.transport == "nodefeature":  # over gRPC it never calls the API server
-        objects += [*rbac.own_node_policy(choices.namespace), *rbac.worker_account(choices.namespace)]
+    namespace, objects, account = values.namespace, [], ""
+    if "nfd-worker" in process.roles:
+        config_name, key = workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY
+        objects.append(workloads.config_map(config_name, key, values.worker_config, namespace))
+    if values.transport == "nodefeature":  # over gRPC it never calls the API server
         account = rbac.NODE_ACCOUNT
-    return _labelled(
-        process.component, [*objects, workloads.daemon_set(name, process, choices, account, init)]
-    )
+        objects += [*rbac.own_node_policy(namespace), *rights.account(account, namespace, process.roles)]
+    objects.append(workloads.daemon_set(name, process, values, account, init))
+    return _labelled(process.component, objects)
 
 
-def _plugin_resource(family: str, choices: Choices) -> Object:
-    mode, legacy_names = _FPGA_PLUGIN[choices.fpga_mode]
-    fpga = {"mode": mode, "legacyNames": legacy_names} if family == "fpga" else {}
-    return plugins.sample(
-        family, **fpga, tolerations=choices.tolerations(), resources=choices.own_plugin_resources()
-    )
+def _plugin_resources(values: Values) -> list[Object]:
+    """Ours for each family in `devices`, and one for each pool. The agent needs ours only to change it."""
+    shared = {"resources": values.resources.plugin} if values.part == "default" else {}
+    objects = []
+    for family in values.families:
+        specs = dict(values.plugins.get(family, {}))
+        if plugins.SAMPLE_NAME in specs or (values.part == "default" and family in values.devices):
+            ours = shipped_spec(family, values.fpga_mode, values.part)
+            specs[plugins.SAMPLE_NAME] = ours | specs.get(plugins.SAMPLE_NAME, {})
+        for name, spec in sorted(specs.items()):
+            tolerations = pods.once_each([*values.node_tolerations, *spec.get("tolerations", ())])
+            whole = pods.stated(shared) | spec | pods.stated({"tolerations": tolerations})
+            resource = manifest(plugins.PLUGINS[family].kind, name, spec=whole)
+            objects += _labelled(f"{family}-plugin", [resource])
+    return objects
 
 
-def _only_workers_call_the_master(namespace: str) -> Object:
+def only_workers_call_the_master(namespace: str) -> Object:
     """Without TLS the master believes whoever reaches its gRPC port."""
     ingress = [
         {"from": [{"podSelector": workloads.selector("nfd-worker")}], "ports": [{"port": "grpc"}]},

@@ -1,7 +1,9 @@
 """The pieces that all our pods share: labels, hardening and mounts."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from intel_k8s.kube.kinds import Object
 
@@ -25,6 +27,32 @@ _RESOURCES = {
 
 def labels(component: str) -> dict[str, str]:
     return {PART_OF: PRODUCT, COMPONENT: component}
+
+
+def stated(fields: Mapping[str, Any]) -> Object:
+    """Return the fields that are not empty."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def once_each(items: Sequence[Any]) -> list[Any]:
+    return [each for index, each in enumerate(items) if each not in items[:index]]
+
+
+def helm_json(value: Any, *, pretty: bool = False) -> str:
+    """Return the very text of Helm's `toJson` or `toPrettyJson`, so that both ways make the same pods."""
+    layout: Object = {"indent": 2} if pretty else {"separators": (",", ":")}
+    whole = json.loads(json.dumps(value), parse_float=lambda text: _as_go_prints(float(text)))
+    text = json.dumps(whole, sort_keys=True, ensure_ascii=False, **layout)
+    return re.sub("[<>&\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _as_go_prints(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def config_text(config: Object | str) -> str:
+    """Return a config file's content. A mapping becomes JSON, which is YAML."""
+    return config if isinstance(config, str) else helm_json(config, pretty=True) + "\n"
 
 
 def resources(size: str) -> Object:
@@ -117,7 +145,40 @@ def pod_spec(
         "automountServiceAccountToken": bool(account),
         "enableServiceLinks": False,
         "containers": list(containers),
-    } | {key: value for key, value in optional.items() if value}
+    } | stated(optional)
+
+
+def with_settings(template: Object, settings: Object) -> Object:
+    """Return a pod template with the user's settings: the values under `controller` or `node`."""
+    metadata, pod = template["metadata"], template["spec"]
+
+    def joined(field: str, ours: Object) -> Any:
+        return [*ours.get(field, ()), *settings.get(field, ())]
+
+    def over(field: str, ours: Object) -> Any:
+        return ours.get(field, {}) | settings.get(field, {})
+
+    main, *others = pod["containers"]
+    main = main | {
+        "args": [*main["args"], *settings.get("extraArgs", ())],
+        "env": [*main["env"], *settings.get("extraEnv", ())],
+        "securityContext": over("securityContext", main),
+    }
+    metadata = {
+        "labels": settings.get("podLabels", {}) | metadata["labels"],
+        "annotations": settings.get("podAnnotations", {}) | metadata.get("annotations", {}),
+    }
+    changed = {
+        "containers": [main, *others],
+        "nodeSelector": over("nodeSelector", pod),
+        "affinity": over("affinity", pod),
+        "tolerations": once_each(joined("tolerations", pod)),
+        "imagePullSecrets": once_each(joined("imagePullSecrets", pod)),
+        "topologySpreadConstraints": settings.get("topologySpreadConstraints"),
+        "priorityClassName": settings.get("priorityClassName"),
+        "securityContext": pod.get("securityContext", {}) | settings.get("podSecurityContext", {}),
+    }
+    return {"metadata": stated(metadata), "spec": pod | stated(changed)}
 
 
 def one_at_a_time() -> Object:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
 from intel_k8s.kube.kinds import CRD, LEASE, Kind, Object
+from intel_k8s.manifests.pods import once_each
 from intel_k8s.nfd.api import (
     MASTER_LEASE,
     NODE_FEATURE,
@@ -48,8 +49,7 @@ def account(
     ):
         if rules:
             reference = {"apiGroup": _RBAC, "kind": role.name, "name": name}
-            once_each = [each for index, each in enumerate(rules) if each not in rules[:index]]
-            objects.append(manifest(role, name, namespace, rules=once_each))
+            objects.append(manifest(role, name, namespace, rules=once_each(rules)))
             objects.append(manifest(binding, name, namespace, roleRef=reference, subjects=subjects))
     return objects
 
@@ -77,20 +77,19 @@ def master_namespace_rules() -> list[Object]:
     ]
 
 
+def worker_cluster_rules() -> list[Object]:
+    return [rule("", "nodes", "get list watch")]  # its Node owns its NodeFeature
+
+
+def worker_namespace_rules() -> list[Object]:
+    # Where owner references are policed, changing one takes the right to delete.
+    return [rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update delete")]
+
+
 def worker_account(namespace: str) -> list[Object]:
     return account(
-        NODE_ACCOUNT,
-        namespace,
-        # Its Node owns its NodeFeature, and may name an FPGA mode.
-        everywhere=[rule("", "nodes", "get list watch")],
-        # Where owner references are policed, changing one takes the right to delete.
-        at_home=[rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update delete")],
+        NODE_ACCOUNT, namespace, everywhere=worker_cluster_rules(), at_home=worker_namespace_rules()
     )
-
-
-def epc_hook_account(namespace: str) -> list[Object]:
-    rules = [rule("", "nodes", "get list watch"), rule("", "nodes/status", "patch")]
-    return account(NODE_ACCOUNT, namespace, everywhere=rules)
 
 
 def own_node_policy(namespace: str) -> list[Object]:

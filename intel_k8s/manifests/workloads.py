@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Kind, Object
 from intel_k8s.manifests import pods
-from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.plugins_init import InitContainer
 from intel_k8s.manifests.rbac import CONTROLLER_ACCOUNT, manifest
+from intel_k8s.manifests.values.model import PodValues, Values
 from intel_k8s.nfd.config import CONFIG_DIR
 
 SERVICE = Kind("v1", "Service")
 DISRUPTION_BUDGET = Kind("policy/v1", "PodDisruptionBudget")
 NETWORK_POLICY = Kind("networking.k8s.io/v1", "NetworkPolicy")
 
-# ConfigMaps. Only the first is in the manifests; a user or a take-over makes the others.
+# ConfigMaps. The first two come from the values; a user or a take-over makes the others.
 WORKER_CONFIG, WORKER_CONFIG_KEY = "nfd-worker-conf", "nfd-worker.conf"
 MASTER_CONFIG, MASTER_CONFIG_KEY = "nfd-master-conf", "nfd-master.conf"
 CUSTOM_RULES = "nfd-worker-custom"
@@ -78,47 +78,66 @@ def worker_mounts() -> list[pods.Mount]:
     ]
 
 
-def worker_config(choices: Choices) -> Object:
-    data = {WORKER_CONFIG_KEY: choices.worker_config_text()}
-    return manifest(CONFIG_MAP, WORKER_CONFIG, choices.namespace, data=data)
+def config_map(name: str, key: str, config: Object | str, namespace: str) -> Object:
+    return manifest(CONFIG_MAP, name, namespace, data={key: pods.config_text(config)})
 
 
-def deployment(name: str, process: Process, choices: Choices, replicas: int) -> Object:
+def deployment(name: str, process: Process, values: Values, usual_replicas: int) -> Object:
+    replicas = usual_replicas if values.controller.replicas is None else values.controller.replicas
     pod = pods.pod_spec(
-        [process.container(choices.image, choices.resources_for("controller"))],
+        [process.container(values.image, dict(values.resources.controller))],
         mounts=process.mounts,
         account=CONTROLLER_ACCOUNT,
-        pull_secret=choices.pull_secret,
-        tolerations=[_CONTROL_PLANE, *choices.tolerations()],
+        tolerations=[_CONTROL_PLANE, *map(dict, values.tolerations)],
     )
-    pod["nodeSelector"] = {"kubernetes.io/os": "linux"}
     if replicas > 1:
         apart = {"labelSelector": selector(process.component), "topologyKey": "kubernetes.io/hostname"}
         preferred = [{"weight": 100, "podAffinityTerm": apart}]
         pod["affinity"] = {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": preferred}}
-    strategy = {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
-    spec = {"replicas": replicas, "strategy": strategy, **_templated(process.component, pod)}
-    return manifest(DEPLOYMENT, name, choices.namespace, spec=spec)
+    rolling = {"maxSurge": 1, "maxUnavailable": 0}
+    if "webhook" in process.roles and values.webhook.host_network:
+        pod |= {"hostNetwork": True, "dnsPolicy": "ClusterFirstWithHostNet"}
+        rolling = {"maxSurge": 0, "maxUnavailable": 1}  # a new pod needs the ports that an old one holds
+    elif "webhook" in process.roles and values.webhook.port < 1024:  # it does not run as root
+        lowest = {"name": "net.ipv4.ip_unprivileged_port_start", "value": str(values.webhook.port)}
+        pod["securityContext"] = {"sysctls": [lowest]}
+    spec = {
+        "replicas": replicas,
+        "strategy": {"type": "RollingUpdate", "rollingUpdate": rolling},
+        **_templated(process.component, pod, pod_settings(values, values.controller)),
+    }
+    return manifest(DEPLOYMENT, name, values.namespace, spec=spec)
 
 
 def daemon_set(
-    name: str, process: Process, choices: Choices, account: str, init: InitContainer | None = None
+    name: str, process: Process, values: Values, account: str, init: InitContainer | None = None
 ) -> Object:
-    resources = choices.resources_for("node")
+    resources = dict(values.resources.node)
+    # A pool's nodes need their labels and their agent, so its tolerations count here too.
+    pools = [spec for _, named in sorted(values.plugins.items()) for _, spec in sorted(named.items())]
     pod = pods.pod_spec(
-        [process.container(choices.image, resources)],
+        [process.container(values.image, resources)],
         mounts=[*process.mounts, *(init.mounts if init else ())],
         account=account,
-        pull_secret=choices.pull_secret,
-        tolerations=choices.tolerations(),
+        tolerations=[*values.node_tolerations, *(t for spec in pools for t in spec.get("tolerations", ()))],
     )
-    pod["nodeSelector"] = {"kubernetes.io/os": "linux"}
+    if "epc-hook" in process.roles:
+        pod["nodeSelector"] = {"kubernetes.io/arch": "amd64"}
     if init:
-        pod["initContainers"] = [init.container(choices.image, ours=True, resources=resources)]
+        pod["initContainers"] = [init.container(values.image, ours=True, resources=resources)]
     strategy = pods.one_at_a_time()
     strategy["rollingUpdate"]["maxUnavailable"] = "10%"  # it runs on every node, of perhaps thousands
-    spec = {"updateStrategy": strategy, **_templated(process.component, pod)}
-    return manifest(DAEMON_SET, name, choices.namespace, spec=spec)
+    spec = {
+        "updateStrategy": values.node.update_strategy or strategy,
+        **_templated(process.component, pod, pod_settings(values, values.node)),
+    }
+    return manifest(DAEMON_SET, name, values.namespace, spec=spec)
+
+
+def pod_settings(values: Values, own: PodValues) -> Object:
+    """Return what `pods.with_settings` takes: `own`, with the values that hold for all pods."""
+    shared = {"podLabels": values.common_labels | own.pod_labels, "imagePullSecrets": values.pull_secrets}
+    return pods.stated(own.model_dump(by_alias=True, exclude={"replicas"}) | shared)
 
 
 def selector(component: str) -> Object:
@@ -133,8 +152,7 @@ def service(name: str, namespace: str, component: str, port: int, target: str) -
     return manifest(SERVICE, name, namespace, spec=spec)
 
 
-def _templated(component: str, pod: Object) -> Object:
-    return {
-        "selector": selector(component),
-        "template": {"metadata": {"labels": pods.labels(component)}, "spec": pod},
-    }
+def _templated(component: str, pod: Object, settings: Object) -> Object:
+    on_linux = {"nodeSelector": {"kubernetes.io/os": "linux"} | pod.get("nodeSelector", {})}
+    template = {"metadata": {"labels": pods.labels(component)}, "spec": pod | on_linux}
+    return {"selector": selector(component), "template": pods.with_settings(template, settings)}

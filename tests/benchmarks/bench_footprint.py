@@ -73,7 +73,7 @@ def installed(in_cluster):
 def container(part, component):
     pods = [
         each["spec"]["template"]["spec"]
-        for each in build(Choices(parts=(part,)))
+        for each in build(Choices(parts=(part,)).to_values())
         if each["kind"] in ("DaemonSet", "Deployment")
     ]
     return next(pod["containers"][0] for pod in pods if pod["containers"][0]["name"] == component)
@@ -86,7 +86,9 @@ class Site:
         self.api, self.processes = api, {}
         self._stack = stack
         self._probes = []
-        objects = [each for each in build(Choices()) if each["kind"] not in ("DaemonSet", "Deployment")]
+        objects = [
+            each for each in build(Choices().to_values()) if each["kind"] not in ("DaemonSet", "Deployment")
+        ]
         self._plugins = [each for each in objects if each["kind"].endswith("DevicePlugin")]
         api.client.apply([each for each in objects if each not in self._plugins])
         api.kubectl("create", "clusterrolebinding", "bench", "--clusterrole=cluster-admin", f"--user={USER}")

@@ -47,7 +47,7 @@ class ClusterState:
     def install(self, part="default", *, only=(), **choices):
         """A part's workloads, which say that they are ready, its rules and its registration."""
         wanted = only or ("Deployment", "DaemonSet", "NodeFeatureRule", "MutatingWebhookConfiguration")
-        for each in parts.build(Choices(parts=(part,), **choices)):
+        for each in parts.build(Choices(parts=(part,), **choices).to_values()):
             if each["kind"] in wanted:
                 self.client.apply(each)
                 if each["kind"] in ("Deployment", "DaemonSet"):

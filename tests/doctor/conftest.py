@@ -13,7 +13,7 @@ def ward_api():
     """The doctor looks at every node, so it cannot share a server with other tests."""
     with ApiServer() as server:
         kinds = ("CustomResourceDefinition", "Namespace", "AcceleratorFunction", "FpgaRegion")
-        server.client.apply([each for each in parts.build(Choices()) if each["kind"] in kinds])
+        server.client.apply([each for each in parts.build(Choices().to_values()) if each["kind"] in kinds])
         yield server
 
 

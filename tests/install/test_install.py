@@ -44,7 +44,9 @@ def assert_holds_exactly(api, *parts, besides=(), **choices):
     def lasting(objects):
         return {identity(each) for each in objects if each["kind"] != CRD.name}
 
-    assert lasting(everything_of_ours(api)) == lasting([*build(Choices(parts=parts, **choices)), *besides])
+    assert lasting(everything_of_ours(api)) == lasting(
+        [*build(Choices(parts=parts, **choices).to_values()), *besides]
+    )
 
 
 def test_a_dry_run_on_an_empty_cluster_lists_everything_and_writes_nothing(server, install):
@@ -67,7 +69,7 @@ def test_a_second_install_changes_nothing_and_the_ca_bundle_stays(server, instal
     said = install("default", "kata")
 
     assert versions(server) == before
-    assert said.splitlines()[1] == f"{len(build(Choices(parts=('default', 'kata'))))} unchanged."
+    assert said.splitlines()[1] == f"{len(build(Choices(parts=('default', 'kata')).to_values()))} unchanged."
 
     said = install("--image", f"{IMAGE}.1", "--failure-policy=Ignore", "--dry-run")
     assert versions(server) == before
@@ -346,7 +348,7 @@ def test_prune_leaves_the_labels_of_an_nfd_that_runs_beside_us(server, install, 
 @pytest.mark.parametrize("part", PARTS)
 def test_uninstall_knows_every_kind_that_a_part_has(part):
     transport = {"transport": "grpc"} if part == "nfd" else {}
-    kinds = {each["kind"] for each in build(Choices(parts=(part,), **transport))}
+    kinds = {each["kind"] for each in build(Choices(parts=(part,), **transport).to_values())}
     assert kinds <= {kind.name for kind in KINDS} | {"CustomResourceDefinition", "Namespace"}
 
 

@@ -65,7 +65,7 @@ def test_each_generation_gets_what_it_needs(shape, program, privileged, mount):
 @pytest.mark.parametrize("shape", get_args(Shape))
 def test_the_api_server_accepts_it(api, shape):
     choices = {
-        "pull_secret": "login",
+        "pull_secrets": [{"name": "login"}],
         "tolerations": [{"operator": "Exists"}],
         "resources": {"limits": {"cpu": "1"}},
     }

@@ -21,7 +21,7 @@ VARIANTS = [
 
 
 def objects(line, *more):
-    return build(flags.parse({"manifests": Choices}, [*line.split(), *more], {})["manifests"])
+    return build(flags.parse({"manifests": Choices}, [*line.split(), *more], {})["manifests"].to_values())
 
 
 def pod_specs(found):

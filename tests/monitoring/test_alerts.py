@@ -142,7 +142,7 @@ def test_the_pages_config_loads_the_rules_and_finds_our_pods(promtool, tmp_path)
     key, value = discovery["selectors"][0]["label"].split("=")
     for part in ("default", "agent", "epc-register", "nfd"):
         for workload in (
-            each for each in build(Choices(parts=(part,))) if "template" in each.get("spec", ())
+            each for each in build(Choices(parts=(part,)).to_values()) if "template" in each.get("spec", ())
         ):
             assert [workload["metadata"]["namespace"]] == discovery["namespaces"]["names"]
             pod = workload["spec"]["template"]

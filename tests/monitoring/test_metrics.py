@@ -14,7 +14,9 @@ from tests.support import eventually, free_port, http_get, metric
 
 def test_the_page_has_exactly_what_a_process_with_every_role_serves(fresh_api, start, short_dir):
     api, port = fresh_api, free_port()
-    api.client.apply([each for each in build(Choices()) if each["kind"] not in ("DaemonSet", "Deployment")])
+    api.client.apply(
+        [each for each in build(Choices().to_values()) if each["kind"] not in ("DaemonSet", "Deployment")]
+    )
     api.client.create({"metadata": {"name": "a"}}, NODE.path())
     refused = api.client.create(
         plugins.sample("sgx", nodeSelector={"not a key": ""}) | {"metadata": {"name": "bad"}}

@@ -1,14 +1,23 @@
-{{- /* Written by `make deploy`. */}}
-{{- if ne (include "intel-k8s.namespace" .) .Release.Namespace }}
+{{- include "intel-k8s.values" . }}
+{{- $name := .Values.namespace }}
+{{- /* The release's namespace is there already, and Kubernetes' own must never pass for ours. */}}
+{{- $isThere := or (has $name (list .Release.Namespace "default")) (hasPrefix "kube-" $name) }}
+{{- if and (not $isThere) (or (ne .Values.part "none") .Values.kata.enabled) }}
+{{- /* Host mounts need Pod Security's privileged level. */}}
+{{- $levels := dict }}
+{{- range list "enforce" "audit" "warn" }}{{ $_ := set $levels (print "pod-security.kubernetes.io/" .) "privileged" }}{{ end }}
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: {{ toJson (include "intel-k8s.namespace" .) }}
+  name: {{ quote $name }}
   labels:
-    pod-security.kubernetes.io/enforce: privileged
-    pod-security.kubernetes.io/audit: privileged
-    pod-security.kubernetes.io/warn: privileged
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: namespace
+    {{- include "intel-k8s.labels" (list . "namespace" $levels) | nindent 4 }}
+{{- end }}
+
+{{- /* Outside kube-system, GKE admits pods of the critical classes only under a quota. It limits nothing. */}}
+{{- $critical := list "system-node-critical" "system-cluster-critical" }}
+{{- $needsQuota := or (has .Values.controller.priorityClassName $critical) (has .Values.node.priorityClassName $critical) }}
+{{- if and (ne .Values.part "none") $needsQuota }}
+{{- include "intel-k8s.objects" (list . "quota" "quota") }}
 {{- end }}

@@ -1,177 +1,32 @@
-{{- /* Written by `make deploy`. */}}
-{{- if and (eq .Values.part "default") (has "sgx" .Values.devices) }}
+{{- /* A plugin resource for each pool, and ours for each family in `devices`. The agent needs ours only to change it. */}}
+{{- include "intel-k8s.values" . }}
+{{- if has .Values.part (list "default" "agent") }}
+{{- $isDefault := eq .Values.part "default" }}
+{{- range $family := include "intel-k8s.file" (list . "families") | fromYamlArray }}
+{{- $specs := get $.Values.plugins .name | default dict | deepCopy }}
+{{- if and $isDefault (has .name $.Values.devices) (not (hasKey $specs "intel-k8s")) }}
+  {{- $_ := set $specs "intel-k8s" dict }}
+{{- end }}
+{{- range $name, $given := $specs }}
+{{- $layers := list }}
+{{- if and $isDefault $.Values.resources.plugin }}
+  {{- $layers = append $layers (dict "resources" $.Values.resources.plugin) }}
+{{- end }}
+{{- if eq $name "intel-k8s" }}
+  {{- $layers = append $layers (index $family.shippedSpec $.Values.part $.Values.fpgaMode) }}
+{{- end }}
+{{- $spec := include "intel-k8s.over" (append $layers $given) | fromJson }}
+{{- with concat $.Values.tolerations $.Values.node.tolerations ($given.tolerations | default list) }}
+  {{- $_ := set $spec "tolerations" (uniq .) }}
+{{- end }}
 ---
 apiVersion: deviceplugin.intel.com/v1
-kind: SgxDevicePlugin
+kind: {{ $family.kind }}
 metadata:
-  name: intel-k8s
+  name: {{ quote $name }}
   labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: sgx-plugin
-spec:
-  enclaveLimit: 110
-  provisionLimit: 110
-  nodeSelector:
-    intel.feature.node.kubernetes.io/sgx: "true"
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
+    {{- include "intel-k8s.labels" (list $ (print $family.name "-plugin")) | nindent 4 }}
+spec: {{ include "intel-k8s.inline" $spec }}
 {{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
-{{- end }}
-{{- end }}
-{{- if and (eq .Values.part "default") (has "fpga" .Values.devices) }}
----
-apiVersion: deviceplugin.intel.com/v1
-kind: FpgaDevicePlugin
-metadata:
-  name: intel-k8s
-  labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: fpga-plugin
-spec:
-{{- if eq .Values.fpgaMode "preprogrammed" }}
-  mode: af
-{{- end }}
-{{- if ne .Values.fpgaMode "preprogrammed" }}
-  mode: region
-{{- end }}
-  nodeSelector:
-    intel.feature.node.kubernetes.io/fpga-arria10: "true"
-{{- if eq .Values.fpgaMode "preprogrammed" }}
-  legacyNames: true
-{{- end }}
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
-{{- end }}
-{{- end }}
-{{- if and (eq .Values.part "default") (has "gpu" .Values.devices) }}
----
-apiVersion: deviceplugin.intel.com/v1
-kind: GpuDevicePlugin
-metadata:
-  name: intel-k8s
-  labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: gpu-plugin
-spec:
-  sharedDevNum: 1
-  enableMonitoring: true
-  nodeSelector:
-    intel.feature.node.kubernetes.io/gpu: "true"
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
-{{- end }}
-{{- end }}
-{{- if and (eq .Values.part "default") (has "qat" .Values.devices) }}
----
-apiVersion: deviceplugin.intel.com/v1
-kind: QatDevicePlugin
-metadata:
-  name: intel-k8s
-  labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: qat-plugin
-spec:
-  kernelVfDrivers:
-  - c6xxvf
-  - 4xxxvf
-  - 420xxvf
-  - 6xxxvf
-  maxNumDevices: 64
-  nodeSelector:
-    intel.feature.node.kubernetes.io/qat: "true"
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
-{{- end }}
-{{- end }}
-{{- if and (eq .Values.part "default") (has "dsa" .Values.devices) }}
----
-apiVersion: deviceplugin.intel.com/v1
-kind: DsaDevicePlugin
-metadata:
-  name: intel-k8s
-  labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: dsa-plugin
-spec:
-  sharedDevNum: 10
-  nodeSelector:
-    intel.feature.node.kubernetes.io/dsa: "true"
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
-{{- end }}
-{{- end }}
-{{- if and (eq .Values.part "default") (has "iaa" .Values.devices) }}
----
-apiVersion: deviceplugin.intel.com/v1
-kind: IaaDevicePlugin
-metadata:
-  name: intel-k8s
-  labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: iaa-plugin
-spec:
-  sharedDevNum: 10
-  nodeSelector:
-    intel.feature.node.kubernetes.io/iaa: "true"
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
-{{- end }}
-{{- end }}
-{{- if and (eq .Values.part "default") (has "npu" .Values.devices) }}
----
-apiVersion: deviceplugin.intel.com/v1
-kind: NpuDevicePlugin
-metadata:
-  name: intel-k8s
-  labels:
-    app.kubernetes.io/part-of: intel-k8s
-    app.kubernetes.io/component: npu-plugin
-spec:
-  sharedDevNum: 1
-  nodeSelector:
-    intel.feature.node.kubernetes.io/npu: "true"
-{{- if .Values.tolerations }}
-  tolerations:
-{{- range .Values.tolerations }}
-  - {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- if .Values.resources.plugin }}
-  resources: {{ toJson (.Values.resources.plugin) }}
 {{- end }}
 {{- end }}

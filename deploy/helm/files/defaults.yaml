@@ -1,0 +1,74 @@
+# Written by `make deploy`.
+enabled: true
+part: default
+image: localhost/intel-k8s:0.1.0
+namespace: ""
+pullSecret: ""
+imagePullSecrets: []
+commonLabels: {}
+tolerations: []
+resources:
+  controller: {}
+  node: {}
+  plugin: {}
+  kata: {}
+controller:
+  nodeSelector: {}
+  affinity: {}
+  tolerations: []
+  topologySpreadConstraints: []
+  priorityClassName: system-cluster-critical
+  podLabels: {}
+  podAnnotations: {}
+  extraArgs: []
+  extraEnv: []
+  securityContext: {}
+  podSecurityContext: {}
+node:
+  nodeSelector: {}
+  affinity: {}
+  tolerations: []
+  topologySpreadConstraints: []
+  priorityClassName: system-node-critical
+  podLabels: {}
+  podAnnotations: {}
+  extraArgs: []
+  extraEnv: []
+  securityContext: {}
+  podSecurityContext: {}
+  updateStrategy: {}
+devices:
+- sgx
+- fpga
+- gpu
+- dsa
+- iaa
+- npu
+plugins: {}
+fpgaMode: crd
+nfd:
+  enabled: true
+workerConfig: |
+  # NFD's worker config, such as core.labelSources and sources.custom, goes here.
+masterConfig: {}
+rules: {}
+transport: nodefeature
+failurePolicy: Fail
+webhook:
+  port: 9443
+  hostNetwork: false
+certManager:
+  enabled: false
+  issuerRef: {}
+monitoring:
+  podMonitor:
+    enabled: false
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+kata:
+  enabled: false
+  image: quay.io/kata-containers/kata-deploy:3.20.0
+  shape: ""
+  distribution: k8s

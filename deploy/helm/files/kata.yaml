@@ -1,0 +1,35 @@
+# Written by `make deploy`.
+shapes:
+- name: dbus
+  since: "0.0"
+- name: script
+  since: "3.2"
+- name: binary
+  since: "3.26"
+- name: confined
+  since: "4.1"
+containerd:
+  dbus:
+    k8s: /etc/containerd/
+    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
+    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
+    k0s: /etc/k0s/containerd.d/
+    microk8s: /var/snap/microk8s/current/args/
+  script:
+    k8s: /etc/containerd/
+    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
+    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
+    k0s: /etc/k0s/containerd.d/
+    microk8s: /var/snap/microk8s/current/args/
+  binary:
+    k8s: /etc/containerd/
+    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
+    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
+    k0s: /etc/k0s/containerd.d/
+    microk8s: /var/snap/microk8s/current/args/
+  confined:
+    k8s: /etc/containerd/
+    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
+    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
+    k0s: /etc/k0s/containerd.d/
+    microk8s: /var/snap/microk8s/current/args/

@@ -1,0 +1,60 @@
+{{/*
+Completes and checks .Values in place. Every template starts with it, so none has to ask whether a value is there:
+users write nulls, and `helm upgrade --reuse-values` knows nothing of the values that a release has added.
+*/}}
+{{- define "intel-k8s.values" }}
+  {{- include "intel-k8s.dropNulls" .Values }}
+  {{- include "intel-k8s.fill" (list .Values (.Files.Get "files/defaults.yaml" | fromYaml)) }}
+  {{- include "intel-k8s.check" .Values }}
+  {{- if not .Values.namespace }}
+    {{- $_ := set .Values "namespace" (eq .Release.Namespace "default" | ternary "intel-k8s" .Release.Namespace) }}
+  {{- end }}
+  {{- if not .Values.enabled }}
+    {{- $_ := set .Values "part" "none" }}
+    {{- $_ := set .Values.kata "enabled" false }}
+  {{- end }}
+{{- end }}
+
+{{- define "intel-k8s.dropNulls" }}
+  {{- range $key, $value := omit . "global" }}
+    {{- if kindIs "invalid" $value }}
+      {{- $_ := unset $ $key }}
+    {{- else if kindIs "map" $value }}
+      {{- include "intel-k8s.dropNulls" $value }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- define "intel-k8s.fill" }}
+  {{- $values := first . }}
+  {{- range $key, $default := last . }}
+    {{- if not (hasKey $values $key) }}
+      {{- $_ := set $values $key $default }}
+    {{- else if and (kindIs "map" $default) $default }}
+      {{- include "intel-k8s.fill" (list (get $values $key) $default) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/* Values that are each right but do not go together. */}}
+{{- define "intel-k8s.check" }}
+  {{- if and (eq .transport "grpc") (not (has .part (list "nfd" "none"))) }}
+    {{- fail "the transport grpc needs the part nfd" }}
+  {{- end }}
+  {{- if and (eq .part "nfd") (not .nfd.enabled) }}
+    {{- fail "the part nfd needs nfd.enabled" }}
+  {{- end }}
+  {{- if and (has .part (list "nfd" "epc-register")) (values .plugins | compact) }}
+    {{- fail "plugins needs the part default or agent" }}
+  {{- end }}
+  {{- if and (eq .part "epc-register") .rules }}
+    {{- fail "rules needs the part default, agent or nfd" }}
+  {{- end }}
+  {{- if and .certManager.issuerRef (not .certManager.issuerRef.name) }}
+    {{- fail "certManager.issuerRef has no name" }}
+  {{- end }}
+  {{- $port := int .webhook.port }}
+  {{- if and .webhook.hostNetwork (or (lt $port 1024) (has $port (list 10249 10250))) }}
+    {{- fail (printf "webhook.port %d cannot be had on a node's network; use a free port such as 9443" $port) }}
+  {{- end }}
+{{- end }}

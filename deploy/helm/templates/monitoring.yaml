@@ -1,0 +1,9 @@
+{{- include "intel-k8s.values" . }}
+{{- if ne .Values.part "none" }}
+{{- with .Values.monitoring.podMonitor }}
+{{- if .enabled }}{{ include "intel-k8s.objects" (list $ "pod-monitor" "monitoring" .labels) }}{{ end }}
+{{- end }}
+{{- with .Values.monitoring.prometheusRule }}
+{{- if .enabled }}{{ include "intel-k8s.objects" (list $ "prometheus-rule" "monitoring" .labels) }}{{ end }}
+{{- end }}
+{{- end }}

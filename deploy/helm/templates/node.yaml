@@ -1,0 +1,75 @@
+{{- /* The DaemonSet that runs on every node: the worker, the agent, or the SGX plugin with its EPC hook. */}}
+{{- include "intel-k8s.values" . }}
+{{- $part := .Values.part }}
+{{- $known := include "intel-k8s.file" (list . "mounts") | fromYaml }}
+{{- $component := get (dict "default" "worker" "agent" "agent" "epc-register" "sgx" "nfd" "nfd-worker") $part }}
+{{- $roles := list }}
+{{- $flags := list "--host-prefix=/host-" }}
+{{- $mounts := list }}
+{{- $spec := dict }}
+
+{{- if and .Values.nfd.enabled (has $part (list "default" "agent" "nfd")) }}
+  {{- $roles = list "nfd-worker" }}
+  {{- $mounts = $known.worker }}
+  {{- include "intel-k8s.config" (list . "nfd-worker" $component .Values.workerConfig) }}
+{{- end }}
+{{- if eq .Values.transport "grpc" }}
+  {{- $flags = append $flags "--server=nfd-master:8080" }}
+{{- end }}
+{{- if eq $part "agent" }}
+  {{- if .Values.devices }}
+    {{- $roles = append $roles "device-plugin" }}
+  {{- end }}
+  {{- range include "intel-k8s.file" (list . "families") | fromYamlArray }}
+    {{- if has .name $.Values.devices }}
+      {{- $flags = concat $flags (get .agentFlags $.Values.fpgaMode) }}
+    {{- end }}
+    {{- if or (has .name $.Values.devices) (get $.Values.plugins .name) }}
+      {{- $mounts = concat $mounts (get $known .name) }}
+    {{- end }}
+  {{- end }}
+  {{- if or (has "fpga" .Values.devices) .Values.plugins.fpga }}
+    {{- $init := include "intel-k8s.file" (list . "fpga-init") | fromYaml }}
+    {{- $_ := set $init.container "image" .Values.image }}
+    {{- with .Values.resources.node }}{{ $_ := set $init.container "resources" . }}{{ end }}
+    {{- $_ := set $spec "initContainers" (list $init.container) }}
+    {{- $mounts = append $mounts (dict "volume" $init.volume) }}
+  {{- end }}
+{{- else if eq $part "epc-register" }}
+  {{- $roles = list "epc-hook" "device-plugin" }}
+  {{- $flags = concat $flags (list "--epc-hook.register" "--epc-hook.node-label" "--epc-hook.daemon" "--device-plugin.devices=sgx") }}
+  {{- $mounts = $known.sgx }}
+  {{- $_ := set $spec "nodeSelector" (dict "kubernetes.io/arch" "amd64") }}
+{{- end }}
+
+{{- /* A pool's nodes need their labels and their agent, so its tolerations count here too. */}}
+{{- $tolerations := concat .Values.tolerations .Values.node.tolerations }}
+{{- range .Values.plugins }}
+  {{- range . }}{{ $tolerations = concat $tolerations (.tolerations | default list) }}{{ end }}
+{{- end }}
+{{- $_ := set $spec "tolerations" $tolerations }}
+
+{{- if $roles }}
+{{- $account := "" }}
+{{- if eq .Values.transport "nodefeature" }}
+  {{- $account = "intel-k8s-node" }}
+  {{- include "intel-k8s.objects" (list . "own-node-policy" $component) }}
+  {{- include "intel-k8s.account" (list . $account $component $roles) }}
+{{- end }}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+{{ include "intel-k8s.metadata" (list . (eq $part "nfd" | ternary $component (print "intel-k8s-" $component)) $component) }}
+spec:
+  updateStrategy:
+    {{- with .Values.node.updateStrategy }}
+    {{- toYaml . | nindent 4 }}
+    {{- else }}
+    type: RollingUpdate
+    rollingUpdate:
+      maxSurge: 0
+      maxUnavailable: 10%
+    {{- end }}
+  {{- include "intel-k8s.pod" (dict "root" . "component" $component "workload" "node" "account" $account "spec" $spec
+        "roles" $roles "flags" $flags "ports" (list (dict "name" "http" "containerPort" 8080)) "mounts" (uniq $mounts)) | nindent 2 }}
+{{- end }}

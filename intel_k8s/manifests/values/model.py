@@ -1,0 +1,196 @@
+"""Every value, with its type, default and meaning. The chart's schema and the reference come from here."""
+
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, field_validator
+from pydantic.alias_generators import to_camel
+
+from intel_k8s import __version__
+from intel_k8s.kube.kinds import Object
+from intel_k8s.manifests import kata, pods, webhook
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.values import types
+
+DEFAULT_IMAGE = f"localhost/intel-k8s:{__version__}"
+DEFAULT_NAMESPACE = "intel-k8s"
+DEFAULT_DEVICES = tuple(family for family in PLUGINS if family != "qat")
+EMPTY_CONFIG = "# NFD's worker config, such as core.labelSources and sources.custom, goes here.\n"
+
+FpgaMode = Literal["crd", "preprogrammed", "orchestrated"]
+FailurePolicy = Literal["Fail", "Ignore"]
+Transport = Literal["nodefeature", "grpc"]
+
+if TYPE_CHECKING:
+    Family = str
+    Plugins = dict[str, dict[str, Object]]
+    Rules = dict[str, list[Object]]
+else:  # these follow from the table of families and from the CRDs
+    Family, Plugins, Rules = Literal[tuple(PLUGINS)], types.plugins_type(), types.rules_type()
+
+
+class Section(BaseModel):
+    """A mapping of values. Its fields are written in camelCase."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel, extra="forbid", frozen=True, strict=True, defer_build=True
+    )
+
+
+def value(default: Any, meaning: str, **limits: Any) -> Any:
+    return Field(default, description=meaning, **limits)
+
+
+def section(kind: type[Section], meaning: str) -> Any:
+    return Field(default_factory=kind, description=meaning)
+
+
+class PodValues(Section):
+    node_selector: types.Labels = value({}, "Added to the pods' own selector.")
+    affinity: types.Affinity = value({}, "As in a pod. Each kind of affinity replaces ours of that kind.")
+    tolerations: list[types.Toleration] = value([], "For these pods alone.")
+    topology_spread_constraints: list[Object] = value([], "As in a pod.")
+    priority_class_name: types.OptionalName
+    pod_labels: types.Labels = value({}, "Added to the pods. Our own labels win.")
+    pod_annotations: types.Annotations = value({}, "Added to the pods.")
+    extra_args: list[str] = value([], "Flags after ours, written `--ROLE.FLAG=VALUE`.")
+    extra_env: list[types.Variable] = value([], "Variables, as in a container.")
+    security_context: Object = value({}, "The container's. Each field replaces ours of that name.")
+    pod_security_context: Object = value({}, "The pod's.")
+
+
+class Controller(PodValues):
+    priority_class_name: types.OptionalName = value("system-cluster-critical", "Empty means none.")
+    replicas: int | None = value(None, "Unset means 2, or 1 with the part `nfd`.", ge=0)
+
+
+class Node(PodValues):
+    priority_class_name: types.OptionalName = value("system-node-critical", "Empty means none.")
+    update_strategy: types.UpdateStrategy = value(
+        {}, "As in a DaemonSet. Empty means a tenth of the nodes at a time, with no surge."
+    )
+
+
+class AllResources(Section):
+    controller: types.Resources = value({}, "The controller's.")
+    node: types.Resources = value({}, "The worker's or the agent's.")
+    plugin: types.Resources = value({}, "The plugins' under `default`. Empty leaves them to the operator.")
+    kata: types.Resources = value({}, "Those of Kata's installer.")
+
+
+class Nfd(Section):
+    enabled: bool = value(True, "False if the cluster has its own NFD. We then bring only our rules.")
+
+
+class Webhook(Section):
+    port: int = value(webhook.PORT, "Where the API server reaches the controller's pods.", ge=1, le=65534)
+    host_network: bool = value(
+        False, "Run the controller on its node's network. Its metrics then take the next port."
+    )
+
+
+class CertManager(Section):
+    enabled: bool = value(False, "Have cert-manager issue the webhook's certificate.")
+    issuer_ref: types.IssuerRef = value({}, "The issuer. Empty makes a CA for this purpose.")
+
+
+class Monitor(Section):
+    enabled: bool = value(False, "Make it.")
+    labels: types.Labels = value({}, "The labels that your Prometheus selects it by.")
+
+
+class Monitoring(Section):
+    pod_monitor: Monitor = section(Monitor, "A PodMonitor for all our pods.")
+    prometheus_rule: Monitor = section(Monitor, "A PrometheusRule with our alerts.")
+
+
+class Kata(Section):
+    enabled: bool = value(False, "Install Kata Containers.")
+    image: types.Image = value(kata.DEFAULT_IMAGE, "The image of kata-deploy.")
+    shape: Literal["", kata.Shape] = value("", "The shape of its pod. Empty follows the image's tag.")
+    distribution: kata.Distribution = value("k8s", "The Kubernetes distribution.")
+
+
+class Values(Section):
+    """Make one with `parse`, which adds the default resources and checks that the values fit together."""
+
+    enabled: bool = value(True, "False leaves everything out. It is a parent chart's `condition`.")
+    part: Literal["default", "agent", "epc-register", "nfd", "none"] = value(
+        "default", "What to install. `none` is for Kata alone."
+    )
+    image: types.Image = value(DEFAULT_IMAGE, "Our image, as the nodes pull it.")
+    namespace: types.Namespace = value(
+        DEFAULT_NAMESPACE, "Helm uses the release's instead, unless that is `default`."
+    )
+    pull_secret: types.OptionalName = value("", "A Secret in that namespace with which to pull images.")
+    image_pull_secrets: list[types.SecretName] = value([], "More such Secrets, as in a pod.")
+    common_labels: types.Labels = value({}, "For every object but the CRDs, and for our pods.")
+    tolerations: list[types.Toleration] = value([], "For all our pods, the controller's too.")
+    resources: AllResources = section(AllResources, "Requests and limits. `null` removes one of ours.")
+    controller: Controller = section(Controller, "The pods of the master, the webhook and the operator.")
+    node: Node = section(Node, "The pods on nodes: the worker and the plugins, or the agent.")
+
+    devices: list[Family] = value(
+        list(DEFAULT_DEVICES), "The families to serve everywhere. The plugin for `qat` rebinds functions."
+    )
+    plugins: Plugins = value(
+        {}, "Family → name → a plugin resource's spec. The name `intel-k8s` changes the one that we ship."
+    )
+    fpga_mode: FpgaMode = value("crd", "How FPGA names are mapped. The webhook and the plugin follow it.")
+
+    nfd: Nfd = section(Nfd, "Our worker and master.")
+    worker_config: Object | str = value(EMPTY_CONFIG, "nfd-worker.conf, as a mapping or as text.")
+    master_config: Object | str = value({}, "nfd-master.conf, likewise. Empty leaves its ConfigMap to you.")
+    rules: Rules = value({}, "Name → a NodeFeatureRule's list of rules.")
+    transport: Transport = value("nodefeature", "How workers reach the master. `grpc` needs the part `nfd`.")
+
+    failure_policy: FailurePolicy = value(
+        "Fail", "What happens to a pod that asks for SGX or an FPGA while the webhook is away."
+    )
+    webhook: Webhook = section(Webhook, "How the API server reaches the webhook.")
+    cert_manager: CertManager = section(CertManager, "Without it, the webhook issues its own certificate.")
+    monitoring: Monitoring = section(Monitoring, "Objects for the Prometheus Operator.")
+    kata: Kata = section(Kata, "Kata Containers' installer.")
+    global_: Object = value({}, "Helm's, shared with a parent chart. We read none of it.", alias="global")
+
+    _all_crds: bool = PrivateAttr(False)
+
+    @field_validator("devices")
+    @classmethod
+    def _in_table_order(cls, names: list[str]) -> list[str]:
+        return [family for family in PLUGINS if family in names]
+
+    def with_all_crds(self) -> Self:
+        """Add the part `crds`. It is no value, because Helm has a folder of its own for CRDs."""
+        copy = self.model_copy()
+        copy._all_crds = True
+        return copy
+
+    @property
+    def main_part(self) -> str:
+        """Which of the parts that exclude each other is chosen, if any."""
+        return "" if self.part == "none" or not self.enabled else self.part
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        chosen = {self.main_part: self.main_part, "kata": self.kata.enabled, "crds": self._all_crds}
+        return tuple(part for part, is_chosen in chosen.items() if is_chosen and self.enabled)
+
+    @property
+    def families(self) -> tuple[str, ...]:
+        """The families that get a plugin, on all nodes or on some pools."""
+        if self.main_part in ("default", "agent"):
+            return tuple(name for name in PLUGINS if name in self.devices or self.plugins.get(name))
+        return ("sgx",) if self.main_part == "epc-register" else ()
+
+    @property
+    def has_master(self) -> bool:
+        return self.main_part in ("default", "agent", "nfd") and self.nfd.enabled
+
+    @property
+    def pull_secrets(self) -> list[Object]:
+        first = [{"name": self.pull_secret}] if self.pull_secret else []
+        return pods.once_each([*first, *self.image_pull_secrets])
+
+    @property
+    def node_tolerations(self) -> list[Object]:
+        return pods.once_each([*self.tolerations, *self.node.tolerations])
