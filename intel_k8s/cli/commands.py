@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import NamedTuple
 
+from intel_k8s.devices import FAMILY_NAMES
+
 
 class Command(NamedTuple):
     module: str
@@ -72,13 +74,8 @@ _SERVING_CERTS = {
 }
 
 ORIGINAL_NAMES = {
-    "intel_sgx_device_plugin": Original("device-plugin", {"devices": "sgx"}),
-    "intel_fpga_device_plugin": Original("device-plugin", {"devices": "fpga"}),
-    "intel_gpu_device_plugin": Original("device-plugin", {"devices": "gpu"}),
+    **{f"intel_{name}_device_plugin": Original("device-plugin", {"devices": name}) for name in FAMILY_NAMES},
     "intel_qat_device_plugin": Original("device-plugin", {"devices": "qat", "qat_rebind": "true"}),
-    "intel_dsa_device_plugin": Original("device-plugin", {"devices": "dsa"}),
-    "intel_iaa_device_plugin": Original("device-plugin", {"devices": "iaa"}),
-    "intel_npu_device_plugin": Original("device-plugin", {"devices": "npu"}),
     "intel-sgx-epchook": Original("epc-hook"),
     "intel-fpga-crihook": Original("fpga-hook"),
     "nfd-worker": Original("nfd-worker", _NFD_MOUNTS),

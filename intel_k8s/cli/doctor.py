@@ -8,15 +8,15 @@ from pydantic import Field
 from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.doctor_report import report
 from intel_k8s.devices.families import DeviceSettings
-from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.doctor.kubelet import read_directory
 from intel_k8s.doctor.machine import check_machine
 from intel_k8s.host.settings import HostSettings
+from intel_k8s.kubelet import PLUGIN_DIR
 
 
 class PluginDirSettings(HostSettings):
     plugin_dir: str = Field(
-        "", description=f"the kubelet's directory for plugins (default: the machine's {KUBELET_PLUGIN_DIR})"
+        "", description=f"the kubelet's directory for plugins (default: the machine's {PLUGIN_DIR})"
     )
 
 

@@ -12,8 +12,8 @@ from intel_k8s.base.quantity import format_binary
 from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.printing import print_json, print_table
 from intel_k8s.devices.families import DeviceSettings
-from intel_k8s.devices.model import Device
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
+from intel_k8s.devices.shares import Share
 from intel_k8s.doctor.offer import Offer, survey
 from intel_k8s.host.samples import sample_names
 from intel_k8s.nfd.features.settings import DiscoverySettings
@@ -53,23 +53,21 @@ def _as_json(offer: Offer) -> dict[str, Any]:
         "annotations": dict(sorted(offer.annotations.items())),
         "taints": offer.taints,
         "resources": dict(sorted(offer.resources.items())),
-        "devices": {
-            name: list(map(_device_json, devices)) for name, devices in sorted(offer.devices.items())
-        },
+        "devices": {name: list(map(_share_json, devices)) for name, devices in sorted(offer.devices.items())},
     }
 
 
-def _device_json(device: Device) -> dict[str, Any]:
+def _share_json(share: Share) -> dict[str, Any]:
     return {
-        "id": device.id,
-        "health": "Healthy" if device.healthy else "Unhealthy",
-        "numaNodes": device.numa_nodes,
+        "id": share.id,
+        "health": "Healthy" if share.healthy else "Unhealthy",
+        "numaNodes": share.numa_nodes,
         "nodes": [
-            {"hostPath": node.host_path, "containerPath": node.container_path} for node in device.nodes
+            {"hostPath": node.host_path, "containerPath": node.container_path} for node in share.access.nodes
         ],
         "mounts": [
             {"hostPath": mount.host_path, "containerPath": mount.container_path, "readOnly": mount.read_only}
-            for mount in device.mounts
+            for mount in share.access.mounts
         ],
     }
 
@@ -124,7 +122,7 @@ def _resource_row(offer: Offer, name: str) -> tuple[str, str, str]:
     amount, devices = offer.resources[name], offer.devices.get(name, [])
     if name == EPC_RESOURCE and amount.isdecimal():
         return name, amount, f"({format_binary(int(amount))} of enclave memory)"
-    paths = list(dict.fromkeys(node.host_path for device in devices for node in device.nodes))
+    paths = list(dict.fromkeys(node.host_path for device in devices for node in device.access.nodes))
     unhealthy = sum(not device.healthy for device in devices)
     return (
         name,

@@ -1,5 +1,6 @@
-"""The table of device families, and the flags that it gives to `device-plugin` and `scan`."""
+"""The device families, and the flags that they give to `device-plugin` and `scan`."""
 
+import importlib
 from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -8,13 +9,12 @@ from pydantic import AfterValidator, Field, ValidationError, create_model, model
 
 from intel_k8s.base.prose import why_invalid
 from intel_k8s.base.settings import CommaList, Ignored, Refused, Settings
-from intel_k8s.devices import dsa, gpu, iaa, npu, qat
-from intel_k8s.devices.fpga import family as fpga
-from intel_k8s.devices.model import Family, Options
-from intel_k8s.devices.sgx import family as sgx
+from intel_k8s.devices import FAMILY_NAMES
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.options import Options
 
 FAMILIES: dict[str, Family[Any]] = {
-    module.FAMILY.name: module.FAMILY for module in (sgx, fpga, gpu, qat, dsa, iaa, npu)
+    name: importlib.import_module(f"intel_k8s.devices.{name}.family").FAMILY for name in FAMILY_NAMES
 }
 
 _UNSUPPORTED: dict[str, Ignored | Refused] = {

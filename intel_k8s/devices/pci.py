@@ -1,11 +1,12 @@
-"""Intel's PCI functions: finding a family's, and saying why one is of no use."""
+"""Intel's PCI functions: finding a family's, where they are, and why one is of no use."""
 
+import posixpath
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from intel_k8s.base.prose import listed
-from intel_k8s.devices.model import DeviceNode, Hardware
+from intel_k8s.devices.model import Access, Device, Location
+from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.host.machine import Host
 
@@ -16,14 +17,18 @@ ADDRESS = r"[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]"
 VFIO = "vfio-pci"
 
 
+class Hardware(NamedTuple):
+    """Which of Intel's PCI functions are a family's, and what has to drive them."""
+
+    drivers: tuple[str, ...]  # as sysfs names them; one is enough. The module has `_` for `-`
+    devices: tuple[str, ...] = ()  # device IDs, such as 0b25
+    classes: tuple[str, ...] = ()  # or any device of these classes, such as 0300
+
+
 class Function(NamedTuple):
     address: str
     device: str  # such as 0b25
     pci_class: str  # such as 0880
-
-
-class UnusableError(Exception):
-    """Why a device cannot be offered, and the fix. It reads on from the device's name."""
 
 
 @remembered
@@ -60,43 +65,69 @@ def address_of(host: Host, class_entry: str) -> str | None:
     return addresses[-1] if addresses else None
 
 
-def grouped(reasons: Iterable[tuple[str, str]]) -> list[str]:
-    """One line for each reason, from pairs of a device's name and its reason."""
-    names: dict[str, list[str]] = {}
-    for name, reason in reasons:
-        names.setdefault(reason, []).append(name)
-    return [f"{listed(affected)}: {reason}" for reason, affected in names.items()]
-
-
-def wrong_driver(bound: str | None, wanted: Sequence[str]) -> str:
-    if bound:
-        return f"bound to {bound}; bind it to {' or '.join(wanted)}"
-    modules = " or ".join(f"`modprobe {name.replace('-', '_')}`" for name in wanted)
-    return f"no driver is bound; run {modules}, and see dmesg if that does not bind it"
-
-
-def unseen(host: Host, hardware: Hardware, seen: Collection[str | None], if_bound: str) -> list[str]:
-    """Why a scan did not come across some of the family's functions."""
-    drivers = {address: driver(host, address) for address in functions(host, hardware) if address not in seen}
-    return grouped(
-        (address, if_bound if bound in hardware.drivers else wrong_driver(bound, hardware.drivers))
-        for address, bound in drivers.items()
-    )
-
-
-def iommu_group(host: Host, address: str) -> str:
-    """Raises UnusableError."""
-    if group := host.link_name(f"{DEVICES}/{address}/iommu_group"):
-        return group
-    raise UnusableError("in no IOMMU group; enable VT-d in the firmware and boot with intel_iommu=on")
+@remembered
+def model(host: Host, address: str | None) -> str | None:
+    """Return a function's device ID, such as 0x56c0."""
+    return host.read(f"{DEVICES}/{address}/device") if address else None
 
 
 @remembered
-def vfio_nodes(host: Host, address: str) -> tuple[DeviceNode, ...]:
-    """For a function that is bound to vfio-pci. Raises UnusableError."""
-    is_pretended = host.read(f"{DEVICES}/{address}/iommu_group/name") == "vfio-noiommu"
-    node = f"/dev/vfio/{'noiommu-' if is_pretended else ''}{iommu_group(host, address)}"
-    # Intel's DaemonSet for DSA does not mount /dev/vfio, so its absence says nothing.
-    if not host.exists(node) and host.exists("/dev/vfio"):
-        raise UnusableError("its group has no node in /dev/vfio; bind it to vfio-pci again")
-    return DeviceNode.at(node), DeviceNode.at("/dev/vfio/vfio")
+def locate(host: Host, sysfs_path: str) -> Location:
+    """Work out where a device is from the place of its directory, which mirrors the PCI tree."""
+    path = host.resolve(sysfs_path) or sysfs_path
+    addresses, root = re.findall(ADDRESS, path), re.match("/sys/devices/(pci[0-9a-f:]+)/", path)
+    address = addresses[-1] if addresses else None
+    parent = host.link_name(f"{DEVICES}/{address}/physfn") if address else None
+    return Location(address, parent, root[1] if root else None, numa_nodes(host, sysfs_path))
+
+
+def device(host: Host, address: str, access: Access, bound: str) -> Device:
+    """Describe a function that is handed out whole."""
+    location = locate(host, f"{DEVICES}/{address}")
+    return Device(address, address, access, location=location, model=model(host, address), driver=bound)
+
+
+def numa_nodes(host: Host, sysfs_path: str) -> tuple[int, ...]:
+    """Return the NUMA node of the nearest directory, at or above a device's own, that states one.
+
+    Empty when there is none, or when it has no CPUs: the kubelet could align no pod with such a node.
+    """
+    node: str | None = None
+    directory = host.resolve(sysfs_path) or ""
+    while directory.count("/") > 2:  # up to /sys/devices
+        node = node or host.read(f"{directory}/numa_node")
+        if node is not None and not (node.isascii() and node.isdecimal() and len(node) < 6):  # such as -1
+            return ()
+        if node is not None and host.read(f"{directory}/local_cpulist"):
+            return (int(node),)
+        directory = posixpath.dirname(directory)
+    return ()
+
+
+def wrong_driver(address: str, bound: str | None, wanted: Sequence[str]) -> Problem:
+    """Say why a function that is not bound to one of the wanted drivers is of no use."""
+    for_users = wanted[0] in (VFIO, "igb_uio")  # these bind to nothing until they are told to
+    if not bound and not for_users:
+        modules = " or ".join(f"`modprobe {name.replace('-', '_')}`" for name in wanted)
+        fix = f"run {modules}, and see dmesg if that does not bind it"
+        return Problem("driver-missing", "no driver is bound", fix, (address,))
+    bind = f"run `sudo driverctl set-override {address} {wanted[0]}`"
+    return Problem(
+        "driver-wrong" if bound else "driver-missing",
+        f"bound to {bound}" if bound else "no driver is bound",
+        f"bind it to {' or '.join(wanted)}",
+        (address,),
+        steps=f"unless it is in use, {bind}" if bound else bind,
+        needs_iommu=wanted[0] == VFIO,
+    )
+
+
+def unseen(host: Host, hardware: Hardware, seen: Collection[str | None], if_bound: Problem) -> list[Problem]:
+    """Say why a scan did not come across some of the family's functions."""
+    drivers = {address: driver(host, address) for address in functions(host, hardware) if address not in seen}
+    return [
+        if_bound.about(address)
+        if bound in hardware.drivers
+        else wrong_driver(address, bound, hardware.drivers)
+        for address, bound in drivers.items()
+    ]

@@ -1,84 +1,104 @@
 """The work queues of the idxd driver, which DSA and IAA share."""
 
 import posixpath
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from intel_k8s.base.names import qualified_name_problem
 from intel_k8s.devices import pci
-from intel_k8s.devices.model import Device, DeviceNode, Hardware, Inventory
-from intel_k8s.devices.numa import numa_nodes
+from intel_k8s.devices.model import Access, Device, DeviceNode, Inventory
+from intel_k8s.devices.pci import Hardware
+from intel_k8s.devices.problems import Problem, UnusableError, unusable
+from intel_k8s.devices.resource import NEEDS_INIT_IMAGE, PROVISIONING_CONFIG, Init, PluginResource
+from intel_k8s.devices.shares import Share, numbered
 from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.host.machine import Host
 
 BUS = "/sys/bus/dsa/devices"
 DRIVER = "idxd"
+RESOURCE_NAMES = ("wq-user-dedicated", "wq-user-shared")
+
+_UNREADABLE = Problem(
+    "device-unusable", "cannot read its state, type and mode", "check it with `accel-config list`"
+)
 
 
 class Accelerator(NamedTuple):
-    domain: str
     prefix: str  # of its devices on the bus, and its directory in /dev
     hardware: Hardware
 
 
-def scan(host: Host, kind: Accelerator, shares: int) -> Inventory:
+def scan(host: Host, kind: Accelerator) -> Inventory:
     found, seen = Inventory(), set()
-    reasons = []
-    for name in entries(host, BUS, f"{kind.prefix}[0-9]+"):
-        directory = f"{BUS}/{name}"
-        seen.add(pci.address_of(host, directory))
-        states = {queue: host.read(f"{directory}/{queue}/state") for queue in _queues(host, directory)}
+    for engine in entries(host, BUS, f"{kind.prefix}[0-9]+"):
+        directory = f"{BUS}/{engine}"
+        seen.add(address := pci.address_of(host, directory))
+        queues = entries(host, directory, r"wq[0-9]+\.[0-9]+")
+        states = {queue: host.read(f"{directory}/{queue}/state") for queue in queues}
         if "enabled" not in states.values():
-            reasons.append((name, "no work queue is enabled; set some up with accel-config"))
+            found.obstacles.append(_no_queues(engine, kind))
         for queue, state in states.items():
+            name = f"{address}-wq{queue.partition('.')[2]}" if address else queue
             try:
+                if state is None:
+                    raise UnusableError(_UNREADABLE)
                 if state == "enabled":
-                    _add_queue(found, host, kind, f"{directory}/{queue}", shares)
-                elif state is None:
-                    raise _unreadable(found, queue, shares)
-            except pci.UnusableError as error:
-                reasons.append((queue, str(error)))
-    found.problems += pci.grouped(reasons)
-    found.problems += pci.unseen(host, kind.hardware, seen, f"not in {BUS}; see dmesg for idxd's errors")
+                    found.devices.append(_queue(host, kind, name, f"{directory}/{queue}"))
+            except UnusableError as error:
+                found.obstacles.append(error.problem.about(queue))
+                if error.problem == _UNREADABLE:
+                    found.unsure.add(name)
+    if_bound = Problem("device-unusable", f"not in {BUS}", "see dmesg for idxd's errors")
+    found.obstacles += pci.unseen(host, kind.hardware, seen, if_bound)
     return found
 
 
-def _queues(host: Host, directory: str) -> list[str]:
-    return entries(host, directory, r"wq[0-9]+\.[0-9]+")
+def _no_queues(engine: str, kind: Accelerator) -> Problem:
+    number = engine.removeprefix(kind.prefix)
+    queue = f"{engine}/wq{number}.0"
+    steps = (
+        f"as root, run `accel-config config-engine {engine}/engine{number}.0 --group-id=0 && "
+        f"accel-config config-wq {queue} --group-id=0 --mode=dedicated --type=user --name=k8s "
+        f"--driver-name=user --priority=10 --wq-size=16 && "
+        f"accel-config enable-device {engine} && accel-config enable-wq {queue}`"
+    )
+    return Problem(
+        "no-work-queues", "no work queue is enabled", "set some up with accel-config", (engine,), steps
+    )
 
 
-def _unreadable(found: Inventory, queue: str, shares: int) -> pci.UnusableError:
-    found.unsure.update(f"wq-user-shared-{queue}-{share}" for share in range(shares))
-    found.unsure.add(f"wq-user-dedicated-{queue}-0")
-    return pci.UnusableError("cannot read its state, type and mode; check it with `accel-config list`")
-
-
-def _add_queue(found: Inventory, host: Host, kind: Accelerator, path: str, shares: int) -> None:
+def _queue(host: Host, kind: Accelerator, name: str, path: str) -> Device:
     directory, queue = posixpath.split(path)
     queue_type, mode = host.read(f"{path}/type"), host.read(f"{path}/mode")
-    name = f"wq-{queue_type}-{mode}"
-    if not queue_type or not mode or qualified_name_problem(name):
-        raise _unreadable(found, queue, shares)
-    nodes = _nodes(host, f"/dev/{kind.prefix}/{queue}") if queue_type == "user" else ()
-    near = numa_nodes(host, directory)
-    for share in range(shares if mode == "shared" else 1):
-        found.add(f"{kind.domain}/{name}", Device(f"{name}-{queue}-{share}", nodes, numa_nodes=near))
+    if not queue_type or not mode or qualified_name_problem(f"wq-{queue_type}-{mode}"):
+        raise UnusableError(_UNREADABLE)
+    location = pci.locate(host, directory)
+    return Device(
+        name,
+        queue,
+        Access(_nodes(host, f"/dev/{kind.prefix}/{queue}") if queue_type == "user" else ()),
+        location=location,
+        model=pci.model(host, location.address),
+        driver=DRIVER,
+        traits={"type": queue_type, "mode": mode},
+    )
 
 
 @remembered
 def _nodes(host: Host, node: str) -> tuple[DeviceNode, ...]:
-    """The queue's node, and its name in /dev/char, by which libaccel-config finds it."""
+    """Return the queue's device file, and its name in /dev/char, by which libaccel-config finds it."""
     entry = host.stat(node)
     if entry is None or entry.kind == "directory":
-        raise pci.UnusableError(
-            f"it has no node in {posixpath.dirname(node)}; enable it with accel-config's driver name `user`"
-        )
+        cause = f"it has no node in {posixpath.dirname(node)}"
+        raise unusable("device-node-missing", cause, "enable it with accel-config's driver name `user`")
     by_number = "/dev/char/{}:{}".format(*entry.number) if entry.number else None
     if by_number and _target(host, by_number) == node:
         return DeviceNode.at(node), DeviceNode.at(by_number)
     if alias := _links(host, "/dev/char").get(node):  # a simulated node's number is absent or not its own
         return DeviceNode.at(node), DeviceNode.at(alias)
     if by_number or host.exists("/dev/char"):
-        raise pci.UnusableError("it has no link in /dev/char; run `udevadm trigger`, and mount /dev/char")
+        fix = "run `udevadm trigger`, and mount /dev/char"
+        raise unusable("device-node-missing", "it has no link in /dev/char", fix)
     return (DeviceNode.at(node),)  # a plain file on a simulated machine
 
 
@@ -89,3 +109,22 @@ def _target(host: Host, link: str) -> str:
 @remembered
 def _links(host: Host, directory: str) -> dict[str, str]:
     return {_target(host, link): link for link in host.glob(f"{directory}/*")}
+
+
+def shares(domain: str, queues: Sequence[Device], count: int) -> Iterator[Share]:
+    """Name queues by their type and mode. Only a shared one gets `count` shares."""
+    for queue in queues:
+        name, is_shared = "wq-{type}-{mode}".format_map(queue.traits), queue.traits["mode"] == "shared"
+        yield from numbered(
+            f"{domain}/{name}", f"{name}-{queue.kernel_name}", queue, count if is_shared else 1
+        )
+
+
+def plugin_resource(init: Init) -> PluginResource:
+    sysfs = {"sys-bus-dsa": "/sys/bus/dsa", "sys-devices": "/sys/devices", **init.sysfs}
+    return PluginResource(
+        sample={"sharedDevNum": 10},
+        other_fields=[PROVISIONING_CONFIG],
+        checks=[NEEDS_INIT_IMAGE],
+        init=init._replace(sysfs=sysfs, scratch="/idxd-init/scratch", config_path="/idxd-init/conf"),
+    )

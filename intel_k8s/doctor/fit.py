@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from intel_k8s.admission.pod import Refusal
-from intel_k8s.admission.preview import effective_requests
+from intel_k8s.admission.requests import effective_requests
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import format_binary
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE

@@ -13,9 +13,9 @@ import msgspec
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import listed
-from intel_k8s.devices.model import KUBELET_PLUGIN_DIR
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
 from intel_k8s.host.machine import Host
+from intel_k8s.kubelet import PLUGIN_DIR
 
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
 
@@ -42,10 +42,10 @@ def read_directory(host: Host, chosen: str = "") -> PluginDirectory:
         return _look(chosen, chosen)
     machine = host.unprefixed
     if not host.recorded:
-        return _look(KUBELET_PLUGIN_DIR, KUBELET_PLUGIN_DIR)
-    if (inside := machine.resolve(KUBELET_PLUGIN_DIR)) and (local := machine.local_path(inside)):
-        return _look(KUBELET_PLUGIN_DIR, local)
-    return PluginDirectory(KUBELET_PLUGIN_DIR, "unrecorded")
+        return _look(PLUGIN_DIR, PLUGIN_DIR)
+    if (inside := machine.resolve(PLUGIN_DIR)) and (local := machine.local_path(inside)):
+        return _look(PLUGIN_DIR, local)
+    return PluginDirectory(PLUGIN_DIR, "unrecorded")
 
 
 def _recorded(host: Host) -> PluginDirectory | None:

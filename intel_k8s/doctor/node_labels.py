@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from intel_k8s.base.prose import counted, listed
+from intel_k8s.devices.sgx.drivers import SWITCHED_OFF
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN
 from intel_k8s.doctor.labelling import FAMILY_LABELS
-from intel_k8s.doctor.machine import FIRMWARE_FIX
 from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
 from intel_k8s.install.scheduling import Node
 from intel_k8s.kube.nodes import differences, resources_patch
@@ -56,7 +56,7 @@ def _unmatched(node: Node, subject: str, family: str, explanation: Explanation) 
     misses = explanation.misses
     if family == "sgx" and any(miss.feature == "cpu.security" and not miss.seen for miss in misses):
         cause = f"the processor has SGX, but it is switched off in firmware, so {_failure(explanation)}"
-        return finding("sgx-disabled", subject, cause, FIRMWARE_FIX)
+        return finding("sgx-disabled", subject, cause, SWITCHED_OFF.fix)
     fix = f"if the rule asks too much, run `kubectl edit nodefeaturerule {explanation.origin.source}`"
     if any(miss.feature.endswith("module") for miss in misses):
         fix = f"load the driver; `intel-k8s doctor --devices {family}` on the node gives the command"
@@ -124,11 +124,12 @@ def check_other_rules(fleet: Fleet, node: Node, subject: str, said: Sequence[Lin
 
 def _other_unmatched(fleet: Fleet, node: Node, subject: str) -> Iterator[Line]:
     """List the users' rules that do not match, for information: few are meant for every node."""
+    ours = {each["metadata"]["name"] for each in intel.rule_objects()}
     unmatched = [
         found
         for rule, found in fleet.labelling.explained(node.name)
         if found.misses
-        and rule.origin.source not in (intel.DEVICES_OBJECT, intel.GPU_OBJECT)
+        and rule.origin.source not in ours
         and rule.labels.keys().isdisjoint(FAMILY_LABELS.values())
     ]
     for each in unmatched[:_MOST_UNMATCHED]:

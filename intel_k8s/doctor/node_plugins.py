@@ -4,9 +4,9 @@ import json
 import shlex
 from collections.abc import Iterator
 
-from intel_k8s.admission.sgx import ENCLAVE_RESOURCE
 from intel_k8s.base.prose import listed
 from intel_k8s.base.quantity import format_binary
+from intel_k8s.devices.sgx.mutation import ENCLAVE_RESOURCE
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet

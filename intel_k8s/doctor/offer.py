@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import explained
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
-from intel_k8s.devices.model import Device
+from intel_k8s.devices.shares import Share
 from intel_k8s.host.machine import Host
 from intel_k8s.nfd.features.config import Config
 from intel_k8s.nfd.features.discovery import Discovery
@@ -24,7 +24,7 @@ class Offer:
     annotations: dict[str, str] = field(default_factory=dict)
     taints: list[dict[str, str]] = field(default_factory=list)
     resources: dict[str, str] = field(default_factory=dict)
-    devices: dict[str, list[Device]] = field(default_factory=dict)
+    devices: dict[str, list[Share]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)  # why hardware is not offered
     warnings: list[str] = field(default_factory=list)  # about sources, config, labels and rules
 
@@ -63,8 +63,9 @@ def _add_devices(offer: Offer, host: Host, settings: DeviceSettings) -> None:
         except Exception as error:  # as in the plugin, one family's failure is its own
             offer.problems.append(f"{family.name}: the scan failed: {explained(error)}")
             continue
-        offer.devices |= found.resources
-        offer.resources |= {name: str(len(devices)) for name, devices in found.resources.items()}
+        resources = family.resources(options, found.devices)
+        offer.devices |= resources
+        offer.resources |= {name: str(len(shares)) for name, shares in resources.items()}
         offer.problems += [f"{family.name}: {problem}" for problem in found.problems]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from intel_k8s.admission.pod import Refusal
-from intel_k8s.admission.preview import effective_requests
+from intel_k8s.admission.requests import effective_requests
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import suggestion
 from intel_k8s.base.prose import listed

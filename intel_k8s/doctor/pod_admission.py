@@ -4,16 +4,17 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
-from intel_k8s.admission import mappings
-from intel_k8s.admission.mappings import Catalog, read_mapping
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Refusal, extended_amounts, read_pod
-from intel_k8s.admission.preview import effective_requests, preview
-from intel_k8s.admission.sgx import AESMD, QUOTE_PROVIDER
+from intel_k8s.admission.requests import effective_requests
+from intel_k8s.devices.fpga import mappings
+from intel_k8s.devices.fpga.mappings import Catalog, read_mapping
+from intel_k8s.devices.sgx.mutation import AESMD, QUOTE_PROVIDER
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding
 from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation
 from intel_k8s.doctor.pod_files import Candidate
+from intel_k8s.doctor.preview import preview
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.kube.kinds import MUTATING_WEBHOOK, Object

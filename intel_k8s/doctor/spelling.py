@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from intel_k8s.base.names import nearest
 from intel_k8s.base.prose import listed
+from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.fpga import names as fpga
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
 from intel_k8s.doctor.findings import Finding, finding
@@ -11,18 +12,7 @@ from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.install.scheduling import Node, Placement
 
 # Right even where no node has them. An FPGA's names are the webhook's to judge.
-_RESOURCES = {
-    f"{family}.intel.com/{name}"
-    for family, names in {
-        "sgx": "epc enclave provision qe registration",
-        "gpu": "i915 xe monitoring i915_monitoring xe_monitoring",
-        "qat": "generic cy dc sym asym sym-dc asym-dc asym-sym-dc dcc decomp",
-        "dsa": "wq-user-dedicated wq-user-shared vfio",
-        "iaa": "wq-user-dedicated wq-user-shared",
-        "npu": "accel",
-    }.items()
-    for name in names.split()
-}
+_RESOURCES = {f"{family.domain}/{name}" for family in FAMILIES.values() for name in family.resource_names}
 _STANDARD = {"cpu", "memory", "ephemeral-storage"}
 _LABELS = {*FAMILY_LABELS.values(), CAPABLE_LABEL}
 

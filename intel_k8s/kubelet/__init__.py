@@ -1,1 +1,3 @@
 """Our side of the kubelet's protocols, as views of the devices that the families find."""
+
+PLUGIN_DIR = "/var/lib/kubelet/device-plugins"

@@ -9,7 +9,9 @@ from typing import Any
 import grpc
 from prometheus_client import Counter, Gauge
 
-from intel_k8s.devices.model import Device, Family, Options
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.options import Options
+from intel_k8s.devices.shares import Share
 from intel_k8s.kubelet.cdi import write_spec
 from intel_k8s.kubelet.protocols import deviceplugin_pb2 as api
 
@@ -24,28 +26,28 @@ Context = grpc.aio.ServicerContext[Any, Any]
 
 
 class Resource:
-    """The current devices of one resource. It outlives the servers that a kubelet restart replaces."""
+    """The current shares of one resource. It outlives the servers that a kubelet restart replaces."""
 
     def __init__(self, name: str, family: Family[Any], options: Options, cdi_dir: str) -> None:
         self.name = name
-        self.devices: dict[str, Device] = {}
+        self.shares: dict[str, Share] = {}
         self.plugin_options = api.DevicePluginOptions(get_preferred_allocation_available=bool(family.prefer))
         self.abandoned_at: float | None = None  # when the last stream ended
         self.when_abandoned: Callable[[], object] = lambda: None
         self._family = family
-        self._options = options
+        self.options = options
         self._cdi_dir = cdi_dir
         self._streams: set[asyncio.Event] = set()
 
-    def update(self, devices: Sequence[Device]) -> None:
-        current = {device.id: device for device in devices}
-        if current == self.devices:
+    def update(self, shares: Sequence[Share]) -> None:
+        current = {share.id: share for share in shares}
+        if current == self.shares:
             return
-        self.devices = current
-        healthy = sum(device.healthy for device in devices)
+        self.shares = current
+        healthy = sum(share.healthy for share in shares)
         DEVICES.labels(self.name, "healthy").set(healthy)
-        DEVICES.labels(self.name, "unhealthy").set(len(devices) - healthy)
-        log.info("%s: %d devices, %d healthy", self.name, len(devices), healthy)
+        DEVICES.labels(self.name, "unhealthy").set(len(shares) - healthy)
+        log.info("%s: %d devices, %d healthy", self.name, len(shares), healthy)
         for changed in self._streams:
             changed.set()
 
@@ -72,7 +74,7 @@ class Resource:
         try:
             while True:
                 changed.clear()
-                yield api.ListAndWatchResponse(devices=map(_listed, self.devices.values()))
+                yield api.ListAndWatchResponse(devices=map(_listed, self.shares.values()))
                 await changed.wait()
         finally:
             self._streams.remove(changed)
@@ -97,14 +99,14 @@ class Resource:
                     f"{wish.allocation_size} devices are wanted and {len(chosen + available)} are available"
                 )
                 await context.abort(grpc.StatusCode.INVALID_ARGUMENT, problem)
-            chosen += self._family.prefer(self._options, available, chosen, missing)
+            chosen += self._family.prefer(self.options, available, chosen, missing)
             reply.container_responses.add(deviceIDs=chosen)
         return reply
 
     async def _allocate(self, request: api.AllocateRequest, context: Context) -> api.AllocateResponse:
         for wanted in (each for container in request.container_requests for each in container.devices_ids):
-            if wanted not in self.devices or not self.devices[wanted].healthy:
-                state = "unhealthy" if wanted in self.devices else "non-existing"
+            if wanted not in self.shares or not self.shares[wanted].healthy:
+                state = "unhealthy" if wanted in self.shares else "non-existing"
                 ALLOCATIONS.labels(self.name, "refused").inc()
                 log.warning("%s: refused to allocate the %s device %s", self.name, state, wanted)
                 problem = f"Invalid allocation request with {state} device {wanted}"
@@ -112,23 +114,23 @@ class Resource:
         ALLOCATIONS.labels(self.name, "granted").inc()
         return api.AllocateResponse(
             container_responses=[
-                self._grant([self.devices[wanted] for wanted in container.devices_ids])
+                self._grant([self.shares[wanted] for wanted in container.devices_ids])
                 for container in request.container_requests
             ]
         )
 
-    def _grant(self, devices: Sequence[Device]) -> api.ContainerAllocateResponse:
-        """Devices often share nodes, mounts and CDI names. The container gets each once."""
-        log.debug("%s: allocating %s", self.name, ", ".join(device.id for device in devices))
+    def _grant(self, shares: Sequence[Share]) -> api.ContainerAllocateResponse:
+        """Give a container each device file, mount and CDI name once, however many of its shares have it."""
+        log.debug("%s: allocating %s", self.name, ", ".join(share.id for share in shares))
         reply = api.ContainerAllocateResponse(
-            envs=self._family.variables(self.name, devices) if self._family.variables else None,
-            annotations=dict(pair for device in devices for pair in device.annotations),
+            envs=self._family.variables(shares) if self._family.variables else None,
+            annotations=dict(pair for share in shares for pair in share.access.annotations),
         )
-        for node in dict.fromkeys(node for device in devices for node in device.nodes):
+        for node in dict.fromkeys(node for share in shares for node in share.access.nodes):
             reply.devices.add(**node._asdict(), permissions="rw")
-        for mount in dict.fromkeys(mount for device in devices for mount in device.mounts):
+        for mount in dict.fromkeys(mount for share in shares for mount in share.access.mounts):
             reply.mounts.add(**mount._asdict())
-        for cdi in {device.cdi.name: device.cdi for device in devices if device.cdi}.values():
+        for cdi in {share.access.cdi.name: share.access.cdi for share in shares if share.access.cdi}.values():
             try:
                 reply.cdi_devices.add(name=write_spec(self._cdi_dir, cdi))
             except OSError as error:
@@ -140,11 +142,11 @@ class Resource:
         return reply
 
 
-def _listed(device: Device) -> api.Device:
+def _listed(share: Share) -> api.Device:
     # An empty topology, unlike an absent one, makes the topology manager refuse pods.
-    nodes = [api.NUMANode(ID=node) for node in device.numa_nodes]
+    nodes = [api.NUMANode(ID=node) for node in share.numa_nodes]
     return api.Device(
-        ID=device.id,
-        health="Healthy" if device.healthy else "Unhealthy",
+        ID=share.id,
+        health="Healthy" if share.healthy else "Unhealthy",
         topology=api.TopologyInfo(nodes=nodes) if nodes else None,
     )

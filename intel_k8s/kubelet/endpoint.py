@@ -57,7 +57,7 @@ class Endpoint:
     async def run(self) -> None:
         while True:
             REGISTERED.labels(self.resource.name).set(0)
-            if not self.resource.devices:
+            if not self.resource.shares:
                 await self._pause(None)
             elif obstacle := self._obstacle():
                 self._report(obstacle)

@@ -12,9 +12,11 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import why_invalid
 from intel_k8s.base.settings import Refused
 from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.options import SpecField
 from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.manifests import pods
-from intel_k8s.manifests.plugins import Option, PluginKind, host_mounts
+from intel_k8s.manifests.plugins import PluginKind, host_mounts
+from intel_k8s.manifests.plugins_init import init_container
 
 INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two resources of one kind apart
 
@@ -92,7 +94,7 @@ def arguments(plugin: PluginKind, spec: Object) -> list[str]:
     return found
 
 
-def _flags(plugin: PluginKind, spec: Object) -> Iterator[tuple[Option, str]]:
+def _flags(plugin: PluginKind, spec: Object) -> Iterator[tuple[SpecField, str]]:
     for option in plugin.options:
         value = spec.get(option.field) or option.unset
         if option.flag and value and (not option.needs or spec.get(option.needs)):
@@ -114,7 +116,7 @@ def _check_flags(plugin: PluginKind, spec: Object) -> None:
 
 def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
     image = site.image_for(spec.get("image"))
-    resources = spec.get("resources") or pods.resources("node" if plugin.reads_node else "plugin")
+    resources = spec.get("resources") or pods.resources("node" if plugin.resource.reads_node else "plugin")
     mounts = host_mounts([plugin.family])
     variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
     health: Object = {}
@@ -144,8 +146,7 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         "volumeMounts": pods.volume_mounts(mounts),
     }
     extras: Object = {"nodeSelector": spec.get("nodeSelector") or dict(_ANY_NODE)}
-    init = plugin.init and plugin.init(spec)
-    if init and (init.always or spec.get("initImage")):
+    if init := init_container(plugin.family, spec):
         init_image = site.image_for(spec.get("initImage"))
         ours = site.is_ours(init_image) or init_image == image  # Intel has no image that does both jobs
         extras["initContainers"] = [init.container(init_image, ours=ours, resources=resources)]
@@ -153,7 +154,7 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
     pod = pods.pod_spec(
         [container],
         mounts=mounts,
-        account=(site.node_reader or "default") if plugin.reads_node else "",
+        account=(site.node_reader or "default") if plugin.resource.reads_node else "",
         pull_secret=site.pull_secret,
         tolerations=spec.get("tolerations") or (),
     )
@@ -164,7 +165,7 @@ def _unprefixed_mounts(plugin: PluginKind) -> list[pods.Mount]:
     """Intel's programs look at /dev and /sys themselves."""
     mounts = [pods.host_mount("devfs", "/dev")]
     # A container's own /sys shows the host's devices, but is read-only and has no debugfs.
-    if plugin.writes_sysfs:
+    if plugin.resource.writes_sysfs:
         mounts.append(pods.host_mount("debugfsdir", "/sys/kernel/debug"))
         mounts.append(pods.host_mount("pcidir", "/sys/bus/pci", writable=True))
     return mounts

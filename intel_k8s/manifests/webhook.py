@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Literal
 
+from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.fpga import names as fpga
 from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
-from intel_k8s.devices.sgx import processor as sgx
 from intel_k8s.kube.kinds import MUTATING_WEBHOOK, Kind, Object
 
 SERVICE = "intel-k8s-webhook"
@@ -16,10 +16,6 @@ SECRET = "intel-k8s-webhook-tls"  # the webhook makes it, so no manifest holds i
 # match at its turn. Coming last is how we see a resource that another webhook adds.
 REGISTRATION = "zzzz-intel-k8s"
 
-SGX_PATH = "/mutate--v1-pod"
-FPGA_PATH = "/pods"
-
-_FAMILIES = {"sgx": (sgx.DOMAIN, SGX_PATH), "fpga": (fpga.DOMAIN, FPGA_PATH)}
 
 _REGIONS = {
     "arria10.dcp1.0": fpga.LEGACY_REGIONS["arria10"],
@@ -29,11 +25,13 @@ _REGIONS = {
 }
 _MATRIX_MULT = "40007c0623210742000ebc58df6f5343e668b03a"
 
+MUTATED = tuple(name for name, family in FAMILIES.items() if family.webhook_path)
+
 
 def registration(
     namespace: str,
     *,
-    families: Collection[str] = ("sgx", "fpga"),
+    families: Collection[str] = MUTATED,
     failure_policy: Literal["Fail", "Ignore"] = "Fail",
     url: str = "",
 ) -> Object:
@@ -42,9 +40,8 @@ def registration(
     It has no `caBundle`: the webhook owns that field, so applying this again leaves it alone.
     """
     webhooks = []
-    for family, (domain, path) in _FAMILIES.items():
-        if family not in families:
-            continue
+    for family in families:
+        domain, path = FAMILIES[family].domain, FAMILIES[family].webhook_path
         service = {"namespace": namespace, "name": SERVICE, "port": SERVICE_PORT, "path": path}
         webhooks.append(
             {

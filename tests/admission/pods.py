@@ -2,8 +2,8 @@
 
 import jsonpatch
 
-from intel_k8s.admission.mappings import Catalog, read_mapping
 from intel_k8s.admission.pod import read_pod
+from intel_k8s.devices.fpga.mappings import Catalog, read_mapping
 from intel_k8s.manifests.webhook import default_mappings
 
 EPC, ENCLAVE, PROVISION = (f"sgx.intel.com/{name}" for name in ("epc", "enclave", "provision"))

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from intel_k8s.admission.pod import Refusal
-from intel_k8s.admission.preview import effective_requests, preview
+from intel_k8s.admission.requests import effective_requests
+from intel_k8s.doctor.preview import preview
 from tests.admission.pods import DEFAULT_CATALOG, ENCLAVE, EPC, FPGA, NLB0, REGION, container, limits, pod
 
 

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from intel_k8s.admission import fpga, fpga_table, sgx
 from intel_k8s.admission.patch import patched
 from intel_k8s.admission.pod import Refusal, read_pod
 from intel_k8s.admission.review import answer
+from intel_k8s.devices.fpga import fixed_table
+from intel_k8s.devices.fpga import mutation as fpga
+from intel_k8s.devices.sgx import mutation as sgx
 from tests.admission.pods import (
     AF_NLB0,
     ARRIA10,
@@ -32,7 +34,7 @@ from tests.admission.pods import (
 MUTATIONS = {
     "sgx": sgx.mutate,
     "crd": lambda view: fpga.mutate(view, DEFAULT_CATALOG.names("team")),
-    **fpga_table.MODES,
+    **fixed_table.MODES,
 }
 TABLE_NAMES = [f"{FPGA}{name}" for name in ("arria10", "arria10-nlb0", "arria10-nlb3")] + [REGION]
 NAMES = {

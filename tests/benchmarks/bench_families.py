@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from intel_k8s.host.samples import load_sample
-from intel_k8s.roles.device_plugin.role import FULL_POLL_EVERY, POLL_SECONDS
+from intel_k8s.node.scanner import FULL_POLL_EVERY, POLL_SECONDS
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.roles.device_plugin.kubelet import Kubelet
 from tests.support import lay_out

@@ -1,6 +1,11 @@
 """Samples with something added or taken away, and short ways to say what a scan found."""
 
+from typing import NamedTuple
+
 from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.model import Inventory
+from intel_k8s.devices.options import Options
 from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.host.tree import parse_tree
@@ -30,8 +35,45 @@ def machine(sample, add="", remove=(), unreadable=()):
     return MemoryHost(changed(sample, add, remove, unreadable))
 
 
-def scan(family, host, **options):
-    return FAMILIES[family].scan(host, FAMILIES[family].options(**options))
+class Listed(NamedTuple):
+    """A share as the kubelet and a container see it."""
+
+    id: str
+    nodes: tuple
+    mounts: tuple
+    annotations: tuple
+    cdi: object
+    numa_nodes: tuple
+    healthy: bool
+
+
+class Scan(NamedTuple):
+    family: Family
+    options: Options
+    inventory: Inventory
+
+    @property
+    def shares(self):
+        return self.family.resources(self.options, self.inventory.devices)
+
+    @property
+    def resources(self):
+        return {
+            name: [Listed(each.id, *each.access, each.numa_nodes, each.healthy) for each in shares]
+            for name, shares in self.shares.items()
+        }
+
+    @property
+    def problems(self):
+        return list(map(str, self.inventory.problems))
+
+    def after(self, earlier):
+        return self._replace(inventory=self.inventory.after(earlier.inventory))
+
+
+def scan(family, host, **given):
+    options = FAMILIES[family].options(**given)
+    return Scan(FAMILIES[family], options, FAMILIES[family].scan(host, options))
 
 
 def ids(found):

@@ -12,7 +12,7 @@ from intel_k8s.cli import flags
 from intel_k8s.cli.commands import ORIGINAL_NAMES
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
 from intel_k8s.devices.model import Inventory
-from intel_k8s.devices.numa import numa_nodes
+from intel_k8s.devices.pci import numa_nodes
 from intel_k8s.devices.sysfs import forget
 from intel_k8s.doctor.offer import read_everything, survey
 from intel_k8s.host.machine import LiveHost, MemoryHost
@@ -214,9 +214,9 @@ def test_a_directory_that_cannot_be_listed_is_not_taken_for_an_empty_one(tmp_pat
 def test_absent_hardware_is_not_read_again_until_the_machine_changes(tmp_path):
     host = Watched(f"{lay_out(tmp_path, load_sample('npu'))}/")
     absent = [family for family in PCI_FAMILIES if family != "npu"]
-    assert all(scan(family, host) == Inventory() for family in absent)
+    assert all(scan(family, host).inventory == Inventory() for family in absent)
     host.reads = 0
-    assert all(scan(family, host) == Inventory() for family in absent)
+    assert all(scan(family, host).inventory == Inventory() for family in absent)
     assert host.reads == 0
 
     lay_out(tmp_path, changed("dsa", remove=["/sys/bus/dsa"]))
@@ -237,3 +237,32 @@ def test_absent_hardware_is_not_read_again_until_the_machine_changes(tmp_path):
 def test_the_nearest_numa_node_counts_if_it_has_cpus(files, expected):
     host = memory_host(f"/sys/devices/pci/function/card/\n/sys/devices/pci/function/\n{files}")
     assert numa_nodes(host, "/sys/devices/pci/function/card") == expected
+
+
+def test_a_device_is_the_hardware_however_it_is_shared():
+    found = scan("gpu", machine("gpu"), shared_dev_num=8)
+    first, _ = found.inventory.devices
+    assert (first.name, first.kernel_name, first.model, first.driver) == (
+        "0000:29:00.0",
+        "card0",
+        "0x56c0",
+        "i915",
+    )
+    assert first.location == ("0000:29:00.0", None, "pci0000:29", (0,))
+    assert sum(share.device is first for share in found.shares["gpu.intel.com/i915"]) == 8
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "names"),
+    [
+        ("sgx", {}, {"sgx": "sgx_enclave"}),
+        ("fpga", {}, {"0000:3b:00.0-port0": "dfl-port.0"}),
+        ("fpga", {"mode": "region"}, {"0000:3b:00.0": "dfl-fme.0"}),
+        ("qat", {}, {"0000:6b:00.1": "0000:6b:00.1"}),
+        ("dsa", {}, {"0000:6a:01.0-wq1": "wq0.1"}),
+        ("npu", {}, {"0000:00:0b.0": "accel0"}),
+    ],
+)
+def test_a_devices_name_does_not_depend_on_the_kernels_numbering(family, options, names):
+    devices = scan(family, machine("everything"), **options).inventory.devices
+    assert names.items() <= {device.name: device.kernel_name for device in devices}.items()

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intel_k8s.devices.gpu import GpuOptions, prefer
+from intel_k8s.devices.gpu.family import prefer
+from intel_k8s.devices.gpu.options import GpuOptions
 from intel_k8s.devices.model import Mount
 from tests.devices.support import device, ids, machine, paths, pci_path, problem, scan
 from tests.support import memory_host

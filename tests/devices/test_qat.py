@@ -1,7 +1,9 @@
 import pytest
 
 from intel_k8s.devices.model import Mount
-from intel_k8s.devices.qat import QatOptions, prefer, prepare
+from intel_k8s.devices.qat.family import prefer
+from intel_k8s.devices.qat.options import QatOptions
+from intel_k8s.devices.qat.rebind import prepare
 from intel_k8s.host import writes
 from intel_k8s.host.machine import FolderHost, LiveHost
 from tests.devices.support import changed, device, ids, machine, paths, pci_path, problem, scan
@@ -151,14 +153,14 @@ def test_rebinding_moves_only_a_function_on_another_driver(tmp_path, absent, ste
 def test_a_function_stays_with_its_driver_if_the_other_could_not_take_it(tmp_path, remove, driver, reason):
     root = lay_out(tmp_path, changed("qat", ON_THE_KERNELS_DRIVER, remove))
     [failure] = prepare(LiveHost(f"{root}/"), QatOptions(qat_rebind=True, dpdk_driver=driver))
-    assert reason in failure
+    assert reason in str(failure)
     assert written(root) == {}
 
 
 def test_a_write_that_fails_names_its_file(tmp_path):
     root = lay_out(tmp_path, changed("qat", f"{VF}/driver -> ../../../bus/pci/drivers/4xxxvf"))
     [failure] = prepare(LiveHost(f"{root}/"), QatOptions(qat_rebind=True))
-    assert failure.startswith(f"{CY[0]}: cannot write {DRIVERS}/4xxxvf/unbind")
+    assert str(failure).startswith(f"{CY[0]}: cannot write {DRIVERS}/4xxxvf/unbind")
 
 
 def test_a_recorded_machine_is_never_written_to(tmp_path):

@@ -1,8 +1,8 @@
 import pytest
 
-from intel_k8s.devices.sgx.family import SgxOptions, scan
 from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.samples import load_sample
+from tests.devices.support import scan
 from tests.support import memory_host
 
 IN_KERNEL = "/dev/sgx_enclave c 10:125\n/dev/sgx_provision c 10:126\n"
@@ -30,7 +30,7 @@ LAYOUTS = {
 
 
 def counts(tree, **options):
-    found = scan(memory_host(tree), SgxOptions(**options)).resources
+    found = scan("sgx", memory_host(tree), **options).resources
     return {name.removeprefix("sgx.intel.com/"): len(devices) for name, devices in found.items()}
 
 
@@ -41,7 +41,7 @@ def spelled(device):
 
 @pytest.mark.parametrize(("tree", "enclave", "provision"), LAYOUTS.values(), ids=LAYOUTS)
 def test_each_driver_layout_yields_its_own_nodes(tree, enclave, provision):
-    found = scan(memory_host(tree), SgxOptions()).resources
+    found = scan("sgx", memory_host(tree)).resources
     assert spelled(found["sgx.intel.com/enclave"][0]) == enclave
     assert spelled(found["sgx.intel.com/provision"][109]) == provision
     assert found["sgx.intel.com/provision"][109].id == "sgx-provision-109"
@@ -83,7 +83,7 @@ def test_pods_per_core(monkeypatch, value, pods):
 )
 def test_partial_sgx_names_the_reason(sample, removed, reason):
     host = MemoryHost({path: entry for path, entry in load_sample(sample).items() if path not in removed})
-    found = scan(host, SgxOptions())
+    found = scan("sgx", host)
     assert not found.resources
     [problem] = found.problems
     assert reason in problem

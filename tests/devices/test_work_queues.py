@@ -2,7 +2,6 @@
 
 import pytest
 
-from intel_k8s.devices import dsa
 from intel_k8s.host.machine import FolderHost
 from intel_k8s.host.samples import load_sample
 from tests.devices.support import device, ids, machine, paths, pci_path, problem, scan
@@ -93,11 +92,11 @@ def test_whole_devices_over_vfio():
     found = scan("dsa", machine("dsa", ON_VFIO), driver="vfio-pci", shared_dev_num=3)
     assert ids(found) == {"vfio": [ADDRESS]}
     assert paths(found, ADDRESS) == ["/dev/vfio/50", "/dev/vfio/vfio"]
-    assert dsa.variables("dsa.intel.com/vfio", [device(found, ADDRESS)]) == {"VFIO_BDF0": ADDRESS}
+    assert found.family.variables(found.shares["dsa.intel.com/vfio"]) == {"VFIO_BDF0": ADDRESS}
 
 
 def test_vfio_leaves_out_other_drivers_and_vendors():
     unbound = scan("dsa", machine("dsa", remove=[f"{FUNCTION}/driver"]), driver="vfio-pci")
     foreign = scan("dsa", machine("dsa", f"{ON_VFIO}\n{FUNCTION}/vendor = 0x1af4"), driver="vfio-pci")
     assert (unbound.resources, foreign.resources, foreign.problems) == ({}, {}, [])
-    assert "bound to no driver" in problem(unbound)
+    assert "no driver is bound; bind it to vfio-pci" in problem(unbound)

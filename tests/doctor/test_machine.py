@@ -234,3 +234,15 @@ def test_a_damaged_record_of_the_sockets_is_explained(root):
     (root / "kubelet-sockets.json").write_text("[")
     with pytest.raises(SetupError, match="damaged"):
         ask("doctor", "--host-root", root)
+
+
+@pytest.mark.parametrize(
+    ("tree", "flags", "address"),
+    [
+        (machine("dsa", f"dsa0 {DSA}/driver"), ["--driver", "vfio-pci"], "0000:6a:01.0"),
+        (machine("qat", f"{QAT}.1/driver"), [], "0000:6b:00.1"),
+    ],
+)
+def test_an_unbound_function_that_is_meant_for_vfio_has_no_driver(tmp_path, tree, flags, address):
+    answer = ask("doctor", "--host-root", lay_out(tmp_path, tree), *flags)
+    answer.only("driver-missing", "no driver is bound", f"driverctl set-override {address} vfio-pci")

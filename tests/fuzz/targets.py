@@ -13,11 +13,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from intel_k8s.admission import fpga, fpga_table, review, sgx
+from intel_k8s.admission import review
 from intel_k8s.base.documents import dump_documents, parse_documents
 from intel_k8s.base.duration import format_duration, parse_duration
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.quantity import format_binary, parse_quantity
+from intel_k8s.devices.fpga import fixed_table
+from intel_k8s.devices.fpga import mutation as fpga
+from intel_k8s.devices.fpga.bitstream import load_bitstream
+from intel_k8s.devices.sgx import mutation as sgx
 from intel_k8s.gotemplate import compile_template
 from intel_k8s.gotemplate.limits import TemplateError
 from intel_k8s.host.machine import CPUID_FILE, MemoryHost
@@ -35,7 +39,6 @@ from intel_k8s.nfd.rules.check import check
 from intel_k8s.nfd.rules.explain import explain
 from intel_k8s.nfd.rules.files import preview, read_rule_files
 from intel_k8s.nfd.rules.outputs import PREVIEW
-from intel_k8s.roles.fpga_hook.bitstream import load_bitstream
 from intel_k8s.roles.nfd_master.settings import Settings as MasterSettings
 from tests.admission import pods
 from tests.gotemplate import test_template
@@ -165,8 +168,8 @@ def master_config(data):
 def admission_review(data):
     for mutate in (
         lambda pod, _: sgx.mutate(pod),
-        lambda pod, _: fpga_table.preprogrammed(pod),
-        lambda pod, _: fpga_table.orchestrated(pod),
+        lambda pod, _: fixed_table.preprogrammed(pod),
+        lambda pod, _: fixed_table.orchestrated(pod),
         lambda pod, namespace: fpga.mutate(pod, pods.DEFAULT_CATALOG.names(namespace)),
     ):
         assert "uid" in json.loads(review.answer(data, mutate).body)["response"]

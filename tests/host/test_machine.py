@@ -6,8 +6,7 @@ import pytest
 from intel_k8s.base.errors import SetupError
 from intel_k8s.host.machine import FolderHost, LiveHost
 from intel_k8s.host.opening import open_host
-from intel_k8s.host.samples import load_sample, sample_names
-from tests import REPOSITORY
+from intel_k8s.host.samples import load_sample, sample_files, sample_names
 from tests.support import lay_out, memory_host
 
 MACHINE = """
@@ -77,4 +76,4 @@ def test_a_prefix_with_nothing_under_it_is_an_error(tmp_path):
 @pytest.mark.parametrize("name", sample_names())
 def test_samples_load_and_say_that_they_are_simulated(name):
     assert "/etc/os-release" in load_sample(name)
-    assert (REPOSITORY / f"intel_k8s/host/samples/{name}.txt").read_text().startswith("# Simulated")
+    assert sample_files()[name].read_text().startswith("# Simulated")

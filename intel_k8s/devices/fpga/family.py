@@ -1,12 +1,14 @@
-"""FPGA: the functions that are loaded in ports, or the regions that can be programmed."""
+"""The functions that are loaded in an FPGA's ports, or the regions that can be programmed."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, Literal
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from intel_k8s.base.settings import Ignored, Refused
 from intel_k8s.devices import pci
+from intel_k8s.devices.family import Family, NodeOverride
 from intel_k8s.devices.fpga.names import DOMAIN, af_resource, legacy_af_resource, region_resource
 from intel_k8s.devices.fpga.ports import (
     ALLOCATED_VARIABLE,
@@ -17,18 +19,13 @@ from intel_k8s.devices.fpga.ports import (
     find_ports,
     interface_id,
 )
-from intel_k8s.devices.model import (
-    CdiDevice,
-    Device,
-    DeviceNode,
-    Family,
-    Hardware,
-    Inventory,
-    NodeLabel,
-    NodeOverride,
-    Options,
-)
-from intel_k8s.devices.numa import numa_nodes
+from intel_k8s.devices.labels import pci_label
+from intel_k8s.devices.model import Access, CdiDevice, Device, DeviceNode, Inventory
+from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.pci import Hardware
+from intel_k8s.devices.problems import Problem, UnusableError, unusable
+from intel_k8s.devices.resource import Init, PluginResource
+from intel_k8s.devices.shares import Share
 from intel_k8s.host.machine import Host
 
 MODE_ANNOTATION = f"{DOMAIN}/device-plugin-mode"
@@ -37,8 +34,8 @@ DEAD_ID = "f" * 32  # what a card that no longer answers reads as
 HARDWARE = Hardware(
     ("dfl-pci", "intel-fpga-pci"), devices=("09c4", "09c5", "0b2b", "0b2c", "bcbd", "bcbf", "bcc0", "bcc1")
 )
-
 _CRIO_HOOK_TRIGGER = ("com.intel.fpga.mode", f"{DOMAIN}/region")
+_DEAD = Problem("device-unhealthy", "unhealthy, because its ID reads as all ones", "power-cycle the card")
 
 
 class FpgaOptions(Options):
@@ -46,88 +43,125 @@ class FpgaOptions(Options):
         "master": Refused("put the API server's address in the kubeconfig", "")
     }
 
-    mode: Literal["af", "region", "regiondevel"] = Field(
+    mode: Annotated[Literal["af", "region", "regiondevel"], InSpec(unset="af")] = Field(
         "af",
         description="offer loaded functions, regions that are programmed for each container, or regions "
         f"with their management device; the Node's annotation {MODE_ANNOTATION} wins",
     )
-    legacy_names: bool = Field(False, description="name functions af-<AFU ID>, as the 2018 webhook does")
+    legacy_names: Annotated[bool, InSpec(ours=True)] = Field(
+        False, description="name functions af-<AFU ID>, as the webhook's preprogrammed mode expects"
+    )
 
 
 def scan(host: Host, options: FpgaOptions) -> Inventory:
-    found, reasons = Inventory(), []
-    ports = find_ports(host)
-    devices: dict[str, list[Port]] = {}
+    found, ports = Inventory(), find_ports(host)
+    members: dict[str, list[Port]] = {}
     for port in ports:
         try:
             _check_node(host, port.node)
-            devices.setdefault(port.name if options.mode == "af" else port.fme, []).append(port)
-        except pci.UnusableError as error:
-            reasons.append((port.name, str(error)))
-    for name, members in devices.items():
+            members.setdefault(port.name if options.mode == "af" else port.fme, []).append(port)
+        except UnusableError as error:
+            found.obstacles.append(error.problem.about(port.name))
+    for kernel_name, its_ports in members.items():
+        first = its_ports[0]
+        location = pci.locate(host, f"{first.card_directory}/device")
+        if options.mode == "af":
+            number = [port for port in ports if port.card_directory == first.card_directory].index(first)
+            name = f"{location.address}-port{number}" if location.address else kernel_name
+        else:
+            name = location.parent or location.address or kernel_name
+        access = Access(tuple(DeviceNode.at(port.node) for port in its_ports))
+        device = Device(name, kernel_name, access, location=location, model=pci.model(host, location.address))
         try:
-            if options.mode == "af":
-                found.add(*_function(host, members[0], options.legacy_names))
-            else:
-                found.add(*_region(host, members, options.mode))
-        except pci.UnusableError as error:
-            reasons.append((name, str(error)))
+            found.devices.append(
+                _function(host, device, first, options)
+                if options.mode == "af"
+                else _region(host, device, first)
+            )
+        except UnusableError as error:
+            found.obstacles.append(error.problem.about(kernel_name))
             if isinstance(error, UnreadableError):
                 found.unsure.add(name)
-    dead = (device.id for devices in found.resources.values() for device in devices if not device.healthy)
-    reasons += [(name, "unhealthy, because its ID reads as all ones; power-cycle the card") for name in dead]
     seen = {pci.address_of(host, port.card_directory) for port in ports}
     seen |= {host.link_name(f"{port.card_directory}/device/physfn") for port in ports}
-    found.problems = pci.grouped(reasons)
-    found.problems += pci.unseen(host, HARDWARE, seen, "it has no port; run `modprobe -a dfl-afu dfl-fme`")
+    if_bound = Problem("driver-missing", "it has no port", "run `modprobe -a dfl-afu dfl-fme`")
+    found.obstacles += pci.unseen(host, HARDWARE, seen, if_bound)
     return found
 
 
 def _check_node(host: Host, node: str) -> None:
     if not host.is_device(node):
-        raise pci.UnusableError(f"{node} is missing; check that /dev is mounted from the host, and see dmesg")
+        fix = "check that /dev is mounted from the host, and see dmesg"
+        raise unusable("device-node-missing", f"{node} is missing", fix)
 
 
-def _function(host: Host, port: Port, legacy_names: bool) -> tuple[str, Device]:
-    function = afu_id(host, port)
-    try:
-        name = (
-            legacy_af_resource(function) if legacy_names else af_resource(interface_id(host, port), function)
-        )
-    except ValueError as error:
-        raise pci.UnusableError(f"{error}; power-cycle the card") from error
-    near = numa_nodes(host, f"{port.card_directory}/device")
-    return name, Device(port.name, (DeviceNode.at(port.node),), numa_nodes=near, healthy=function != DEAD_ID)
-
-
-def _region(host: Host, ports: Sequence[Port], mode: str) -> tuple[str, Device]:
-    fme, interface = ports[0].fme, interface_id(host, ports[0])
-    _check_node(host, f"/dev/{fme}")
-    paths = [port.node for port in ports] + ([f"/dev/{fme}"] if mode == "regiondevel" else [])
-    hook = {
-        "hookName": "createRuntime",
-        "path": HOOK_PATH,
-        "env": [f"{ALLOCATED_VARIABLE}={','.join(port.name for port in ports)}"],
-    }
-    return region_resource(interface), Device(
-        fme,
-        tuple(map(DeviceNode.at, paths)),
-        annotations=(_CRIO_HOOK_TRIGGER,) if mode == "region" else (),
-        cdi=CdiDevice("intel.cdi.k8s.io/fpga", fme, {"hooks": [hook]}) if mode == "region" else None,
-        numa_nodes=numa_nodes(host, f"{ports[0].card_directory}/device"),
-        healthy=interface != DEAD_ID,
+def _function(host: Host, device: Device, port: Port, options: FpgaOptions) -> Device:
+    traits = {"afuId": afu_id(host, port)}
+    if not options.legacy_names:
+        traits["interfaceId"] = interface_id(host, port)
+        try:
+            af_resource(traits["interfaceId"], traits["afuId"])
+        except ValueError as error:
+            raise unusable("device-unusable", str(error), "power-cycle the card") from error
+    return device._replace(
+        traits=traits, fault=_DEAD.about(port.name) if traits["afuId"] == DEAD_ID else None
     )
 
 
+def _region(host: Host, device: Device, port: Port) -> Device:
+    interface = interface_id(host, port)
+    _check_node(host, f"/dev/{port.fme}")
+    return device._replace(
+        admin_access=Access((*device.access.nodes, DeviceNode.at(f"/dev/{port.fme}"))),
+        traits={"interfaceId": interface},
+        fault=_DEAD.about(port.fme) if interface == DEAD_ID else None,
+    )
+
+
+def shares(options: FpgaOptions, devices: Sequence[Device]) -> Iterator[Share]:
+    for device in devices:
+        ids = device.traits
+        if options.mode != "af":
+            resource = region_resource(ids["interfaceId"])
+        elif options.legacy_names:
+            resource = legacy_af_resource(ids["afuId"])
+        else:
+            resource = af_resource(ids["interfaceId"], ids["afuId"])
+        access = {"af": device.access, "region": _with_hook(device), "regiondevel": device.admin_access}
+        yield Share(resource, device.kernel_name, access[options.mode], device)
+
+
+def _with_hook(region: Device) -> Access:
+    """Have the runtime call our hook, which programs the region before the container starts."""
+    ports = ",".join(posixpath.basename(node.host_path) for node in region.access.nodes)
+    hook = {"hookName": "createRuntime", "path": HOOK_PATH, "env": [f"{ALLOCATED_VARIABLE}={ports}"]}
+    cdi = CdiDevice("intel.cdi.k8s.io/fpga", region.kernel_name, {"hooks": [hook]})
+    return region.access._replace(annotations=(_CRIO_HOOK_TRIGGER,), cdi=cdi)
+
+
 FAMILY = Family(
-    "fpga",
-    FpgaOptions,
-    scan,
+    name="fpga",
+    options=FpgaOptions,
+    override=NodeOverride(MODE_ANNOTATION, "mode"),
+    scan=scan,
+    hardware=(HARDWARE,),
     directories=("/dev",),
     subsystems=("fpga", "fpga_region", "dfl-port", "dfl-fme", "pci"),
     changes_silently=True,
     snapshot_options=({"mode": "regiondevel"}, {"legacy_names": True}),
-    hardware=(HARDWARE,),
-    label=NodeLabel("fpga-arria10", HARDWARE),  # Intel's resources select every FPGA node by this one name
-    override=NodeOverride(MODE_ANNOTATION, "mode"),
+    shares=shares,
+    label=pci_label("fpga-arria10", HARDWARE),  # Intel's resources select every FPGA node by this one name
+    resource=PluginResource(
+        sample={"mode": "af"},
+        # A node's annotation can choose region mode whatever the resource says, so every node gets the hook.
+        init=Init(
+            "intel-fpga-initcontainer",
+            folders={"intel-fpga-sw": posixpath.dirname(HOOK_PATH)},
+            installs=HOOK_PATH,
+            always=True,
+        ),
+        uses_cdi=True,
+        reads_node=True,
+    ),
+    webhook_path="/pods",
 )

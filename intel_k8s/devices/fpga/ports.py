@@ -3,8 +3,8 @@
 import posixpath
 from typing import NamedTuple
 
-from intel_k8s.devices import pci
 from intel_k8s.devices.fpga.names import canonical_id
+from intel_k8s.devices.problems import Problem, UnusableError, unusable
 from intel_k8s.devices.sysfs import entries
 from intel_k8s.host.machine import Host
 
@@ -26,7 +26,7 @@ OPAE = Layout("/sys/class/fpga", "intel-fpga-dev.", "intel-fpga", "pr/interface_
 DFL = Layout("/sys/class/fpga_region", "region", "dfl", "dfl-fme-region.*/fpga_region/region*/compat_id")
 
 
-class UnreadableError(pci.UnusableError):
+class UnreadableError(UnusableError):
     """An ID cannot be had just now, as while a port is being programmed."""
 
 
@@ -51,9 +51,11 @@ class Port(NamedTuple):
     def fme(self) -> str:
         """Raises UnusableError."""
         if self.fme_directory is None:
-            raise pci.UnusableError(
-                f"it has no management device (FME); run `modprobe {self.layout.prefix}-fme`, "
-                "or in a virtual machine use af mode with --legacy-names"
+            raise unusable(
+                "driver-missing",
+                "it has no management device (FME)",
+                f"run `modprobe {self.layout.prefix}-fme`, "
+                "or in a virtual machine use af mode with --legacy-names",
             )
         return posixpath.basename(self.fme_directory)
 
@@ -94,7 +96,9 @@ def interface_id(host: Host, port: Port) -> str:
     if files := host.glob(f"{port.fme_directory}/{port.layout.interface_file}"):
         return _read_id(host, files[0])
     modules = "dfl-fme-mgr dfl-fme-br dfl-fme-region" if port.layout == DFL else "intel-fpga-fme"
-    raise UnreadableError(f"{name} shows no interface ID; run `modprobe -a {modules}`")
+    raise UnreadableError(
+        Problem("driver-missing", f"{name} shows no interface ID", f"run `modprobe -a {modules}`")
+    )
 
 
 def _read_id(host: Host, path: str) -> str:
@@ -105,10 +109,13 @@ def _read_id(host: Host, path: str) -> str:
             raise ValueError(f"{found} has more than 32 digits")
         return found
     except FileNotFoundError as error:
-        raise pci.UnusableError(f"it has no {name}; run `modprobe dfl-afu`, and see dmesg") from error
+        raise unusable(
+            "device-unusable", f"it has no {name}", "run `modprobe dfl-afu`, and see dmesg"
+        ) from error
     except OSError as error:
+        cause = f"its {name} cannot be read ({error.strerror})"
         raise UnreadableError(
-            f"its {name} cannot be read ({error.strerror}); see dmesg unless it is being programmed"
+            Problem("device-unusable", cause, "see dmesg unless it is being programmed")
         ) from error
     except ValueError as error:
-        raise pci.UnusableError(f"its {name} is wrong: {error}; power-cycle the card") from error
+        raise unusable("device-unusable", f"its {name} is wrong: {error}", "power-cycle the card") from error

@@ -1,17 +1,23 @@
-"""SGX: the enclave and provision devices, under whichever driver this node has."""
+"""SGX's resources for the kubelet, and its entry in the table."""
 
 import logging
 import os
 import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 from pydantic import Field
 
 from intel_k8s.base.logs import ProblemLog
-from intel_k8s.devices.model import MAX_DEVICES, CdiDevice, Device, DeviceNode, Family, Inventory, Options
-from intel_k8s.devices.sgx.processor import DOMAIN, sgx_support
-from intel_k8s.host.machine import Host
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.labels import NodeLabel
+from intel_k8s.devices.model import Access, CdiDevice, Device
+from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.resource import NFD_HOOKS, Init, PluginResource
+from intel_k8s.devices.sgx.drivers import check_processor, scan
+from intel_k8s.devices.sgx.processor import DOMAIN, EPC_RESOURCE
+from intel_k8s.devices.shares import MAX_SHARES, Share
 
-LEGACY_NODE = "/dev/isgx"
 DEFAULT_POD_COUNT = 110  # the kubelet's
 
 _EFIVARS = CdiDevice(
@@ -28,93 +34,73 @@ _EFIVARS = CdiDevice(
         ]
     },
 )
+
 _environment = ProblemLog(logging.getLogger(__name__))
+
+_Limit = Annotated[int | None, Field(ge=0, le=MAX_SHARES), InSpec(unset=1)]
 
 
 class SgxOptions(Options):
-    enclave_limit: int | None = Field(
-        None,
-        ge=0,
-        le=MAX_DEVICES,
-        description="containers that may hold the enclave device (default: PODS_PER_CORE x CPUs, else 110)",
+    enclave_limit: _Limit = Field(
+        None, description="how many containers may run enclaves (default: PODS_PER_CORE x CPUs, else 110)"
     )
-    provision_limit: int | None = Field(
-        None, ge=0, le=MAX_DEVICES, description="the same for the provision device, with the same default"
+    provision_limit: _Limit = Field(
+        None, description="how many containers may use the provision device (default: the same)"
     )
     dcap_infra_resources: bool = Field(False, description="also offer sgx.intel.com/qe and /registration")
 
 
-def scan(host: Host, options: SgxOptions) -> Inventory:
-    enclave, provision = device_nodes(host, "enclave"), device_nodes(host, "provision")
-    legacy = (DeviceNode.at(LEGACY_NODE),) if host.is_device(LEGACY_NODE) else ()
-    if enclave and provision:
-        enclave += legacy
-    elif legacy:
-        # That driver has one node for both jobs, and quote providers could not be scheduled without this.
-        enclave, provision = enclave + legacy, provision or legacy
-    else:
-        return Inventory(problems=_why_missing(host, bool(enclave), bool(provision)))
-
-    found = Inventory()
-    for name, limit, nodes in (
-        ("enclave", options.enclave_limit, enclave),
-        ("provision", options.provision_limit, provision),
-    ):
-        for index in range(_pod_count(host) if limit is None else limit):
-            found.add(f"{DOMAIN}/{name}", Device(f"sgx-{name}-{index}", nodes))
-    if options.dcap_infra_resources:
-        both = tuple(dict.fromkeys(enclave + provision))
-        found.add(f"{DOMAIN}/qe", Device("qe-1", both))
-        found.add(f"{DOMAIN}/registration", Device("registration-1", both, cdi=_EFIVARS))
-    return found
+def shares(options: SgxOptions, devices: Sequence[Device]) -> Iterator[Share]:
+    for sgx in devices:
+        for name, limit, access in (
+            ("enclave", options.enclave_limit, sgx.access),
+            ("provision", options.provision_limit, sgx.admin_access),
+        ):
+            for number in range(_pod_count(int(sgx.traits["cpus"])) if limit is None else limit):
+                yield Share(f"{DOMAIN}/{name}", f"sgx-{name}-{number}", access, sgx)
+        if options.dcap_infra_resources:
+            both = tuple(dict.fromkeys(sgx.access.nodes + sgx.admin_access.nodes))
+            yield Share(f"{DOMAIN}/qe", "qe-1", Access(both), sgx)
+            yield Share(f"{DOMAIN}/registration", "registration-1", Access(both, cdi=_EFIVARS), sgx)
 
 
-def device_nodes(host: Host, name: str) -> tuple[DeviceNode, ...]:
-    """The `enclave` or `provision` node under the in-kernel driver's path and the older /dev/sgx/ one."""
-    in_kernel, old = f"/dev/sgx_{name}", f"/dev/sgx/{name}"
-    if not host.is_device(in_kernel):
-        return (DeviceNode.at(old),) if host.is_device(old) else ()
-    # Older software opens the old path. udev often makes that a link, which not every runtime follows.
-    is_own_node = host.is_device(old) and host.link(old) is None
-    return DeviceNode.at(in_kernel), DeviceNode(old if is_own_node else in_kernel, old)
-
-
-def _why_missing(host: Host, enclave: bool, provision: bool) -> list[str]:
-    support = sgx_support(host.cpuid())
-    if enclave or provision:
-        absent = "provision" if enclave else "enclave"
-        return [f"/dev/sgx_{absent} is missing, and SGX needs both of its device nodes; check the udev rules"]
-    if not support.present:
-        return []
-    if not support.epc_bytes:
-        return ["the processor has SGX, but it is switched off; enable it in the firmware (BIOS) settings"]
-    if not support.launch_control:
-        return ["the processor has no launch control, so SGX needs the out-of-tree driver for /dev/isgx"]
-    return [
-        "SGX is on, but there is no /dev/sgx_enclave; boot Linux 5.11 or later with CONFIG_X86_SGX, "
-        "and check that the firmware leaves launch control unlocked"
-    ]
-
-
-def _pod_count(host: Host) -> int:
+def _pod_count(cpus: int) -> int:
     per_core = os.environ.get("PODS_PER_CORE", "")
     if not per_core:
         return DEFAULT_POD_COUNT
-    if re.fullmatch("[0-9]{1,9}", per_core) and (count := int(per_core) * _cpu_count(host)) <= MAX_DEVICES:
+    if re.fullmatch("[0-9]{1,9}", per_core) and (count := int(per_core) * cpus) <= MAX_SHARES:
         return count
     _environment.report(
         [
-            f"PODS_PER_CORE={per_core[:20]!r} is not a whole number that gives at most {MAX_DEVICES} pods; "
+            f"PODS_PER_CORE={per_core[:20]!r} is not a whole number that gives at most {MAX_SHARES} pods; "
             f"using {DEFAULT_POD_COUNT} pods until it is corrected"
         ]
     )
     return DEFAULT_POD_COUNT
 
 
-def _cpu_count(host: Host) -> int:
-    """The machine's logical CPUs, as the kubelet counts them, however few this process may run on."""
-    spans = re.findall(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", host.read("/sys/devices/system/cpu/online") or "")
-    return sum(len(range(int(first), int(last or first) + 1)) for first, last in spans) or os.cpu_count() or 1
+_HAS_EPC = {"feature": "cpu.security", "matchExpressions": {"sgx.epc": {"op": "Gt", "value": ["0"]}}}
 
-
-FAMILY = Family("sgx", SgxOptions, scan, directories=("/dev", "/dev/sgx"), subsystems=("misc",))
+FAMILY = Family(
+    name="sgx",
+    options=SgxOptions,
+    scan=scan,
+    directories=("/dev", "/dev/sgx"),
+    subsystems=("misc",),
+    precondition=check_processor,
+    shares=shares,
+    resource_names=("epc", "enclave", "provision", "qe", "registration"),
+    label=NodeLabel(
+        "sgx", {"matchFeatures": [_HAS_EPC], "extendedResources": {EPC_RESOURCE: "@cpu.security.sgx.epc"}}
+    ),
+    resource=PluginResource(
+        sample={"enclaveLimit": 110, "provisionLimit": 110},
+        init=Init(
+            "intel-sgx-initcontainer",
+            folders={"nfd-features": NFD_HOOKS},
+            installs=f"{NFD_HOOKS}intel-sgx-epchook",
+        ),
+        uses_cdi=True,
+    ),
+    webhook_path="/mutate--v1-pod",
+)

@@ -1,5 +1,6 @@
 """A CRD for each row of the table of device plugin kinds."""
 
+from intel_k8s.devices.options import SpecField
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.crds.schema import (
     Schema,
@@ -13,7 +14,7 @@ from intel_k8s.manifests.crds.schema import (
     record,
     text,
 )
-from intel_k8s.manifests.plugins import PLUGINS, Option, PluginKind
+from intel_k8s.manifests.plugins import PLUGINS, PluginKind
 
 _QUANTITY = {
     "anyOf": [{"type": "integer"}, {"type": "string"}],
@@ -44,7 +45,7 @@ def _spec(plugin: PluginKind) -> Schema:
     amounts = {name: map_of(dict(_QUANTITY)) for name in ("requests", "limits")}
     fields = {
         "image": text("The plugin's image, used as written. Empty means the operator's own."),
-        **({"initImage": text("An image that prepares the node first.")} if plugin.init else {}),
+        **({"initImage": text("An image that prepares the node first.")} if plugin.resource.init else {}),
         "nodeSelector": map_of(text(), "The nodes to run on. Empty means every amd64 node."),
         "tolerations": list_of(
             record(toleration | {"tolerationSeconds": integer(format="int64")}), "As in a pod."
@@ -53,11 +54,11 @@ def _spec(plugin: PluginKind) -> Schema:
         "logLevel": integer("The plugin's verbosity.", minimum=0),
         **{option.field: _option(option) for option in plugin.options},
     }
-    checks = [check._asdict() for check in plugin.checks]
+    checks = [check._asdict() for check in plugin.resource.checks]
     return record(fields) | ({"x-kubernetes-validations": checks} if checks else {})
 
 
-def _option(option: Option) -> Schema:
+def _option(option: SpecField) -> Schema:
     unset = ", ".join(option.unset) if isinstance(option.unset, list) else option.unset
     about = f"{option.about} Unset means {unset}." if unset else option.about
     if option.type is bool:

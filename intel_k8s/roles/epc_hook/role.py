@@ -48,7 +48,7 @@ async def run(settings: Settings, readiness: Readiness) -> None:
 
     # As an NFD hook we run at every pass and never reach the API, so these imports wait until here.
     from intel_k8s.kube.client import connect
-    from intel_k8s.roles.epc_hook.publisher import Publisher
+    from intel_k8s.node.epc import Publisher
 
     node = settings.node_to_publish()
     readiness.waiting("the API server")

@@ -3,17 +3,20 @@
 import asyncio
 import contextlib
 
-from intel_k8s.admission import fpga_table, sgx
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Pod
 from intel_k8s.admission.review import Mutation
 from intel_k8s.admission.server import serve
 from intel_k8s.admission.tls import Identity, serve_files
 from intel_k8s.base.readiness import Readiness
-from intel_k8s.manifests.webhook import FPGA_PATH, SERVICE, SGX_PATH
-from intel_k8s.roles.webhook.mappings import ClusterMappings, FileMappings
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.fpga import fixed_table
+from intel_k8s.devices.fpga.mapping_sources import ClusterMappings, FileMappings
+from intel_k8s.devices.sgx import mutation as sgx
+from intel_k8s.manifests.webhook import SERVICE
 from intel_k8s.roles.webhook.settings import Settings
 
+SGX_PATH, FPGA_PATH = FAMILIES["sgx"].webhook_path, FAMILIES["fpga"].webhook_path
 OLD_SGX_PATH = "/pods-sgx"
 
 
@@ -23,7 +26,7 @@ async def run(settings: Settings, readiness: Readiness) -> None:
     watch_mappings = settings.fpga_mode == "crd" and not settings.mappings
 
     def by_table(pod: Pod, _namespace: str) -> Patch:
-        return fpga_table.MODES[settings.fpga_mode](pod)
+        return fixed_table.MODES[settings.fpga_mode](pod)
 
     async with contextlib.AsyncExitStack() as stack:
         if settings.self_signed or watch_mappings:

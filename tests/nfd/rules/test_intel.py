@@ -1,9 +1,10 @@
 import pytest
 
+from intel_k8s.devices.labels import LABEL_NAMESPACE
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.check import check
 from intel_k8s.nfd.rules.compiler import compile_objects
-from intel_k8s.nfd.rules.intel import LABEL_NAMESPACE, rule_objects
+from intel_k8s.nfd.rules.intel import rule_objects
 from intel_k8s.nfd.rules.outputs import Policy, node_outputs
 
 RULES = compile_objects(rule_objects())

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.fpga.bitstream import load_bitstream
+from intel_k8s.devices.fpga.container import read_container
+from intel_k8s.devices.fpga.programming import program
 from intel_k8s.host import writes
 from intel_k8s.host.machine import FolderHost, LiveHost, MemoryHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.host.tree import Entry, with_parents
-from intel_k8s.roles.fpga_hook.bitstream import load_bitstream
-from intel_k8s.roles.fpga_hook.container import read_container
-from intel_k8s.roles.fpga_hook.role import program
 from tests.cluster.tools import output
 from tests.devices.support import ARRIA10, NLB0, NLB3
 from tests.roles.fpga_hook.support import Card, compile_c, compile_card, gbs, gbs_path, put

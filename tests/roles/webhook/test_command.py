@@ -12,8 +12,8 @@ from intel_k8s.admission.server import MAX_CONNECTIONS
 from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.cli import flags
 from intel_k8s.cli.commands import ORIGINAL_NAMES
+from intel_k8s.devices.fpga.mapping_sources import FileMappings
 from intel_k8s.manifests.webhook import arguments
-from intel_k8s.roles.webhook.mappings import FileMappings
 from intel_k8s.roles.webhook.settings import Settings
 from tests.admission.pods import FPGA, container, function, pod
 from tests.roles.webhook.support import SGX_POD, SGX_REVIEW, Webhook, file_flags

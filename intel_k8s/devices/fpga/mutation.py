@@ -4,9 +4,9 @@ import difflib
 from collections import Counter
 from collections.abc import Collection
 
-from intel_k8s.admission.mappings import FpgaMapping, Names
 from intel_k8s.admission.patch import Patch, add, append, escape, remove
 from intel_k8s.admission.pod import Container, Pod, Refusal, extended_amounts
+from intel_k8s.devices.fpga.mappings import FpgaMapping, Names
 from intel_k8s.devices.fpga.names import AFU_VARIABLE, PREFIX, REGION_VARIABLE, region_resource
 
 MAX_REGIONS = 256  # to program for one pod; each takes two variables

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from intel_k8s.admission import fpga
-from intel_k8s.admission.mappings import KINDS, Catalog, FpgaMapping, read_mapping
 from intel_k8s.admission.patch import Patch
 from intel_k8s.admission.pod import Pod, extended_amounts
 from intel_k8s.admission.server import NotReady
 from intel_k8s.base.documents import line_of, read_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.devices.fpga import mutation as fpga
+from intel_k8s.devices.fpga.mappings import KINDS, Catalog, FpgaMapping, read_mapping
 from intel_k8s.devices.fpga.names import PREFIX
 from intel_k8s.host.reloader import Reloader
 

@@ -1,7 +1,7 @@
 import pytest
 
-from intel_k8s.admission import sgx
 from intel_k8s.admission.pod import Refusal, read_pod
+from intel_k8s.devices.sgx import mutation as sgx
 from tests.admission.pods import (
     ENCLAVE,
     EPC,

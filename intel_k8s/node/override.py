@@ -15,10 +15,10 @@ from pydantic import ValidationError
 from intel_k8s.base.atomic import write_whole
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import why_invalid
-from intel_k8s.devices.model import NodeOverride, Options
-from intel_k8s.host.settings import NodeSettings
+from intel_k8s.devices.family import NodeOverride
+from intel_k8s.devices.options import Options
 from intel_k8s.kube.credentials import have_credentials
-from intel_k8s.kube.settings import ClusterSettings
+from intel_k8s.node.settings import OfferSettings
 
 log = logging.getLogger(__name__)
 
@@ -26,18 +26,12 @@ LOOK_UP_SECONDS = 10
 RETRY_PAUSES = (0.5, 1.0)
 
 
-class LookUpSettings(NodeSettings, ClusterSettings): ...
-
-
-async def overridden(
-    options: Options, override: NodeOverride, settings: LookUpSettings, directory: str
-) -> Options:
-    """`directory` is one that outlasts this process."""
+async def overridden(options: Options, override: NodeOverride, settings: OfferSettings) -> Options:
     if not have_credentials(settings.kubeconfig):
         log.info("not reading the Node's annotation %s: no credentials for the API", override.annotation)
         return options
     # In a directory of its own, since some kubelets delete the files beside their socket when they start.
-    memo = Path(directory, "intel-k8s", override.annotation.replace("/", "-"))
+    memo = Path(settings.plugin_dir, "intel-k8s", override.annotation.replace("/", "-"))
     try:
         value = await _look_up(override.annotation, settings)
     except SetupError as error:
@@ -62,7 +56,7 @@ async def overridden(
     return options
 
 
-async def _look_up(annotation: str, settings: LookUpSettings) -> str | None:
+async def _look_up(annotation: str, settings: OfferSettings) -> str | None:
     name = settings.node_to_publish()
     # The client is a quarter of the plugin's size and slow to load, and other families are being served.
     await asyncio.to_thread(importlib.import_module, "intel_k8s.kube.nodes")

@@ -1,20 +1,24 @@
 """Simulated machines, for `--sample`. None of them is a capture of real hardware.
 
-Each is a text file here, in the form that `host.tree` describes. Its first line says what it is, and a line
-`include NAME` brings in another file. Names that start with an underscore are only for including.
+Each is a text file in one of our `samples` folders, in the form that `host.tree` describes. Its first line
+says what it is, and a line `include NAME` brings in another. Names with a leading `_` are only for including.
 """
 
+import functools
 import re
 from pathlib import Path
 
 from intel_k8s.base.errors import UsageError
 from intel_k8s.host.tree import Tree, parse_tree
 
-_FOLDER = Path(__file__).parent
+
+@functools.cache
+def sample_files() -> dict[str, Path]:
+    return {file.stem: file for file in Path(__file__).parents[1].glob("**/samples/*.txt")}
 
 
 def sample_names() -> list[str]:
-    return sorted(file.stem for file in _FOLDER.glob("[!_]*.txt"))
+    return sorted(name for name in sample_files() if not name.startswith("_"))
 
 
 def load_sample(name: str) -> Tree:
@@ -26,5 +30,5 @@ def load_sample(name: str) -> Tree:
 
 
 def _text(name: str) -> str:
-    text = (_FOLDER / f"{name}.txt").read_text(encoding="utf-8")
+    text = sample_files()[name].read_text(encoding="utf-8")
     return re.sub(r"(?m)^include (\S+)$", lambda line: _text(line[1]), text)

@@ -1,0 +1,1 @@
+"""DSA, the Data Streaming Accelerator."""

@@ -1,0 +1,67 @@
+"""All that a device family tells the rest of the program."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from intel_k8s.devices.labels import NodeLabel
+from intel_k8s.devices.model import Device, Inventory
+from intel_k8s.devices.options import Options
+from intel_k8s.devices.pci import Hardware
+from intel_k8s.devices.problems import Fact, Problem
+from intel_k8s.devices.resource import PluginResource
+from intel_k8s.devices.shares import Share, by_resource
+from intel_k8s.host.machine import Host
+from intel_k8s.kube.kinds import Object
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class NodeOverride(NamedTuple):
+    """An annotation by which a Node overrides one option."""
+
+    annotation: str
+    option: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family(Generic[OptionsT]):
+    name: str
+    options: type[OptionsT]
+    override: NodeOverride | None = None
+
+    # Finding the hardware
+    scan: Callable[[Host, OptionsT], Inventory]
+    hardware: tuple[Hardware, ...] = ()
+    # Where a change means that it is time to scan again: directories, and the kernel's uevent subsystems.
+    directories: tuple[str, ...] = ()
+    subsystems: tuple[str, ...] = ()
+    changes_silently: bool = False  # with no such event, as health does; it is then polled more often
+    # Options under which a scan reads other files than by default, so that a snapshot holds those too.
+    snapshot_options: tuple[Mapping[str, Any], ...] = ()
+    # Changes the machine and returns what went wrong. Only the plugin calls it, before it scans a live one.
+    prepare: Callable[[Host, OptionsT], list[Problem]] | None = None
+    # What the doctor checks before it looks at drivers.
+    precondition: Callable[[Host], Fact | Problem] | None = None
+
+    # Offering it to the kubelet
+    shares: Callable[[OptionsT, Sequence[Device]], Iterable[Share]]
+    resource_names: tuple[str, ...] = ()  # without the domain, so that the doctor can tell a misspelt one
+    # Choose a number of IDs among those available, given those that are chosen already.
+    prefer: Callable[[OptionsT, Sequence[str], Sequence[str], int], list[str]] | None = None
+    # The variables for a container that gets these shares of one resource.
+    variables: Callable[[Sequence[Share]], dict[str, str]] | None = None
+
+    # In the cluster
+    label: NodeLabel
+    model_rules: Callable[[], list[Object]] | None = None
+    resource: PluginResource = field(default_factory=PluginResource)
+    webhook_path: str = ""  # if its pods are mutated
+
+    @property
+    def domain(self) -> str:
+        return f"{self.name}.intel.com"
+
+    def resources(self, options: OptionsT, devices: Sequence[Device]) -> dict[str, list[Share]]:
+        """Return the kubelet's view of these devices. No resource is empty."""
+        return by_resource(self.shares(options, devices))

@@ -1,0 +1,1 @@
+"""GPUs: the cards of the i915 and xe drivers."""

@@ -1,0 +1,110 @@
+"""Finding the cards in sysfs, and what a container needs to use each."""
+
+import posixpath
+from collections.abc import Sequence
+
+from intel_k8s.devices import pci
+from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
+from intel_k8s.devices.model import Access, CdiDevice, Device, DeviceNode, Inventory, Mount
+from intel_k8s.devices.pci import Hardware
+from intel_k8s.devices.problems import Problem, UnusableError, unusable
+from intel_k8s.devices.sysfs import entries, remembered
+from intel_k8s.host.machine import Host
+
+CLASS = "/sys/class/drm"
+HARDWARE = Hardware(("i915", "xe"), classes=("0300", "0380"))
+
+
+def scan(host: Host, options: GpuOptions) -> Inventory:
+    found, seen = Inventory(), set()
+    for card in entries(host, CLASS, "card[0-9]+"):
+        directory, address = f"{CLASS}/{card}/device", pci.address_of(host, f"{CLASS}/{card}")
+        vendor = host.read(f"{directory}/vendor")
+        if vendor is None and host.exists(f"{directory}/vendor"):  # a card that is not on PCI has none
+            found.unsure.add(address or card)
+        if vendor != pci.INTEL:
+            continue
+        seen.add(address)
+        if host.read(f"{directory}/sriov_numvfs") not in (None, "0"):
+            continue  # its virtual functions are cards of their own
+        try:
+            found.devices.append(device := _device(host, card, address, options))
+        except UnusableError as error:
+            found.obstacles.append(error.problem.about(card))
+        except OSError as error:
+            found.unsure.add(address or card)
+            cause = f"cannot list its nodes in sysfs ({error.strerror})"
+            found.obstacles.append(Problem("device-unusable", cause, "see dmesg", (card,)))
+        else:
+            if device.driver is None:
+                found.unsure.add(device.name)
+    if_bound = Problem("device-unusable", f"no card in {CLASS}", "see dmesg for missing firmware")
+    found.obstacles += pci.unseen(host, HARDWARE, seen, if_bound)
+    return found
+
+
+def _device(host: Host, card: str, address: str | None, options: GpuOptions) -> Device:
+    directory = f"{CLASS}/{card}/device"
+    _check_lists(model := host.read(f"{directory}/device"), options)
+    nodes, mounts = _nodes(host, directory), _by_path_mounts(host, address, options)
+    return Device(
+        address or card,
+        card,
+        Access(nodes, mounts, cdi=_cdi_device(card, nodes, mounts)),
+        admin_access=Access(nodes + _management_nodes(host, directory)),
+        location=pci.locate(host, directory),
+        model=model,
+        driver=host.link_name(f"{directory}/driver"),
+    )
+
+
+def _check_lists(model: str | None, options: GpuOptions) -> None:
+    if model is None and (options.allow_ids or options.deny_ids):
+        fix = "drop --allow-ids or --deny-ids to offer it"
+        raise unusable("device-unusable", "its device ID cannot be read", fix)
+    if options.allow_ids and model not in options.allow_ids:
+        cause = f"left out, because --allow-ids does not list {model}"
+        raise unusable("device-left-out", cause, "to offer it, add that ID")
+    if model in options.deny_ids:
+        cause = f"left out, because --deny-ids lists {model}"
+        raise unusable("device-left-out", cause, "to offer it, remove that ID")
+
+
+def _nodes(host: Host, directory: str) -> tuple[DeviceNode, ...]:
+    paths = [f"/dev/dri/{name}" for name in entries(host, f"{directory}/drm", "(?!controlD[0-9]).+")]
+    if nodes := tuple(DeviceNode.at(path) for path in paths if host.is_device(path)):
+        return nodes
+    raise unusable(
+        "device-node-missing", "no node in /dev/dri", "check that /dev/dri is mounted from the host"
+    )
+
+
+@remembered
+def _management_nodes(host: Host, directory: str) -> tuple[DeviceNode, ...]:
+    # These nodes are outside /dev/dri, which is all of /dev that Intel's DaemonSet shows us.
+    paths = [f"/dev/{posixpath.basename(path)}" for path in host.glob(f"{directory}/*.mei-*/mei/*")]
+    return tuple(map(DeviceNode.at, paths))
+
+
+def _by_path_mounts(host: Host, address: str | None, options: GpuOptions) -> tuple[Mount, ...]:
+    paths = []
+    if options.bypath == "all" and host.is_dir(BY_PATH):
+        paths = [BY_PATH]
+    elif options.bypath == "single" and address:
+        paths = _by_path_links(host, address)
+    return tuple(Mount(path, path) for path in paths)
+
+
+@remembered
+def _by_path_links(host: Host, address: str) -> list[str]:
+    return host.glob(f"{BY_PATH}/pci-{address}*")  # without those that dangle, which would stop the container
+
+
+def _cdi_device(card: str, files: Sequence[DeviceNode], mounts: Sequence[Mount]) -> CdiDevice:
+    nodes = [{"path": node.container_path, "hostPath": node.host_path, "permissions": "rw"} for node in files]
+    binds = [
+        {"hostPath": source, "containerPath": target, "type": "none", "options": ["bind", "ro"]}
+        for source, target, _ in mounts
+    ]
+    edits = {"deviceNodes": nodes, "mounts": binds} if binds else {"deviceNodes": nodes}
+    return CdiDevice("intel.cdi.k8s.io/gpu", card, edits)

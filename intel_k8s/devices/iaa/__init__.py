@@ -1,0 +1,1 @@
+"""IAA, the In-Memory Analytics Accelerator."""

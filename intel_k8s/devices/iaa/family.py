@@ -1,0 +1,38 @@
+"""IAA's work queues."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from intel_k8s.devices import work_queues
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.labels import pci_label
+from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.pci import Hardware
+from intel_k8s.devices.resource import Init
+from intel_k8s.devices.shares import ShareCount
+
+DOMAIN = "iaa.intel.com"
+HARDWARE = Hardware((work_queues.DRIVER,), devices=("0cfe", "1216"))
+
+
+class IaaOptions(Options):
+    shared_dev_num: Annotated[ShareCount, InSpec(unset=1)] = Field(
+        1, description="how many containers may use one shared work queue"
+    )
+
+
+FAMILY = Family[IaaOptions](
+    name="iaa",
+    options=IaaOptions,
+    scan=lambda host, options: work_queues.scan(host, work_queues.Accelerator("iax", HARDWARE)),
+    hardware=(HARDWARE,),
+    directories=("/dev/iax", "/dev/char"),
+    subsystems=("dsa", "pci"),
+    shares=lambda options, queues: work_queues.shares(DOMAIN, queues, options.shared_dev_num),
+    resource_names=work_queues.RESOURCE_NAMES,
+    label=pci_label("iaa", HARDWARE),
+    resource=work_queues.plugin_resource(
+        Init("intel-iaa-initcontainer", variables=lambda spec: {"DEVICE_TYPE": "iaa"})
+    ),
+)

@@ -1,0 +1,1 @@
+"""NPUs: the neural accelerator in Core Ultra processors."""

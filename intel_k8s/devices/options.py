@@ -1,0 +1,71 @@
+"""A family's options. Each is declared once, and is both a flag and a field of its plugin resource."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+from pydantic.fields import FieldInfo
+
+from intel_k8s.base.settings import Ignored, Refused, variable_prefix
+
+
+class InSpec(NamedTuple):
+    """Annotates an option whose field in Intel's resource is not simply the flag in camel case."""
+
+    name: str = ""
+    unset: Any = None  # what Intel's operator passes for no value, which is not always the plugin's default
+    choices: Sequence[str] = ()  # the field is a list of these
+    pattern: str = ""
+    needs: str = ""  # another field, without which this one is left out
+    joined: bool = False  # passed as -flag=value
+    ours: bool = False  # passed as a variable, since Intel's program would stop at the flag
+    absent: bool = False  # the resource has no such field
+
+
+class SpecField(NamedTuple):
+    """A field of a plugin resource's spec, and the flag or variable that it becomes."""
+
+    field: str
+    flag: str  # one that ends in = is joined to its value; empty for a field that is no flag
+    type: type  # bool, int (at least 1), str, or list (of str)
+    about: str
+    unset: Any = None
+    choices: Sequence[str] = ()
+    pattern: str = ""
+    needs: str = ""
+    variable: str = ""
+    setting: str = ""  # the option's name, if it is one
+
+
+class Options(BaseModel):
+    """The base of each family's options, which have the names of the flags of Intel's plugin."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    unsupported: ClassVar[Mapping[str, Ignored | Refused]] = {}
+
+    @classmethod
+    def spec_fields(cls) -> Iterator[SpecField]:
+        for name, info in cls.model_fields.items():
+            in_spec = next((each for each in info.metadata if isinstance(each, InSpec)), InSpec())
+            if not in_spec.absent:
+                yield _spec_field(name, info, in_spec)
+
+
+def _spec_field(name: str, info: FieldInfo, in_spec: InSpec) -> SpecField:
+    types = (info.annotation, *get_args(info.annotation))
+    literals = [choice for each in types if get_origin(each) is Literal for choice in get_args(each)]
+    about = (info.description or "").partition(" (default")[0]
+    return SpecField(
+        field=in_spec.name or to_camel(name),
+        flag="" if in_spec.ours else f"-{name.replace('_', '-')}{'=' if in_spec.joined else ''}",
+        type=list if in_spec.choices else bool if bool in types else int if int in types else str,
+        about=f"{about[:1].upper()}{about[1:]}.",
+        unset=in_spec.unset,
+        choices=in_spec.choices or literals,
+        pattern=in_spec.pattern,
+        needs=in_spec.needs,
+        variable=variable_prefix("device-plugin") + name.upper() if in_spec.ours else "",
+        setting=name,
+    )

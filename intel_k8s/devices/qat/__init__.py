@@ -1,0 +1,1 @@
+"""QAT, QuickAssist Technology."""

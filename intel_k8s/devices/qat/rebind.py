@@ -1,0 +1,38 @@
+"""Moving virtual functions to the driver through which containers use them."""
+
+from intel_k8s.devices import pci, vfio
+from intel_k8s.devices.problems import Problem, grouped
+from intel_k8s.devices.qat.functions import find_groups
+from intel_k8s.devices.qat.options import QatOptions
+from intel_k8s.host import writes
+from intel_k8s.host.machine import Host
+
+
+def prepare(host: Host, options: QatOptions) -> list[Problem]:
+    if not options.qat_rebind:
+        return []
+    problems = []
+    addresses = [address for group in find_groups(host, options) for address in group.virtual]
+    for address in addresses[: options.max_num_devices]:
+        if pci.driver(host, address) == options.dpdk_driver:
+            continue
+        if problem := _cannot_bind(host, address, options.dpdk_driver):
+            problems.append(problem._replace(cause=f"not rebound: {problem.cause}").about(address))
+            continue
+        try:
+            writes.rebind(host, address, options.dpdk_driver)
+        except OSError as error:
+            cause = f"cannot write {error.filename} ({error.strerror})"
+            fix = "run as root with /sys/bus/pci mounted writable, and see dmesg"
+            problems.append(Problem("device-unusable", cause, fix, (address,)))
+    return grouped(problems)
+
+
+def _cannot_bind(host: Host, address: str, driver: str) -> Problem | None:
+    """Check the new driver before a function is taken from the one that has it."""
+    if not host.is_dir(f"{pci.DRIVERS}/{driver}"):
+        return Problem("driver-missing", f"{driver} is not loaded", f"run `modprobe {driver}`")
+    needs_group = (
+        driver == pci.VFIO and host.read("/sys/module/vfio/parameters/enable_unsafe_noiommu_mode") != "Y"
+    )
+    return vfio.NO_IOMMU if needs_group and not vfio.iommu_group(host, address) else None

@@ -1,0 +1,41 @@
+"""The kubelet's view of devices: each resource is a list of IDs, and a container is given some of them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from intel_k8s.devices.model import Access, Device
+
+# The kubelet lists every ID in one message and keeps it in its checkpoint, so a count has to be sane.
+MAX_SHARES = 65536
+ShareCount = Annotated[int, Field(ge=1, le=MAX_SHARES)]
+
+
+class Share(NamedTuple):
+    """One container's claim to a device."""
+
+    resource: str
+    id: str  # the kubelet stores it, so it has to be the one that Intel's plugin gives
+    access: Access
+    device: Device | None  # a monitor's share is of no single device
+
+    @property
+    def healthy(self) -> bool:
+        return self.device is None or self.device.healthy
+
+    @property
+    def numa_nodes(self) -> tuple[int, ...]:
+        return self.device.location.numa_nodes if self.device else ()
+
+
+def numbered(resource: str, stem: str, device: Device, count: int) -> Iterator[Share]:
+    """Give a device `count` shares, named STEM-0, STEM-1 and so on."""
+    return (Share(resource, f"{stem}-{number}", device.access, device) for number in range(count))
+
+
+def by_resource(shares: Iterable[Share]) -> dict[str, list[Share]]:
+    resources: dict[str, list[Share]] = {}
+    for share in shares:
+        resources.setdefault(share.resource, []).append(share)
+    return resources

@@ -1,0 +1,30 @@
+"""PCI functions that a container drives itself, through vfio-pci."""
+
+from intel_k8s.devices import pci
+from intel_k8s.devices.model import Access, DeviceNode
+from intel_k8s.devices.problems import Problem, UnusableError, unusable
+from intel_k8s.devices.sysfs import remembered
+from intel_k8s.host.machine import Host
+
+NO_IOMMU = Problem(
+    "iommu-off", "in no IOMMU group", "enable VT-d in the firmware and boot with intel_iommu=on"
+)
+
+
+def iommu_group(host: Host, address: str) -> str | None:
+    return host.link_name(f"{pci.DEVICES}/{address}/iommu_group")
+
+
+@remembered
+def access(host: Host, address: str) -> Access:
+    """Return the device files of a function that is bound to vfio-pci. Raises UnusableError."""
+    if not (group := iommu_group(host, address)):
+        raise UnusableError(NO_IOMMU)
+    is_pretended = host.read(f"{pci.DEVICES}/{address}/iommu_group/name") == "vfio-noiommu"
+    node = f"/dev/vfio/{'noiommu-' if is_pretended else ''}{group}"
+    # Intel's DaemonSet for DSA does not mount /dev/vfio, so its absence says nothing.
+    if not host.exists(node) and host.exists("/dev/vfio"):
+        raise unusable(
+            "device-node-missing", "its group has no node in /dev/vfio", "bind it to vfio-pci again"
+        )
+    return Access((DeviceNode.at(node), DeviceNode.at("/dev/vfio/vfio")))

@@ -1,0 +1,40 @@
+"""One family's device plugin: an endpoint for each resource that its devices make."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.model import Device
+from intel_k8s.devices.options import Options
+from intel_k8s.kubelet.device_plugin import Resource
+from intel_k8s.kubelet.endpoint import Endpoint
+
+
+class FamilyPlugin:
+    def __init__(self, family: Family[Any], plugin_dir: str, cdi_dir: str, tasks: asyncio.TaskGroup) -> None:
+        self._family = family
+        self._plugin_dir = plugin_dir
+        self._cdi_dir = cdi_dir
+        self._tasks = tasks
+        self._endpoints: dict[str, Endpoint] = {}
+
+    def offer(self, options: Options, devices: Sequence[Device]) -> None:
+        """Make these devices all that the kubelet has of the family."""
+        resources = self._family.resources(options, devices)
+        for name in resources.keys() - self._endpoints.keys():
+            resource = Resource(name, self._family, options, self._cdi_dir)
+            self._endpoints[name] = Endpoint(resource, self._plugin_dir)
+            self._tasks.create_task(self._endpoints[name].run())
+        # A resource that is gone gets an empty list. Were its stream just closed, the kubelet would go on
+        # counting its devices for five minutes.
+        for name, endpoint in self._endpoints.items():
+            returned = name in resources and not endpoint.resource.shares
+            endpoint.resource.options = options
+            endpoint.resource.update(resources.get(name, ()))
+            if returned:
+                endpoint.look_again.set()
+
+    def check_sockets(self) -> None:
+        for endpoint in self._endpoints.values():
+            endpoint.look_again.set()

@@ -1,0 +1,38 @@
+"""Offers a node's devices to the kubelet, for as long as the process runs."""
+
+import asyncio
+from collections.abc import Sequence
+
+from intel_k8s.base.readiness import Readiness
+from intel_k8s.host.events import Changes
+from intel_k8s.kubelet.family_plugin import FamilyPlugin
+from intel_k8s.node.scanner import Scanner, keep_scanning
+from intel_k8s.node.settings import OfferSettings
+
+SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an event was lost
+
+
+async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
+    host = settings.open_host()
+    scanners = [Scanner(host, family, options, settings) for family, options in settings.families()]
+    with Changes(lambda: [settings.plugin_dir]) as sockets:
+        async with asyncio.TaskGroup() as tasks:
+            plugins = [_attach_plugin(scanner, settings, tasks) for scanner in scanners]
+            tasks.create_task(keep_scanning(host, scanners))
+            tasks.create_task(_check_sockets(sockets, plugins))
+            for scanner in scanners:
+                await scanner.scanned.wait()
+            readiness.ready()  # with or without a kubelet, which may start after us
+
+
+def _attach_plugin(scanner: Scanner, settings: OfferSettings, tasks: asyncio.TaskGroup) -> FamilyPlugin:
+    plugin = FamilyPlugin(scanner.family, settings.plugin_dir, settings.cdi_dir, tasks)
+    scanner.listeners.append(lambda: plugin.offer(scanner.options, scanner.inventory.devices))
+    return plugin
+
+
+async def _check_sockets(changes: Changes, plugins: Sequence[FamilyPlugin]) -> None:
+    while True:
+        await changes.wait(SOCKETS_SECONDS)
+        for plugin in plugins:
+            plugin.check_sockets()

@@ -1,0 +1,40 @@
+from pydantic import Field
+
+from intel_k8s.devices import pci
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.labels import pci_label
+from intel_k8s.devices.model import Access, DeviceNode, Inventory
+from intel_k8s.devices.options import Options
+from intel_k8s.devices.shares import ShareCount, numbered
+
+HARDWARE = pci.Hardware(("abacus",), devices=("abac",))
+
+
+class AbacusOptions(Options):
+    bead_rows: ShareCount = Field(1, description="how many containers may use one abacus")
+
+
+def scan(host, options):
+    found = Inventory()
+    for address in pci.functions(host, HARDWARE):
+        if (driver := pci.driver(host, address)) == "abacus":
+            access = Access((DeviceNode.at(f"/dev/abacus/{address}"),))
+            found.devices.append(pci.device(host, address, access, driver))
+        else:
+            found.obstacles.append(pci.wrong_driver(address, driver, HARDWARE.drivers))
+    return found
+
+
+def shares(options, devices):
+    for device in devices:
+        yield from numbered("abacus.intel.com/row", device.name, device, options.bead_rows)
+
+
+FAMILY = Family(
+    name="abacus",
+    options=AbacusOptions,
+    scan=scan,
+    hardware=(HARDWARE,),
+    shares=shares,
+    label=pci_label("abacus", HARDWARE),
+)
