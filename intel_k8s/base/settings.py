@@ -12,7 +12,16 @@ VARIABLE_PREFIX = "INTEL_K8S_"
 # Flags that mean the same to every command. Under --role they are bare; their variables have no role name.
 MACHINE_CHOICES = ("host_prefix", "host_root", "sample")
 COMMON_FIELDS = frozenset(
-    {"v", "log_format", "kubeconfig", "namespace", "node_name", "metrics_bind_address", *MACHINE_CHOICES}
+    (
+        "v",
+        "log_format",
+        "kubeconfig",
+        "context",
+        "namespace",
+        "node_name",
+        "metrics_bind_address",
+        *MACHINE_CHOICES,
+    )
 )
 
 
@@ -86,6 +95,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, defer_build=True)
 
+    is_role: ClassVar[bool] = False  # as against a tool, which a person runs
     arguments: ClassVar[tuple[str, ...]] = ()  # the fields that are given by position; a tuple takes the rest
     aliases: ClassVar[Mapping[str, str]] = {}  # other spellings of flags: {"o": "output"}
     unsupported: ClassVar[Mapping[str, Ignored | Refused]] = {}

@@ -21,7 +21,7 @@ class Settings(InstallSettings):
 
 
 async def run(settings: Settings) -> int:
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
         reader = Reader(client)
         sections = await check_cluster(reader, settings.namespace)
         if settings.bundle:

@@ -27,7 +27,7 @@ class Settings(InstallSettings):
 
 
 async def run(settings: Settings) -> int:
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
         reader = Reader(client)
         fleet = await read_fleet(reader, settings.name.removeprefix("node/"), settings.namespace)
     return report([*check_nodes(fleet), *reader.gaps()], settings.output)

@@ -13,10 +13,10 @@ from intel_k8s.doctor.pod import Surroundings, check_pod, find_pod, read_surroun
 from intel_k8s.doctor.pod_files import read_candidates
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.kube.client import connect
-from intel_k8s.kube.settings import ClusterSettings
+from intel_k8s.kube.settings import NamespaceSettings
 
 
-class Settings(ClusterSettings, ReportSettings):
+class Settings(NamespaceSettings, ReportSettings):
     arguments: ClassVar[tuple[str, ...]] = ("name",)
     aliases: ClassVar[Mapping[str, str]] = {**ReportSettings.aliases, "n": "namespace", "f": "filename"}
 
@@ -39,7 +39,7 @@ async def run(settings: Settings) -> int:
 
 
 async def _stored(settings: Settings) -> list[Section]:
-    async with connect(settings.kubeconfig, settings.namespace) as client:
+    async with connect(settings) as client:
         reader = Reader(client)
         candidate = await find_pod(reader, settings.name.removeprefix("pod/"))
         return [check_pod(candidate, await read_surroundings(reader, candidate.pod)), *reader.gaps()]
@@ -48,7 +48,7 @@ async def _stored(settings: Settings) -> list[Section]:
 async def _from_files(settings: Settings) -> list[Section]:
     candidates = [each for path in settings.filename for each in read_candidates(path)]
     try:
-        async with connect(settings.kubeconfig, settings.namespace) as client:
+        async with connect(settings) as client:
             reader = Reader(client)
             around, namespace = await read_surroundings(reader), client.namespace
         gaps = reader.gaps()

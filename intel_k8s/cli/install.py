@@ -35,7 +35,7 @@ async def run(settings: Settings) -> int:
             fix="build the Containerfile and push it where the nodes can pull",
         )
     progress = Progress(settings.timeout)
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
         changes = Changes(client, progress, settings.dry_run)
         await install(changes, values, take_over=settings.take_over, wait=settings.wait)
     progress.say(changes.summary())

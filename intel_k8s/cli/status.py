@@ -22,7 +22,7 @@ class Settings(ClusterSettings, ReportSettings):
 
 
 async def run(settings: Settings) -> int:
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
 
         async def look() -> list[Component]:
             found = await health.components(client)

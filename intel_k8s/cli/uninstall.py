@@ -31,7 +31,7 @@ class Settings(ClusterSettings):
 
 async def run(settings: Settings) -> int:
     progress = Progress(settings.timeout)
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
         changes = Changes(client, progress, settings.dry_run)
         await uninstall(
             changes,

@@ -23,6 +23,7 @@ from intel_k8s.kube.credentials import Credentials, load_credentials
 from intel_k8s.kube.errors import ApiError, Forbidden, NotFound, Unavailable, refusal
 from intel_k8s.kube.kinds import Kind, Object, Shape
 from intel_k8s.kube.objects import Manifest
+from intel_k8s.kube.settings import ClusterSettings, NamespaceSettings
 
 log = logging.getLogger(__name__)
 
@@ -60,13 +61,18 @@ class Page(msgspec.Struct):
 
 
 class Client:
-    def __init__(
-        self, session: aiohttp.ClientSession, kubeconfig: str, credentials: Credentials, namespace: str
-    ):
-        self.namespace = namespace or credentials.namespace
+    """Requests to the API server, with credentials that are kept current. Get one from `connect`."""
+
+    def __init__(self, session: aiohttp.ClientSession, settings: ClusterSettings, credentials: Credentials):
+        chosen = settings.namespace if isinstance(settings, NamespaceSettings) else ""
+        self.namespace = chosen or credentials.namespace
         self._session = session
-        self._kubeconfig = kubeconfig
+        # `kubectl config use-context` in another window must not take a running tool to another cluster.
+        self._settings = (
+            settings if settings.is_role else settings.model_copy(update={"context": credentials.context})
+        )
         self._credentials = credentials
+        self._reloading = asyncio.Lock()
         self._loaded_at = time.monotonic()
         self._may_be_starting_until = 0.0
 
@@ -189,7 +195,7 @@ class Client:
         self, method: str, path: str, headers: dict[str, str], options: dict[str, Any]
     ) -> aiohttp.ClientResponse:
         if time.monotonic() - self._loaded_at > CREDENTIALS_SECONDS:
-            await self._reload_credentials()
+            await self._reload_credentials(self._credentials, refused=False)
         tries, reloaded = 0, False
         while True:
             tries += 1
@@ -199,12 +205,13 @@ class Client:
                     fix="check whether this process was paused or starved of CPU",
                 )
             used = self._credentials
+            authorization = [("Authorization", used.authorization)] if used.authorization else []
             # The read timeout starts only when the body is sent, which a dead connection can hold up.
             async with asyncio.timeout(CONNECT_SECONDS + options["timeout"].sock_read):
                 response = await self._session.request(
                     method,
                     used.server + path,
-                    headers=headers | ({"Authorization": used.authorization} if used.authorization else {}),
+                    headers=[*headers.items(), *authorization, *used.impersonation],
                     ssl=used.tls,
                     server_hostname=used.server_name,
                     proxy=used.proxy,
@@ -222,28 +229,30 @@ class Client:
                 await asyncio.sleep(min(int(pause), 10) if pause.isdecimal() else 0.1 * tries)
             elif response.status == 401 and not reloaded:
                 reloaded = True
-                await self._reload_credentials()
+                await self._reload_credentials(used, refused=True)
             elif response.status == 403 and time.monotonic() < self._may_be_starting_until:
                 raise Unavailable(error.cause, fix="it may still be starting; try again") from error
             else:
                 raise error
 
-    async def _reload_credentials(self) -> None:
+    async def _reload_credentials(self, used: Credentials, refused: bool) -> None:
         self._loaded_at = time.monotonic()
         try:
-            self._credentials = await load_credentials(self._kubeconfig)
+            async with self._reloading:  # requests that were refused together share one new login
+                if self._credentials is used:
+                    self._credentials = await load_credentials(self._settings, renew=refused)
         except SetupError as error:  # a file may be half written; what we have may still work
             log.debug("keeping the current credentials: %s", error.cause)
 
 
 @contextlib.asynccontextmanager
-async def connect(kubeconfig: str = "", namespace: str = "") -> AsyncIterator[Client]:
-    """This makes no request, so it succeeds while the API server is away."""
-    credentials = await load_credentials(kubeconfig)
+async def connect(settings: ClusterSettings) -> AsyncIterator[Client]:
+    """Open a client for the cluster that the flags choose. It makes no request, so the server may be away."""
+    credentials = await load_credentials(settings)
     # The API server is near and our CPU is dearer than its bandwidth, so ask for no compression.
     headers = {"User-Agent": f"intel-k8s/{__version__}", "Accept-Encoding": "identity"}
     async with aiohttp.ClientSession(headers=headers, cookie_jar=aiohttp.DummyCookieJar()) as session:
-        yield Client(session, kubeconfig, credentials, namespace)
+        yield Client(session, settings, credentials)
 
 
 async def unless_forbidden(request: Awaitable[T], problems: ProblemLog, consequence: str) -> T | None:

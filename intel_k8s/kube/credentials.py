@@ -11,8 +11,11 @@ from typing import NamedTuple
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.pem import load_key_pair
+from intel_k8s.base.prose import explained
+from intel_k8s.kube.settings import ClusterSettings
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+HOME_KUBECONFIG = "~/.kube/config"
 
 
 class Credentials(NamedTuple):
@@ -22,25 +25,52 @@ class Credentials(NamedTuple):
     namespace: str
     server_name: str | None = None
     proxy: str | None = None
+    impersonation: tuple[tuple[str, str], ...] = ()  # headers
+    context: str = ""  # its name in the kubeconfig
 
 
-async def load_credentials(kubeconfig: str) -> Credentials:
-    """From the given file, else KUBECONFIG, else the pod's service account, else ~/.kube/config."""
-    if paths := kubeconfig or os.environ.get("KUBECONFIG"):
-        return await _from_kubeconfig(paths)
-    if os.environ.get("KUBERNETES_SERVICE_HOST"):
+async def load_credentials(settings: ClusterSettings, renew: bool = False) -> Credentials:
+    """Read the kubeconfig or the pod's account. `renew` says that the server refused the last credentials.
+
+    A tool, like kubectl, uses the pod's account only if it finds no kubeconfig. A role prefers it to
+    ~/.kube/config.
+    """
+    paths = _kubeconfig_paths(settings)
+    files = _existing(paths)
+    if files and (found := await _from_kubeconfig(files, settings, renew)):
+        return found
+    must_be_a_file = settings.kubeconfig or settings.context or (settings.is_role and paths)
+    if _in_a_pod() and not must_be_a_file:
         return _from_service_account()
-    return await _from_kubeconfig("~/.kube/config")
+    if files:
+        raise SetupError(
+            f"cannot use the kubeconfig {paths}: it has no current-context",
+            fix="pass --context NAME, or choose one with `kubectl config use-context`",
+        )
+    raise SetupError(
+        f"there is no kubeconfig at {paths}",
+        fix="pass --kubeconfig FILE, set KUBECONFIG, or run in a pod that has a service account",
+    )
 
 
-def have_credentials(kubeconfig: str) -> bool:
-    """Whether `load_credentials` has anything to try, for a role that can do without the API."""
-    if kubeconfig or os.environ.get("KUBECONFIG"):
-        paths = os.environ.get("KUBECONFIG", "").split(os.pathsep)
-        return bool(kubeconfig) or any(os.path.exists(os.path.expanduser(path)) for path in paths)
-    if os.environ.get("KUBERNETES_SERVICE_HOST"):
-        return os.path.exists(SERVICE_ACCOUNT / "token")
-    return os.path.exists(os.path.expanduser("~/.kube/config"))
+def have_credentials(settings: ClusterSettings) -> bool:
+    """Tell a role that can do without the API whether `load_credentials` has anything to try."""
+    if paths := _kubeconfig_paths(settings):
+        return bool(settings.kubeconfig or settings.context or _existing(paths))
+    return os.path.exists(SERVICE_ACCOUNT / "token")
+
+
+def _kubeconfig_paths(settings: ClusterSettings) -> str:
+    prefers_account = settings.is_role and _in_a_pod() and not settings.context
+    return settings.kubeconfig or os.environ.get("KUBECONFIG") or ("" if prefers_account else HOME_KUBECONFIG)
+
+
+def _existing(paths: str) -> list[str]:
+    return list(filter(os.path.isfile, map(os.path.expanduser, paths.split(os.pathsep))))
+
+
+def _in_a_pod() -> bool:
+    return bool(os.environ.get("KUBERNETES_SERVICE_HOST"))
 
 
 def _own_namespace() -> str:
@@ -61,32 +91,35 @@ def _from_service_account() -> Credentials:
         )
     except (OSError, ValueError) as error:
         raise SetupError(
-            f"cannot read this pod's service account in {SERVICE_ACCOUNT}: {error}",
+            f"cannot read this pod's service account in {SERVICE_ACCOUNT}: {explained(error)}",
             fix="set automountServiceAccountToken: true on the pod, or pass --kubeconfig",
         ) from error
 
 
-async def _from_kubeconfig(paths: str) -> Credentials:
-    if not (files := list(filter(os.path.isfile, map(os.path.expanduser, paths.split(os.pathsep))))):
-        raise SetupError(
-            f"there is no kubeconfig at {paths}",
-            fix="pass --kubeconfig FILE, set KUBECONFIG, or run in a pod that has a service account",
-        )
-    from intel_k8s.kube.kubeconfig import current_context  # a pod needs no YAML
+async def _from_kubeconfig(files: list[str], settings: ClusterSettings, renew: bool) -> Credentials | None:
+    from intel_k8s.kube.kubeconfig import read_context  # a pod needs no YAML
 
     try:
-        found = await current_context(files)
+        if not (found := await read_context(files, settings.context, renew)):
+            return None
+        own = _own_namespace()
         return Credentials(
             server=found.server,
             tls=_tls(found.authority or None, found.certificate, found.key, found.verify),
             authorization=found.authorization,
-            namespace=_own_namespace() or found.namespace or "default",
+            namespace=(own if settings.is_role else "") or found.namespace or own or "default",
             server_name=found.server_name,
             proxy=found.proxy,
+            impersonation=found.impersonation,
+            context=found.name,
         )
-    except Exception as error:  # the library answers a failed login with whatever its code runs into
+    except SetupError:
+        raise
+    except Exception as error:  # a provider answers a failed login with whatever its code runs into
+        misshapen = isinstance(error, TypeError | AttributeError)
         raise SetupError(
-            f"cannot use the kubeconfig {paths}: {' '.join(str(error).split())[:300]}",
+            f"cannot use the kubeconfig {os.pathsep.join(files)}: "
+            + ("an entry is not of the form that kubectl expects" if misshapen else explained(error)[:300]),
             fix="check it with `kubectl config view` and `kubectl version`",
         ) from error
 
@@ -95,7 +128,7 @@ async def _from_kubeconfig(paths: str) -> Credentials:
 def _tls(
     authority: bytes | None, certificate: bytes = b"", key: bytes = b"", verify: bool = True
 ) -> ssl.SSLContext:
-    """The same context for the same contents, since connections are pooled by it."""
+    """Build a TLS context: the same one for the same contents, since connections are pooled by it."""
     # Python 3.13's default context would refuse older clusters' CAs, which have no key identifiers.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # the cluster's CA may be an intermediate one

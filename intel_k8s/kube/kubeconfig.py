@@ -1,20 +1,28 @@
-"""The current context of a kubeconfig.
+"""Reading a kubeconfig as kubectl does.
 
-kubernetes_asyncio takes a second and tens of megabytes to import, so only a user who logs in through a
-program or a provider is left to it.
+kubernetes_asyncio takes a second and tens of megabytes to import, so only a user who logs in through an
+`auth-provider` is left to it.
 """
 
 import base64
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from intel_k8s.base.documents import as_read, as_text, read_documents
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.names import suggestion
+from intel_k8s.base.prose import shown
+from intel_k8s.kube.exec_plugin import log_in
+
+_EXEC_EXTENSION = "client.authentication.k8s.io/exec"
 
 
 class Context(NamedTuple):
-    """Certificates and keys are in PEM, and empty if there are none."""
+    """A cluster and who we are to it. Certificates and keys are in PEM, and empty if there are none."""
 
+    name: str
     server: str
     server_name: str | None
     proxy: str | None
@@ -24,6 +32,7 @@ class Context(NamedTuple):
     authorization: str | None
     certificate: bytes
     key: bytes
+    impersonation: tuple[tuple[str, str], ...]  # headers
 
 
 class _Entry(NamedTuple):
@@ -34,6 +43,9 @@ class _Entry(NamedTuple):
 
     def text(self, key: str) -> str:
         return as_text(self.fields.get(key)) or ""
+
+    def switch(self, key: str) -> bool:
+        return as_read(self.fields.get(key)) is True
 
     def file(self, key: str) -> bytes:
         if not (path := self.text(key)):
@@ -46,51 +58,85 @@ class _Entry(NamedTuple):
         return base64.b64decode(self.text(f"{key}-data")) or self.file(key)
 
 
-async def current_context(files: list[str]) -> Context:
-    """As in kubectl, the first file that gives a value or a name wins."""
-    configs = [(Path(file).parent, each) for file in files for each in _documents(file)]
-    if not (name := next(filter(None, (as_text(each.get("current-context")) for _, each in configs)), None)):
-        raise ValueError("it has no current-context")
+async def read_context(files: list[str], name: str, renew: bool) -> Context | None:
+    """Return the named context, else the current one, else None. Of several files, the first wins."""
+    configs = [(Path(file).absolute().parent, each) for file in files for each in _documents(file)]
+    current = (as_text(each.get("current-context")) for _, each in configs)
+    if not (name := name or next(filter(None, current), "")):
+        return None
 
     def find(kind: str, wanted: str) -> _Entry:
-        for folder, config in configs:
-            for each in config.get(f"{kind}s") or ():
-                if each.get("name") == wanted:
-                    return _Entry(each.get(kind) or {}, folder)
-        raise ValueError(f"it has no {kind} named {wanted!r}")
+        entries = {
+            str(each.get("name")): _Entry(each.get(kind) or {}, folder)
+            for folder, config in reversed(configs)
+            for each in reversed(config.get(f"{kind}s") or ())
+        }
+        if wanted not in entries:
+            raise ValueError(f"it has no {kind} named {shown(wanted)}{suggestion(wanted, entries)}")
+        return entries[wanted]
 
     context = find("context", name)
     cluster = find("cluster", context.text("cluster"))
     user = find("user", context.text("user")) if context.text("user") else _Entry({}, Path())
     if not (server := cluster.text("server").rstrip("/")):
-        raise ValueError(f"its cluster {context.text('cluster')!r} has no server")
-    if user.fields.get("exec") or user.fields.get("auth-provider"):
-        authorization, certificate, key = await _log_in(files, name)
-    else:
-        authorization = _authorization(user)
-        certificate, key = user.pem("client-certificate"), user.pem("client-key")
+        raise ValueError(f"its cluster {shown(context.text('cluster'))} has no server")
+    if "://" not in server:
+        raise ValueError(f"its server {shown(server)} must start with https://")
+    proxy, impersonation = _proxy(cluster), _impersonation(user)
+    authority, verify = cluster.pem("certificate-authority"), not cluster.switch("insecure-skip-tls-verify")
+    authorization = _authorization(user)
+    certificate, key = user.pem("client-certificate"), user.pem("client-key")
+    if user.fields.get("auth-provider"):
+        authorization = await _ask_provider(files, name)
+    elif (plugin := user.fields.get("exec")) and not (authorization or certificate):
+        login = await log_in(plugin, user.folder, _cluster_info(cluster), renew)
+        authorization = f"Bearer {login.token.strip()}" if login.token else None
+        certificate, key = login.client_certificate_data.encode(), login.client_key_data.encode()
     return Context(
+        name=name,
         server=server,
         server_name=cluster.text("tls-server-name") or None,
-        proxy=cluster.text("proxy-url") or None,
-        authority=cluster.pem("certificate-authority"),
-        verify=as_read(cluster.fields.get("insecure-skip-tls-verify")) is not True,
+        proxy=proxy,
+        authority=authority,
+        verify=verify,
         namespace=context.text("namespace"),
         authorization=authorization,
         certificate=certificate,
         key=key,
+        impersonation=impersonation,
     )
 
 
 def _documents(file: str) -> list[dict[str, Any]]:
-    documents = read_documents(os.path.abspath(file), keep_spelling=True)
+    try:
+        documents = read_documents(os.path.abspath(file), keep_spelling=True)
+    except SetupError as error:
+        raise ValueError(error.cause) from error
     if not all(isinstance(each, dict) for each in documents):
         raise ValueError(f"{file} is not a mapping")
     return documents
 
 
+def _proxy(cluster: _Entry) -> str | None:
+    url = cluster.text("proxy-url")
+    if url.lower().startswith("socks"):
+        raise SetupError(
+            f"the kubeconfig's proxy-url is a {url.partition(':')[0]} proxy, which intel-k8s cannot use",
+            fix="name an http:// or https:// proxy, or forward the server's port with `ssh -L` and set "
+            "tls-server-name",
+        )
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise ValueError("its proxy-url must start with http:// or https://")
+    return url or None
+
+
 def _authorization(user: _Entry) -> str | None:
-    if token := (user.text("token") or user.file("tokenFile").decode()).strip():
+    try:
+        token = user.file("tokenFile").decode() or user.text("token")
+    except (OSError, ValueError):
+        if not (token := user.text("token")):
+            raise
+    if token := token.strip():
         return f"Bearer {token}"
     if user.text("username"):
         return (
@@ -99,13 +145,45 @@ def _authorization(user: _Entry) -> str | None:
     return None
 
 
-async def _log_in(files: list[str], context: str) -> tuple[str | None, bytes, bytes]:
+def _impersonation(user: _Entry) -> tuple[tuple[str, str], ...]:
+    """Return the headers that make the API server give us another user's rights instead of our own."""
+
+    def each_of(key: str, values: Any) -> list[str]:
+        if not isinstance(values or [], list):
+            raise ValueError(f"its user's {key} must be a list")
+        return [str(value) for value in values or ()]
+
+    headers = [("Impersonate-Uid", user.text("as-uid"))] if user.text("as-uid") else []
+    headers += [("Impersonate-Group", group) for group in each_of("as-groups", user.fields.get("as-groups"))]
+    for key, values in (user.fields.get("as-user-extra") or {}).items():
+        headers += [(f"Impersonate-Extra-{quote(key, safe='')}", value) for value in each_of(key, values)]
+    if headers and not user.text("as"):
+        raise ValueError("its user has as-groups, as-uid or as-user-extra, but no `as`")
+    return (("Impersonate-User", user.text("as")), *headers) if user.text("as") else ()
+
+
+def _cluster_info(cluster: _Entry) -> dict[str, Any]:
+    """Describe the cluster to a login program that asks for it with `provideClusterInfo`."""
+    info: dict[str, Any] = {key: cluster.text(key) for key in ("server", "tls-server-name", "proxy-url")}
+    info |= {key: cluster.switch(key) for key in ("insecure-skip-tls-verify", "disable-compression")}
+    info["certificate-authority-data"] = base64.b64encode(cluster.pem("certificate-authority")).decode()
+    extensions = {each["name"]: each.get("extension") for each in cluster.fields.get("extensions") or ()}
+    return {key: value for key, value in info.items() if value} | {
+        "config": _typed(extensions.get(_EXEC_EXTENSION))
+    }
+
+
+def _typed(value: Any) -> Any:
+    """Give numbers and booleans, which were read as text, their types back."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    return [_typed(item) for item in value] if isinstance(value, list) else as_read(value)
+
+
+async def _ask_provider(files: list[str], context: str) -> str | None:
     from kubernetes_asyncio.client import Configuration
     from kubernetes_asyncio.config import load_kube_config
 
     found: Any = Configuration()
     await load_kube_config(os.pathsep.join(files), context, found, persist_config=False)
-    certificate, key = (
-        Path(file).read_bytes() if file else b"" for file in (found.cert_file, found.key_file)
-    )
-    return found.api_key.get("BearerToken", "").strip() or None, certificate, key
+    return found.api_key.get("BearerToken", "").strip() or None

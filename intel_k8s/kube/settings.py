@@ -7,8 +7,9 @@ from intel_k8s.base.settings import Settings
 
 class ClusterSettings(Settings):
     kubeconfig: str = Field(
-        "", description="the kubeconfig file (default: KUBECONFIG, else in-cluster, else ~/.kube/config)"
+        "", description="the kubeconfig file (default: KUBECONFIG, else ~/.kube/config or the pod's account)"
     )
+    context: str = Field("", description="the kubeconfig's context to use (default: its current one)")
 
 
 class NamespaceSettings(ClusterSettings):

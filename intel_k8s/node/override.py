@@ -27,7 +27,7 @@ RETRY_PAUSES = (0.5, 1.0)
 
 
 async def overridden(options: Options, override: NodeOverride, settings: OfferSettings) -> Options:
-    if not have_credentials(settings.kubeconfig):
+    if not have_credentials(settings):
         log.info("not reading the Node's annotation %s: no credentials for the API", override.annotation)
         return options
     # In a directory of its own, since some kubelets delete the files beside their socket when they start.
@@ -67,7 +67,7 @@ async def _look_up(annotation: str, settings: OfferSettings) -> str | None:
     async def read(client: Client) -> str | None:
         return (await get_node(client, name)).metadata.annotations.get(annotation)
 
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
         try:
             async with asyncio.timeout(LOOK_UP_SECONDS):
                 for pause in RETRY_PAUSES:

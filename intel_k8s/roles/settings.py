@@ -8,6 +8,7 @@ from intel_k8s.base.settings import Address, Settings
 
 
 class RoleSettings(Settings):
+    is_role: ClassVar[bool] = True
     default_http_address: ClassVar[str] = "0"
 
     metrics_bind_address: Address = Field(

@@ -2,7 +2,13 @@ import asyncio
 import contextlib
 import uuid
 
+from intel_k8s.kube import client
+from intel_k8s.kube.settings import NamespaceSettings
 from tests.support import eventually
+
+
+def connect(kubeconfig="", namespace="", **flags):
+    return client.connect(NamespaceSettings(kubeconfig=str(kubeconfig), namespace=namespace, **flags))
 
 
 @contextlib.asynccontextmanager

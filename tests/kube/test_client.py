@@ -3,14 +3,14 @@ import pytest
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.retry import retry
 from intel_k8s.kube import client, credentials
-from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, Unavailable
 from intel_k8s.kube.events import record_event
 from intel_k8s.kube.kinds import CONFIG_MAP, NODE
 from intel_k8s.kube.nodes import get_node, metadata_patch, patch_node, resources_patch
+from intel_k8s.kube.settings import ClusterSettings
 from tests.cluster.http_proxy import HANG_UP, HttpProxy, Refuse
 from tests.cluster.pki import Authority
-from tests.kube.support import account_that_may, config_map
+from tests.kube.support import account_that_may, config_map, connect
 from tests.support import free_port
 
 
@@ -82,6 +82,7 @@ async def test_a_pods_service_account_is_used_and_read_again(api, tmp_path, monk
     (tmp_path / "token").write_text("expired")
     monkeypatch.setattr(credentials, "SERVICE_ACCOUNT", tmp_path)
     monkeypatch.delenv("KUBECONFIG", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
     monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(api.port))
     async with connect() as cluster:
@@ -94,7 +95,7 @@ async def test_a_pods_service_account_is_used_and_read_again(api, tmp_path, monk
 async def test_a_broken_kubeconfig_is_explained(tmp_path, text):
     (tmp_path / "config").write_text(text)
     with pytest.raises(SetupError, match="cannot use the kubeconfig"):
-        await credentials.load_credentials(str(tmp_path / "config"))
+        await credentials.load_credentials(ClusterSettings(kubeconfig=str(tmp_path / "config")))
 
 
 async def test_an_absent_server_is_worth_retrying_and_a_wrong_one_is_not(api, tmp_path):

@@ -8,9 +8,10 @@ import pytest
 
 from intel_k8s.base.documents import dump_documents
 from intel_k8s.base.errors import SetupError
-from intel_k8s.kube.client import connect
-from intel_k8s.kube.credentials import load_credentials
+from intel_k8s.kube import credentials
 from intel_k8s.kube.errors import ApiError
+from intel_k8s.kube.settings import ClusterSettings
+from tests.kube.support import connect
 from tests.support import run
 
 REVIEW = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview", "metadata": {}}
@@ -30,6 +31,10 @@ def embedded(path):
 
 def trusted(api):
     return {"server": f"{api.url}/", "certificate-authority-data": embedded(api.ca_file)}
+
+
+def load_credentials(kubeconfig):
+    return credentials.load_credentials(ClusterSettings(kubeconfig=kubeconfig))
 
 
 async def who_am_i(kubeconfig):
@@ -93,7 +98,11 @@ async def test_of_several_files_the_first_wins_as_in_kubectl(tmp_path):
     [
         ({"server": ""}, {}, {}, "has no server"),
         ({}, {}, {"user": "nobody"}, "no user named 'nobody'"),
-        ({}, {"tokenFile": "gone"}, {}, "No such file.*gone"),
+        ({"server": "a.example:6443"}, {}, {}, "must start with https://"),
+        ({"proxy-url": "ftp://a.example"}, {}, {}, "proxy-url must start with http"),
+        ({}, {"as": "a", "as-groups": "one"}, {}, "as-groups must be a list"),
+        ({}, {"exec": "login"}, {}, "not of the form"),
+        ({}, {"tokenFile": "gone"}, {}, "gone: No such file"),
         ({"certificate-authority": os.devnull}, {}, {}, "is empty"),
         ({"certificate-authority-data": "bm8="}, {}, {}, "certificate"),
     ],
@@ -107,6 +116,7 @@ async def test_what_is_missing_is_named(tmp_path, cluster, user, context, cause)
 def test_a_plain_kubeconfig_does_not_load_the_client_library(api):
     script = (
         "import asyncio, sys; from intel_k8s.kube.credentials import load_credentials;"
-        "asyncio.run(load_credentials(sys.argv[1])); print('kubernetes_asyncio' in sys.modules)"
+        "from intel_k8s.kube.settings import ClusterSettings as S;"
+        "asyncio.run(load_credentials(S(kubeconfig=sys.argv[1]))); print('kubernetes_asyncio' in sys.modules)"
     )
     assert run("-c", script, api.kubeconfig, program=sys.executable).stdout == "False\n"

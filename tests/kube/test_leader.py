@@ -4,12 +4,11 @@ import weakref
 
 import pytest
 
-from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import Unavailable
 from intel_k8s.kube.kinds import CONFIG_MAP, LEASE
 from intel_k8s.kube.leader import Timing, lead
 from tests.cluster.proxy import TcpProxy
-from tests.kube.support import config_map, running
+from tests.kube.support import config_map, connect, running
 from tests.support import soon
 
 

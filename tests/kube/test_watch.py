@@ -3,12 +3,11 @@ import asyncio
 import msgspec
 from prometheus_client import REGISTRY
 
-from intel_k8s.kube.client import connect
 from intel_k8s.kube.errors import Forbidden, NotFound
 from intel_k8s.kube.kinds import CONFIG_MAP, Kind
 from intel_k8s.kube.watch import Informer, whole_object
 from tests.cluster.proxy import TcpProxy
-from tests.kube.support import account_that_may, config_map, running
+from tests.kube.support import account_that_may, config_map, connect, running
 from tests.support import soon
 
 

@@ -52,7 +52,7 @@ async def run(settings: Settings, readiness: Readiness) -> None:
 
     node = settings.node_to_publish()
     readiness.waiting("the API server")
-    async with connect(settings.kubeconfig) as client:
+    async with connect(settings) as client:
         publisher = Publisher(client, node, resources, labels)
         await publisher.publish()
         announce()

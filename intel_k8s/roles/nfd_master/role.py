@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 async def run(settings: Settings, readiness: Readiness) -> None:
     master = _Master(settings, readiness)
-    async with connect(settings.kubeconfig, settings.namespace) as client:
+    async with connect(settings) as client:
         if not settings.prune:
             await master.serve(client)
         elif master.config.no_publish:

@@ -31,7 +31,7 @@ def build_worker(settings: Settings, stack: contextlib.AsyncExitStack) -> Worker
         from intel_k8s.kube.client import connect
         from intel_k8s.nfd.worker.node_feature import NodeFeaturePublisher
 
-        client = await stack.enter_async_context(connect(settings.kubeconfig, settings.namespace))
+        client = await stack.enter_async_context(connect(settings))
         return NodeFeaturePublisher(client, node)
 
     host, auto_prefix = settings.open_host(), not settings.gate("DisableAutoPrefix")

@@ -79,7 +79,7 @@ class Settings(NamespaceSettings, RoleSettings):
 
 async def run(settings: Settings, readiness: Readiness) -> None:
     plugins = [PLUGINS[family] for family in settings.devices]
-    async with connect(settings.kubeconfig, settings.namespace) as client:
+    async with connect(settings) as client:
 
         async def work() -> None:
             site = settings.site(settings.image or await _own_image(client), os.environ)

@@ -32,7 +32,7 @@ async def run(settings: Settings, readiness: Readiness) -> None:
         if settings.self_signed or watch_mappings:
             from intel_k8s.kube.client import connect  # a webhook that has files needs no API client
 
-            client = await stack.enter_async_context(connect(settings.kubeconfig, settings.namespace))
+            client = await stack.enter_async_context(connect(settings))
         group = await stack.enter_async_context(asyncio.TaskGroup())
 
         mutate_fpga: Mutation = by_table
