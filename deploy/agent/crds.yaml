@@ -701,15 +701,15 @@ spec:
                 minimum: 0
               enclaveLimit:
                 type: integer
-                description: How many containers on a node may run enclaves. Unset means 1.
+                description: How many containers may run enclaves. Unset means 1.
                 minimum: 1
               provisionLimit:
                 type: integer
-                description: How many may use the provision device. Unset means 1.
+                description: How many containers may use the provision device. Unset means 1.
                 minimum: 1
               dcapInfraResources:
                 type: boolean
-                description: Also offer qe and registration.
+                description: Also offer sgx.intel.com/qe and /registration.
           status:
             type: object
             properties:
@@ -883,14 +883,14 @@ spec:
                 minimum: 0
               mode:
                 type: string
-                description: Offer programmed functions, regions to program, or regions with their management device. Unset means af.
+                description: Offer loaded functions, regions that are programmed for each container, or regions with their management device; the Node's annotation fpga.intel.com/device-plugin-mode wins. Unset means af.
                 enum:
                 - af
                 - region
                 - regiondevel
               legacyNames:
                 type: boolean
-                description: Name functions af-<function ID>, as the webhook's preprogrammed mode expects.
+                description: Name functions af-<AFU ID>, as the webhook's preprogrammed mode expects.
           status:
             type: object
             properties:
@@ -1064,7 +1064,7 @@ spec:
                 minimum: 0
               enableMonitoring:
                 type: boolean
-                description: Also offer a resource that holds every card.
+                description: Also offer a resource that gives every card.
               monitoringMode:
                 type: string
                 description: One monitoring resource, or one for each driver.
@@ -1079,24 +1079,24 @@ spec:
                 type: string
                 description: Spread containers over shared cards, or fill one card first. Unset means none.
                 enum:
+                - none
                 - balanced
                 - packed
-                - none
               allowIDs:
                 type: string
-                description: Offer only the cards with these PCI device IDs, such as 0x56c0,0x56c1.
+                description: Offer only cards with these PCI device IDs, such as 0x56c0,0x56c1.
                 pattern: ^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$
               denyIDs:
                 type: string
-                description: Leave out the cards with these PCI device IDs, such as 0x56c0,0x56c1.
+                description: Leave out cards with these PCI device IDs.
                 pattern: ^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$
               bypathMode:
                 type: string
                 description: Which links of /dev/dri/by-path a container gets.
                 enum:
-                - none
                 - single
                 - all
+                - none
               resourceManager:
                 type: boolean
                 description: Only for Intel's images 0.22 to 0.32.
@@ -1278,13 +1278,13 @@ spec:
                 minimum: 0
               dpdkDriver:
                 type: string
-                description: The driver that virtual functions are moved to. Unset means vfio-pci.
+                description: The driver through which containers use a virtual function. Unset means vfio-pci.
                 enum:
-                - igb_uio
                 - vfio-pci
+                - igb_uio
               kernelVfDrivers:
                 type: array
-                description: The generations of QAT to offer, by their virtual functions' drivers. Unset means c6xxvf, 4xxxvf.
+                description: The generations to offer, by their virtual functions' driver. Unset means c6xxvf, 4xxxvf.
                 items:
                   type: string
                   enum:
@@ -1298,11 +1298,11 @@ spec:
                   - 6xxxvf
               maxNumDevices:
                 type: integer
-                description: The most virtual functions to take on a node. Unset means 32.
+                description: The most virtual functions to offer. Unset means 32.
                 minimum: 1
               preferredAllocationPolicy:
                 type: string
-                description: Spread a container's functions over the devices, or fill one device first.
+                description: Spread a container's functions over the devices, or take them from one.
                 enum:
                 - balanced
                 - packed
@@ -1487,7 +1487,7 @@ spec:
                 minimum: 0
               driver:
                 type: string
-                description: Offer work queues (idxd) or whole devices (vfio-pci). Unset means idxd.
+                description: Offer work queues (idxd), or whole devices (vfio-pci). Unset means idxd.
                 enum:
                 - idxd
                 - vfio-pci

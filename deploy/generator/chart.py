@@ -51,19 +51,16 @@ def family(name: str) -> Object:
 
 
 def kata_facts() -> dict[str, Any]:
-    shapes, distributions = get_args(kata.Shape), get_args(kata.Distribution)
     facts: dict[str, Any] = {
         "kata": {
             "shapes": [{"name": name, "since": "{}.{}".format(*since)} for name, since in kata.SINCE.items()],
-            "containerd": {
-                shape: {each: kata.containerd_folder(shape, each) for each in distributions}
-                for shape in shapes
-            },
+            "containerd": kata.CONTAINERD_FOLDERS,
+            "wholeK0sSince": "{}.{}".format(*kata.WHOLE_K0S_SINCE),
         }
     }
-    for shape in shapes:
+    for shape in get_args(kata.Shape):
         text = json.dumps(kata.kata(namespace=NAMESPACE, shape=shape, distribution="rke2"))
-        text = text.replace(kata.containerd_folder(shape, "rke2"), "%containerd%")
+        text = text.replace(kata.CONTAINERD_FOLDERS["rke2"], "%containerd%")
         facts[f"kata-{shape}"] = json.loads(text.replace('"rke2"', '"%distribution%"'))
     return facts
 

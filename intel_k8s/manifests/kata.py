@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from intel_k8s.base.errors import UsageError
-from intel_k8s.kube.kinds import DAEMON_SET, Kind, Object
+from intel_k8s.kube.kinds import CRD, DAEMON_SET, Kind, Object
 from intel_k8s.manifests import pods, rbac
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
 
 DEFAULT_IMAGE = "quay.io/kata-containers/kata-deploy:3.20.0"
 INSTALLED_LABEL = "katacontainers.io/kata-runtime"  # the installer sets it when a node is done
@@ -31,11 +32,12 @@ _NAME = "kata-deploy"
 _SCRIPT = "/opt/kata-artifacts/scripts/kata-deploy.sh"
 _HEALTH_PORT = 8090
 _MEMORY_OVERHEAD = {"qemu": "160Mi", "clh": "130Mi", "fc": "130Mi"}
-_CONTAINERD_FOLDERS: dict[Distribution, str] = {
+WHOLE_K0S_SINCE = (3, 12)  # before it the installer wrote straight into the folder of drop-ins
+CONTAINERD_FOLDERS: dict[Distribution, str] = {
     "k8s": "/etc/containerd/",
     "k3s": "/var/lib/rancher/k3s/agent/etc/containerd/",
     "rke2": "/var/lib/rancher/rke2/agent/etc/containerd/",
-    "k0s": "/etc/k0s/containerd.d/",
+    "k0s": "/etc/k0s/",
     "microk8s": "/var/snap/microk8s/current/args/",
 }
 
@@ -52,7 +54,7 @@ def kata(
 ) -> list[Object]:
     """In the order to apply them, without the Namespace. `shape` overrides what the image's tag implies."""
     shape = shape or shape_of(image)
-    mounts = _mounts(shape, distribution)
+    mounts = _mounts(shape, _containerd_folder(image, shape, distribution))
     container = _installer(shape, distribution) | {"volumeMounts": pods.volume_mounts(mounts)}
     container |= {"image": image} | ({"resources": resources} if resources else {})
     optional = {
@@ -81,20 +83,24 @@ def kata(
 
 
 def shape_of(image: str) -> Shape:
-    tag = image.partition("@")[0].rpartition("/")[2].partition(":")[2]
-    match = re.match(r"v?([0-9]{1,4})\.([0-9]{1,4})\b", tag)
-    if match is None:
+    if (version := _version(image)) is None:
         raise UsageError(
             f"the Kata image {image!r} has no version in its tag, and the installer's pod depends on it",
             fix=f"use a tag such as :3.20.0, or state the pod's shape ({', '.join(get_args(Shape))})",
         )
-    version = int(match[1]), int(match[2])
     return next(shape for shape, since in reversed(SINCE.items()) if version >= since)
 
 
-def containerd_folder(shape: Shape, distribution: Distribution) -> str:
+def _version(image: str) -> tuple[int, int] | None:
+    tag = image.partition("@")[0].rpartition("/")[2].partition(":")[2]
+    match = re.match(r"v?([0-9]{1,4})\.([0-9]{1,4})\b", tag)
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def _containerd_folder(image: str, shape: Shape, distribution: Distribution) -> str:
     """Return the host's folder that the installer must see as /etc/containerd."""
-    return _CONTAINERD_FOLDERS[distribution]
+    is_old = shape == "dbus" or (_version(image) or WHOLE_K0S_SINCE) < WHOLE_K0S_SINCE
+    return CONTAINERD_FOLDERS[distribution] + ("containerd.d/" if distribution == "k0s" and is_old else "")
 
 
 def _rights(shape: Shape, namespace: str) -> list[Object]:
@@ -107,6 +113,13 @@ def _rights(shape: Shape, namespace: str) -> list[Object]:
         rules += [rbac.rule("apps", "daemonsets", "list")]
     else:
         rules += [rbac.rule("", "nodes/proxy", "get"), rbac.rule("apps", "daemonsets", "get list watch")]
+    if shape == "binary":  # it looks for NFD, and gives it rules and RuntimeClasses for confidential guests
+        manage = "get list watch create update patch delete"
+        rules += [
+            rbac.rule(CRD.group, CRD.plural, "get list"),
+            rbac.rule(NODE_FEATURE_RULE.group, NODE_FEATURE_RULE.plural, manage),
+            rbac.rule(_RUNTIME_CLASS.group, _RUNTIME_CLASS.plural, manage),
+        ]
     account, role, binding = rbac.account(names[0], namespace, everywhere=rules)
     role["metadata"]["name"] = binding["roleRef"]["name"] = names[1]
     binding["metadata"]["name"] = names[2]
@@ -150,11 +163,11 @@ def _installer(shape: Shape, distribution: Distribution) -> Object:
     }
 
 
-def _mounts(shape: Shape, distribution: Distribution) -> list[pods.Mount]:
+def _mounts(shape: Shape, containerd_folder: str) -> list[pods.Mount]:
     writable = functools.partial(pods.host_mount, writable=True)
     mounts = [
         writable("crio-conf", "/etc/crio/"),
-        writable("containerd-conf", containerd_folder(shape, distribution), at="/etc/containerd/"),
+        writable("containerd-conf", containerd_folder, at="/etc/containerd/"),
     ]
     if shape in _PRIVILEGED:
         return [*mounts, writable("host", "/", at="/host/")]

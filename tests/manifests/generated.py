@@ -34,9 +34,9 @@ SHAPED = (
 PLAIN = re.compile("tolerations|affinity|ecurityContext|topologySpread|updateStrategy|issuerRef")
 # Where any value of the right type would mostly be refused, or would hide the rest.
 CHOSEN = {
-    "enabled": [True] * 9 + [False],
-    "part": ["default", "agent"] * 3 + ["epc-register", "nfd", "none"],
-    "transport": ["nodefeature"] * 7 + ["grpc"],
+    "enabled": [True] * 19 + [False],
+    "part": ["default", "agent", "agent", "agent", "epc-register", "nfd", "none"],
+    "transport": ["nodefeature"] * 15 + ["grpc"],
     "image": SHAPED[:3],
     "kata.image": SHAPED[:3],
     "webhook.port": [443, 8080, 9443, 10250, 10260, 10260],
@@ -49,8 +49,8 @@ AMOUNTS = {
 
 def generated_values(seed):
     chance = random.Random(seed)
-    values = generated(chance, json_schema(), "")
-    if values.get("part") in ("nfd", "epc-register") and chance.random() < 0.8:
+    values = generated(chance, json_schema(), "") | {"part": CHOSEN["part"][seed % len(CHOSEN["part"])]}
+    if values["part"] in ("nfd", "epc-register") and chance.random() < 0.8:
         values |= {"plugins": {}, "nfd": {}} | ({"rules": {}} if values["part"] != "nfd" else {})
         values |= {"transport": "grpc"} if values["part"] == "nfd" and chance.random() < 0.5 else {}
     return values

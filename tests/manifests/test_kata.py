@@ -90,6 +90,26 @@ def test_the_installer_finds_the_containerd_of_k3s():
     assert {"name": "K8S_DISTRIBUTION", "value": "k3s"} in built["containers"][0]["env"]
 
 
+@pytest.mark.parametrize(
+    ("tag", "folder"), [("3.2.0", "/etc/k0s/containerd.d/"), ("3.20.0", "/etc/k0s/"), ("4.1.0", "/etc/k0s/")]
+)
+def test_the_folder_for_k0s_follows_the_version(tag, folder):
+    volumes = pod(image=f"kata-deploy:{tag}", distribution="k0s")["volumes"]
+    assert {"name": "containerd-conf", "hostPath": {"path": folder}} in volumes
+
+
+@pytest.mark.parametrize("tag", ["3.20.0", "3.26.0", "4.0.0", "4.1.0"])
+def test_only_the_installers_that_manage_rules_and_classes_may(tag):
+    (role,) = of_kind(kata(image=f"kata-deploy:{tag}"), "ClusterRole")
+    granted = {(verb, kind) for rule in role["rules"] for verb in rule["verbs"] for kind in rule["resources"]}
+    needed = {
+        ("list", "customresourcedefinitions"),
+        ("create", "nodefeaturerules"),
+        ("patch", "runtimeclasses"),
+    }
+    assert needed & granted == (needed if tag in ("3.26.0", "4.0.0") else set())
+
+
 def test_the_default_pod_does_not_change_by_accident():
     # A new digest rolls every user's installer, which can crash their Kata pods. Say so in the changelog.
     (installer,) = of_kind(kata(), "DaemonSet")

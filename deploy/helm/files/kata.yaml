@@ -9,27 +9,9 @@ shapes:
 - name: confined
   since: "4.1"
 containerd:
-  dbus:
-    k8s: /etc/containerd/
-    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
-    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
-    k0s: /etc/k0s/containerd.d/
-    microk8s: /var/snap/microk8s/current/args/
-  script:
-    k8s: /etc/containerd/
-    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
-    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
-    k0s: /etc/k0s/containerd.d/
-    microk8s: /var/snap/microk8s/current/args/
-  binary:
-    k8s: /etc/containerd/
-    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
-    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
-    k0s: /etc/k0s/containerd.d/
-    microk8s: /var/snap/microk8s/current/args/
-  confined:
-    k8s: /etc/containerd/
-    k3s: /var/lib/rancher/k3s/agent/etc/containerd/
-    rke2: /var/lib/rancher/rke2/agent/etc/containerd/
-    k0s: /etc/k0s/containerd.d/
-    microk8s: /var/snap/microk8s/current/args/
+  k8s: /etc/containerd/
+  k3s: /var/lib/rancher/k3s/agent/etc/containerd/
+  rke2: /var/lib/rancher/rke2/agent/etc/containerd/
+  k0s: /etc/k0s/
+  microk8s: /var/snap/microk8s/current/args/
+wholeK0sSince: "3.12"

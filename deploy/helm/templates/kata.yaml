@@ -7,15 +7,18 @@ so it takes only the values below.
 {{- $kata := .Values.kata }}
 {{- $facts := include "intel-k8s.file" (list . "kata") | fromYaml }}
 {{- $shape := $kata.shape }}
+{{- $version := splitList "@" $kata.image | first | base | regexFind ":v?[0-9]+[.][0-9]+" | trimPrefix ":" }}
 {{- if not $shape }}
-  {{- $version := splitList "@" $kata.image | first | base | regexFind ":v?[0-9]+[.][0-9]+" | trimPrefix ":" }}
   {{- if not $version }}{{ fail "kata.image has no version in its tag; add one, or set kata.shape" }}{{ end }}
   {{- range $facts.shapes }}
     {{- if semverCompare (print ">=" .since) $version }}{{ $shape = .name }}{{ end }}
   {{- end }}
 {{- end }}
+{{- $containerd := get $facts.containerd $kata.distribution }}
+{{- $isOld := or (eq $shape "dbus") (and $version (semverCompare (print "<" $facts.wholeK0sSince) $version)) }}
+{{- if and (eq $kata.distribution "k0s") $isOld }}{{ $containerd = print $containerd "containerd.d/" }}{{ end }}
 {{- $text := include "intel-k8s.file" (list . (print "kata-" $shape)) | replace "%distribution%" $kata.distribution }}
-{{- range replace "%containerd%" (index $facts.containerd $shape $kata.distribution) $text | fromYamlArray }}
+{{- range replace "%containerd%" $containerd $text | fromYamlArray }}
 {{- $_ := set .metadata "labels" (include "intel-k8s.labels" (list $ "kata") | fromYaml) }}
 {{- if eq .kind "DaemonSet" }}
   {{- $pod := .spec.template.spec }}

@@ -127,8 +127,8 @@ def _locate(place: Sequence[str | int], found: Any, keep_last: bool) -> tuple[li
     steps, line = [], None
     for step in place:
         line = line_of(found) or line
-        if isinstance(found, list) or (isinstance(found, dict) and step in found):
-            found = found[step]  # type: ignore[index]
+        if isinstance(step, int) or (isinstance(found, dict) and step in found):
+            found = found[step]
         elif not keep_last:
             break
         steps.append(step)
