@@ -7,13 +7,12 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from intel_k8s.base.errors import SetupError
-from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.base.quantity import MAX_AMOUNT, parse_quantity
 from intel_k8s.kube.kinds import Object
 
 Quantity = str | int | float
 Amount = TypeVar("Amount", int, int | Fraction)
 
-MAX_AMOUNT = 2**63 - 1
 MAX_CONTAINERS = 1000  # of each kind; each adds to the patch
 
 
@@ -135,11 +134,18 @@ def extended_amounts(resources: Resources, prefix: str) -> dict[str, int]:
 
 def whole_amount(name: str, quantity: Quantity) -> int:
     value = _value(name, quantity)
-    if not isinstance(value, int) or value > MAX_AMOUNT:
+    if not isinstance(value, int) or value >= 2**63:  # in Go's words, that is no integer
         raise _not_whole(name)
     if value < 0:
         raise Refusal(f'resource quantity is negative for "{name}"', fix="ask for 0 or more")
-    return value
+    return within_limit(name, value)
+
+
+def within_limit(name: str, amount: int) -> int:
+    """Return an amount or a sum of amounts, unless it is so large that Kubernetes would count it wrongly."""
+    if amount > MAX_AMOUNT:
+        raise Refusal(f'the pod asks for more than the limit of 4Ei of "{name}"', fix="ask for less")
+    return amount
 
 
 def _value(name: str, quantity: Quantity) -> int | Fraction:
@@ -159,5 +165,5 @@ def _unequal(name: str) -> Refusal:
 def _not_whole(name: str) -> Refusal:
     return Refusal(
         f'resource quantity isn\'t of integral type for "{name}"',
-        fix="ask for a whole number below 8Ei, such as 1 or 512Ki",
+        fix="ask for a whole number of at most 4Ei, such as 1 or 512Ki",
     )

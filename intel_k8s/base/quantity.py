@@ -5,6 +5,8 @@ from fractions import Fraction
 
 MAX_LENGTH = 64
 MAX_EXPONENT = 64
+# Kubernetes cuts a quantity off just below 8Ei without a word, and its sums wrap round there.
+MAX_AMOUNT = 4 << 60
 
 _QUANTITY = re.compile(r"([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:[eE]([+-]?[0-9]+)|([KMGTPE]i|[numkMGTPE]))?")
 _BINARY = {f"{letter}i": 1024**power for power, letter in enumerate("KMGTPE", start=1)}
@@ -12,7 +14,7 @@ _DECIMAL = {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15,
 
 
 def parse_quantity(quantity: str | int | float) -> int | Fraction:
-    """The exact value: an `int` whenever it is whole. Raises ValueError."""
+    """Return a quantity's exact value: an `int` whenever it is whole. Raises ValueError."""
     text = str(quantity)
     match = _QUANTITY.fullmatch(text) if len(text) <= MAX_LENGTH else None
     if match is None:
@@ -28,6 +30,15 @@ def parse_quantity(quantity: str | int | float) -> int | Fraction:
     return value.numerator if value.denominator == 1 else value
 
 
+def parse_amount(quantity: str | int | float) -> int | Fraction:
+    """Parse a quantity that we are to hand to Kubernetes, which must be from 0 to 4Ei. Raises ValueError."""
+    if (amount := parse_quantity(quantity)) < 0:
+        raise ValueError(f"{quantity} is negative")
+    if amount > MAX_AMOUNT:
+        raise ValueError(f"{quantity} is more than the limit of 4Ei")
+    return amount
+
+
 def same_quantity(left: str, right: str) -> bool:
     """Compare by value: the API server stores `1024Mi` as `1Gi`, and rounds resources up to thousandths."""
     try:
@@ -41,7 +52,7 @@ def _thousandths(quantity: str) -> int:
 
 
 def format_binary(amount: int) -> str:
-    """The canonical form with a binary suffix: 1572864 is `1536Ki`."""
+    """Write the canonical form with a binary suffix: 1572864 is `1536Ki`."""
     for suffix, size in reversed(_BINARY.items()):
         if amount and amount % size == 0:
             return f"{amount // size}{suffix}"

@@ -5,21 +5,38 @@ import logging
 import time
 
 from intel_k8s.base.logs import ProblemLog
-from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import ApiError, Conflict, Forbidden
+from intel_k8s.base.rate_limit import RateLimiter
+from intel_k8s.kube.client import Client, unless_forbidden
+from intel_k8s.kube.errors import ApiError, Conflict
 from intel_k8s.kube.objects import Manifest
 
 log = logging.getLogger(__name__)
 
-_refusals = ProblemLog(log)
+_problems = ProblemLog(log)
+_limit = RateLimiter(burst=25, seconds=60)  # for each object and reason
 
 
 async def record_event(
-    client: Client, subject: Manifest, reason: str, message: str, *, component: str, warning: bool = True
+    client: Client,
+    subject: Manifest,
+    reason: str,
+    message: str,
+    *,
+    component: str,
+    warning: bool = True,
+    once: bool = True,
 ) -> None:
-    """The name follows from the content, so a restart or another replica does not say it a second time."""
+    """Attach an Event to an object, unless it has had too many for this reason lately.
+
+    With `once`, the name follows from the content, so a restart or another replica does not say it again.
+    Turn it off for a change that is news each time, such as a device that goes bad twice.
+    """
     metadata = subject["metadata"]
+    if not _limit.allow((metadata.get("uid") or metadata["name"], reason)):
+        _problems.report(["Events are coming too fast for some objects, so some are left out"], "limit")
+        return
     identity = f"{metadata.get('uid')} {metadata.get('generation')} {reason} {message}"
+    identity += "" if once else f" {time.time_ns()}"
     digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
     now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     event = {
@@ -40,10 +57,10 @@ async def record_event(
         "count": 1,
     }
     try:
-        await client.create(event)
+        await unless_forbidden(
+            client.create(event), _problems, "may not create Events, so problems appear only in this log"
+        )
     except Conflict:
         pass
-    except Forbidden:
-        _refusals.report(["may not create Events, so problems appear only in this log"])
     except ApiError as error:
         log.debug("an Event was lost: %s", error.cause)

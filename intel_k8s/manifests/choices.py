@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from intel_k8s.base.documents import parse_documents
 from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.base.names import label_problem
-from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.base.quantity import parse_amount
 from intel_k8s.base.settings import CommaList, Settings
 from intel_k8s.base.text import decode_text
 from intel_k8s.kube.kinds import Object
@@ -210,7 +210,6 @@ def _resources(entries: tuple[str, ...]) -> Object:
             raise ValueError(
                 f"write WORKLOAD.requests.cpu=100m or WORKLOAD.limits.memory=1Gi, for {', '.join(WORKLOADS)}"
             )
-        if parse_quantity(match[4]) < 0:
-            raise ValueError(f"{match[4]} is negative")
+        parse_amount(match[4])
         chosen = merged(chosen, {match[1]: {match[2]: {match[3]: match[4]}}})
     return chosen

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intel_k8s.base.quantity import format_binary, parse_quantity, same_quantity
+from intel_k8s.base.quantity import format_binary, parse_amount, parse_quantity, same_quantity
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,10 @@ def test_comparison_is_by_the_value_that_the_api_server_stores():
 @given(st.integers(0, 1 << 20), st.integers(0, 40))
 def test_binary_form_keeps_the_value(number, shift):
     assert parse_quantity(format_binary(number << shift)) == number << shift
+
+
+@pytest.mark.parametrize("text", ["8Ei", "9223372036854775807", "7.9Ei", "5E", str((4 << 60) + 1)])
+def test_an_amount_near_8ei_is_refused(text):
+    assert parse_amount("4Ei") == 4 << 60
+    with pytest.raises(ValueError, match=f"{text} is more than the limit of 4Ei"):
+        parse_amount(text)

@@ -149,3 +149,9 @@ def test_a_namespace_sees_its_own_mappings_before_the_shared_ones_and_never_anot
 def test_bad_mappings(document, problem):
     with pytest.raises(ValueError, match=problem):
         read_mapping(document)
+
+
+def test_names_that_add_up_beyond_the_limit_are_refused():
+    names = Catalog([read_mapping(function(name, mode="af")) for name in "ab"], "").names("team")
+    with pytest.raises(Refusal, match="more than the limit of 4Ei"):
+        fpga.mutate(read_pod(pod(container({f"{FPGA}a": "3Ei", f"{FPGA}b": "3Ei"}))), names)

@@ -132,3 +132,10 @@ def test_refusals(limit, wish, message):
     with pytest.raises(Refusal) as refusal:
         sgx.mutate(read_pod(pod(container(resources=sides))))
     assert refusal.value.cause == message
+
+
+@pytest.mark.parametrize("amounts", [["9223372036854775807"], ["7Ei"], ["4Ei", "4Ei"], ["3Ei", "1Ei", "1"]])
+def test_epc_that_kubernetes_could_not_add_up_is_refused(amounts):
+    containers = [container({EPC: amount}, f"c{number}") for number, amount in enumerate(amounts)]
+    with pytest.raises(Refusal, match=f'more than the limit of 4Ei of "{EPC}"'):
+        sgx.mutate(read_pod(pod(*containers)))

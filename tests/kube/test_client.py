@@ -138,3 +138,13 @@ async def test_an_event_is_said_once_and_never_fails_the_work(api, caplog):
         "why"
     ]
     assert "may not create Events" in caplog.text
+
+
+async def test_a_repeated_change_is_recorded_each_time_up_to_a_limit_for_its_reason(api):
+    subject = api.client.create(config_map(namespace := api.namespace(), "subject"))
+    async with connect(api.kubeconfig) as cluster:
+        for reason in ["Flapping"] * 40 + ["Other"]:
+            await record_event(cluster, subject, reason, "went bad", component="test", once=False)
+    reasons = [event["reason"] for event in api.client.list(f"/api/v1/namespaces/{namespace}/events")]
+    assert 25 <= reasons.count("Flapping") < 30
+    assert "Other" in reasons

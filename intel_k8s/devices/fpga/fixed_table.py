@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from intel_k8s.admission.patch import Patch, add, escape, remove
-from intel_k8s.admission.pod import Container, Pod, Quantity, Refusal, whole_amount
+from intel_k8s.admission.pod import Container, Pod, Quantity, Refusal, whole_amount, within_limit
 from intel_k8s.devices.fpga.names import (
     AFU_VARIABLE,
     LEGACY_FUNCTIONS,
@@ -76,7 +76,8 @@ def _rename(path: str, quantities: Mapping[str, Quantity], targets: Mapping[str,
     totals = dict(quantities)
     for name, target in targets.items():
         if target in totals:  # two spellings of one resource
-            totals[target] = whole_amount(target, totals[target]) + whole_amount(name, quantities[name])
+            total = whole_amount(target, totals[target]) + whole_amount(name, quantities[name])
+            totals[target] = within_limit(target, total)
         else:
             totals[target] = quantities[name]
         patch += [remove(f"{path}/{escape(name)}"), add(f"{path}/{escape(target)}", str(totals[target]))]

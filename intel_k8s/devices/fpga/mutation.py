@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from intel_k8s.admission.patch import Patch, add, append, escape, remove
-from intel_k8s.admission.pod import Container, Pod, Refusal, extended_amounts
+from intel_k8s.admission.pod import Container, Pod, Refusal, extended_amounts, within_limit
 from intel_k8s.devices.fpga.mappings import FpgaMapping, Names
 from intel_k8s.devices.fpga.names import AFU_VARIABLE, PREFIX, REGION_VARIABLE, region_resource
 
@@ -58,7 +58,8 @@ def _look_up(name: str, names: Names) -> FpgaMapping:
 def _rename(path: str, amounts: dict[str, int], wanted: dict[FpgaMapping, int]) -> Patch:
     totals: dict[str, int] = {}
     for mapping, amount in wanted.items():
-        totals[mapping.target] = totals.get(mapping.target, amounts.get(mapping.target, 0)) + amount
+        before = totals.get(mapping.target, amounts.get(mapping.target, 0))
+        totals[mapping.target] = within_limit(mapping.target, before + amount)
     patch: Patch = []
     for side in (f"{path}/resources/limits", f"{path}/resources/requests"):
         patch += [remove(f"{side}/{escape(mapping.name)}") for mapping in wanted]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from intel_k8s.admission.patch import Patch, add, append, escape
-from intel_k8s.admission.pod import Container, Pod, ends_before_the_app, extended_amounts, peak
+from intel_k8s.admission.pod import Container, Pod, ends_before_the_app, extended_amounts, peak, within_limit
 from intel_k8s.base.quantity import format_binary
 from intel_k8s.devices.sgx.processor import DOMAIN, EPC_RESOURCE
 
@@ -57,7 +57,7 @@ def mutate(pod: Pod) -> Patch:
         patch.append(
             append("/spec/volumes", volumes, _POD_VOLUME if _has_own_aesmd(enclaves) else _NODE_VOLUME)
         )
-    if total := peak([(enclave.epc, enclave.ends_early) for enclave in enclaves]):
+    if total := within_limit(EPC_RESOURCE, peak([(each.epc, each.ends_early) for each in enclaves])):
         patch += _annotate(pod, "1k" if total == 1000 else format_binary(total))  # Go is decimal below 1Ki
     return patch
 

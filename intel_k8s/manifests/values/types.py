@@ -17,7 +17,7 @@ from intel_k8s.base.names import (
     label_value_problem,
     qualified_name_problem,
 )
-from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.base.quantity import parse_amount
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import crds
 from intel_k8s.manifests.plugins import PLUGINS
@@ -54,8 +54,7 @@ def _folder(path: str) -> str:
 def _quantity(amount: Any) -> Any:
     if isinstance(amount, bool) or not isinstance(amount, str | int | float):
         raise ValueError("expected an amount such as 100m or 1Gi")
-    if parse_quantity(str(amount)) < 0:
-        raise ValueError(f"{amount} is negative")
+    parse_amount(amount)
     return amount
 
 

@@ -125,7 +125,7 @@ def test_a_misspelt_key_is_pointed_out(read):
         ("labelWhiteList: '('\n", "bad regexp"),
         ("leaderElection: {leaseDuration: 5s}\n", "leaseDuration must exceed"),
         ("restrictions: {nodeFeatureNamespaceSelector: {matchLabels: {a: 'b,c'}}}\n", "label 'a'"),
-        (b"\xff\x00", "not UTF-8"),
+        (b"\xff\xff\x00", "not UTF-8"),
     ],
 )
 def test_a_wrong_config_is_explained(read, content, cause):
