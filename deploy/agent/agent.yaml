@@ -186,7 +186,7 @@ spec:
       enableServiceLinks: false
       containers:
       - name: agent
-        image: localhost/intel-k8s:0.1.0
+        image: localhost/intel-k8s:0.2.0
         imagePullPolicy: IfNotPresent
         args:
         - --role=nfd-worker,device-plugin
@@ -340,7 +340,7 @@ spec:
           type: DirectoryOrCreate
       initContainers:
       - name: intel-fpga-initcontainer
-        image: localhost/intel-k8s:0.1.0
+        image: localhost/intel-k8s:0.2.0
         imagePullPolicy: IfNotPresent
         resources:
           requests:

@@ -357,6 +357,29 @@ spec:
           - "56bb"
           - "56bc"
           - "56bd"
+  - name: intel.gpu.family.B_Series
+    labels:
+      gpu.intel.com/family: B_Series
+    matchFeatures:
+    - feature: pci.device
+      matchExpressions:
+        vendor:
+          op: In
+          value:
+          - "8086"
+        class:
+          op: In
+          value:
+          - "0300"
+        device:
+          op: In
+          value:
+          - e20b
+          - e20c
+          - e211
+          - e212
+          - e222
+          - e223
   - name: intel.gpu.product.Max_1100
     labels:
       gpu.intel.com/product: Max_1100

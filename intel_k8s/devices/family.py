@@ -10,7 +10,7 @@ from intel_k8s.devices.options import Options
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Fact, Problem
 from intel_k8s.devices.resource import PluginResource
-from intel_k8s.devices.shares import Share, by_resource
+from intel_k8s.devices.shares import MAX_LIST_BYTES, Share, by_resource, overflowing
 from intel_k8s.host.machine import Host
 from intel_k8s.kube.kinds import Object
 
@@ -61,6 +61,18 @@ class Family(Generic[OptionsT]):
     @property
     def domain(self) -> str:
         return f"{self.name}.intel.com"
+
+    def take_inventory(self, host: Host, options: OptionsT) -> Inventory:
+        """Scan, and leave out what the kubelet could not be told about."""
+        found = self.scan(host, options)
+        if too_many := overflowing(self.shares(options, found.devices)):
+            cause = f"its shares do not fit in the {MAX_LIST_BYTES >> 20} MiB of the kubelet's list"
+            problem = Problem("device-unusable", cause, f"lower --{self.name}-shared-dev-num")
+            found.obstacles += [
+                problem.about(each.kernel_name) for each in found.devices if each.name in too_many
+            ]
+            found.devices = [each for each in found.devices if each.name not in too_many]
+        return found
 
     def resources(self, options: OptionsT, devices: Sequence[Device]) -> dict[str, list[Share]]:
         """Return the kubelet's view of these devices. No resource is empty."""

@@ -29,6 +29,11 @@ class CdiDevice(NamedTuple):
     name: str
     edits: Mapping[str, Any]  # the specification's `containerEdits`
 
+    @property
+    def is_needed(self) -> bool:
+        """One that lists device files only repeats what the kubelet is told, for runtimes that prefer CDI."""
+        return "deviceNodes" not in self.edits
+
 
 class Access(NamedTuple):
     """What a container needs in order to use a device."""

@@ -1,5 +1,6 @@
 """The kubelet's view of devices: each resource is a list of IDs, and a container is given some of them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Annotated, NamedTuple
 
@@ -7,8 +8,9 @@ from pydantic import Field
 
 from intel_k8s.devices.model import Access, Device
 
-# The kubelet lists every ID in one message and keeps it in its checkpoint, so a count has to be sane.
-MAX_SHARES = 65536
+MAX_SHARES = 65536  # of one device
+MAX_LIST_BYTES = 4 << 20  # the kubelet takes all the IDs of a resource in one message, of at most this size
+_ENTRY_BYTES = 21  # in that message, for an ID's health, NUMA node and framing
 ShareCount = Annotated[int, Field(ge=1, le=MAX_SHARES)]
 
 
@@ -39,3 +41,14 @@ def by_resource(shares: Iterable[Share]) -> dict[str, list[Share]]:
     for share in shares:
         resources.setdefault(share.resource, []).append(share)
     return resources
+
+
+def overflowing(shares: Iterable[Share]) -> set[str]:
+    """Name the devices whose shares no longer fit in their resource's list."""
+    sizes: Counter[str] = Counter()
+    names = set()
+    for share in shares:
+        sizes[share.resource] += len(share.id) + _ENTRY_BYTES
+        if share.device and sizes[share.resource] > MAX_LIST_BYTES:
+            names.add(share.device.name)
+    return names

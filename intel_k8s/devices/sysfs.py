@@ -43,3 +43,12 @@ def remembered(read: Callable[[Host, K], T]) -> Callable[[Host, K], T]:
 def forget(host: Host) -> None:
     """Call this when the machine announces a change."""
     _facts.pop(host, None)
+
+
+def sees_all_of_dev(host: Host) -> bool:
+    """Tell whether a device file that we cannot find is really missing from a live machine.
+
+    Intel's DaemonSets mount only a folder or two into the container's own /dev, which has no kmsg.
+    """
+    is_mounted_for_us = host.unprefixed is not host and host.exists("/dev")
+    return not host.recorded and (is_mounted_for_us or host.exists("/dev/kmsg"))

@@ -3,9 +3,10 @@
 from intel_k8s.devices import pci
 from intel_k8s.devices.model import Access, DeviceNode
 from intel_k8s.devices.problems import Problem, UnusableError, unusable
-from intel_k8s.devices.sysfs import remembered
+from intel_k8s.devices.sysfs import remembered, sees_all_of_dev
 from intel_k8s.host.machine import Host
 
+CONTAINER_NODE = "/dev/vfio/vfio"
 NO_IOMMU = Problem(
     "iommu-off", "in no IOMMU group", "enable VT-d in the firmware and boot with intel_iommu=on"
 )
@@ -22,9 +23,11 @@ def access(host: Host, address: str) -> Access:
         raise UnusableError(NO_IOMMU)
     is_pretended = host.read(f"{pci.DEVICES}/{address}/iommu_group/name") == "vfio-noiommu"
     node = f"/dev/vfio/{'noiommu-' if is_pretended else ''}{group}"
-    # Intel's DaemonSet for DSA does not mount /dev/vfio, so its absence says nothing.
-    if not host.exists(node) and host.exists("/dev/vfio"):
+    in_sight = host.exists("/dev/vfio") or sees_all_of_dev(host)
+    if in_sight and not host.is_device(node):
         raise unusable(
             "device-node-missing", "its group has no node in /dev/vfio", "bind it to vfio-pci again"
         )
-    return Access((DeviceNode.at(node), DeviceNode.at("/dev/vfio/vfio")))
+    if in_sight and not host.is_device(CONTAINER_NODE):
+        raise unusable("device-node-missing", f"{CONTAINER_NODE} is missing", "run `modprobe vfio`")
+    return Access((DeviceNode.at(node), DeviceNode.at(CONTAINER_NODE)))

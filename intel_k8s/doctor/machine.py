@@ -41,7 +41,7 @@ def check_machine(host: Host, settings: DeviceSettings, plugins: PluginDirectory
 
 def _check_family(host: Host, family: Family[Any], options: Options) -> tuple[list[Line], list[str]]:
     """Return the family's part of the report, and the names of the resources that it offers."""
-    found = family.scan(host, options)
+    found = family.take_inventory(host, options)
     resources = family.resources(options, found.devices)
     lines = list(dict.fromkeys(_chain(host, family, found.problems)))
     for resource, shares in sorted(resources.items()):

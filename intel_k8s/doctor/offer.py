@@ -59,7 +59,7 @@ def _label(host: Host, settings: DiscoverySettings, rules: RuleFiles) -> Offer:
 def _add_devices(offer: Offer, host: Host, settings: DeviceSettings) -> None:
     for family, options in settings.families():
         try:
-            found = family.scan(host, options)
+            found = family.take_inventory(host, options)
         except Exception as error:  # as in the plugin, one family's failure is its own
             offer.problems.append(f"{family.name}: the scan failed: {explained(error)}")
             continue

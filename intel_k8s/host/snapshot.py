@@ -179,7 +179,16 @@ def read_snapshot(path: str) -> Tree:
             f"the snapshot {path} has format version {version}, and this release reads version {FORMAT}",
             fix="upgrade intel-k8s to the release that took the snapshot, or a later one",
         )
+    if manifest.get("createdBy") == "intel-k8s 0.1.0":
+        tree = _implied_device_files(tree) | tree
     return with_parents(tree)
+
+
+def _implied_device_files(tree: Tree) -> Tree:
+    """Make up for the device files that the first release took for granted, and so did not record."""
+    names = [found[1] for path in tree if (found := re.fullmatch("/sys/.*/uio/(uio[0-9]+)", path))]
+    names += ["vfio/vfio"] if "/dev/vfio" in tree else []
+    return {f"/dev/{name}": Entry("device", 0o666) for name in names}
 
 
 def _read_members(archive: tarfile.TarFile) -> Tree:

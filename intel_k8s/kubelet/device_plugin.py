@@ -1,6 +1,7 @@
 """One resource's answers to the kubelet."""
 
 import asyncio
+import contextlib
 import logging
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -9,7 +10,9 @@ from typing import Any
 import grpc
 from prometheus_client import Counter, Gauge
 
+from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.family import Family
+from intel_k8s.devices.model import CdiDevice
 from intel_k8s.devices.options import Options
 from intel_k8s.devices.shares import Share
 from intel_k8s.kubelet.cdi import write_spec
@@ -37,9 +40,14 @@ class Resource:
         self._family = family
         self.options = options
         self._cdi_dir = cdi_dir
+        self._problems = ProblemLog(log)
         self._streams: set[asyncio.Event] = set()
 
     def update(self, shares: Sequence[Share]) -> None:
+        # A reboot empties the folder, and the kubelet restarts pods without asking us again.
+        for cdi in _cdi_devices(shares):
+            with contextlib.suppress(OSError):
+                self._write_cdi(cdi)
         current = {share.id: share for share in shares}
         if current == self.shares:
             return
@@ -111,13 +119,16 @@ class Resource:
                 log.warning("%s: refused to allocate the %s device %s", self.name, state, wanted)
                 problem = f"Invalid allocation request with {state} device {wanted}"
                 await context.abort(grpc.StatusCode.INVALID_ARGUMENT, problem)
-        ALLOCATIONS.labels(self.name, "granted").inc()
-        return api.AllocateResponse(
-            container_responses=[
+        try:
+            granted = [
                 self._grant([self.shares[wanted] for wanted in container.devices_ids])
                 for container in request.container_requests
             ]
-        )
+        except OSError as error:
+            ALLOCATIONS.labels(self.name, "refused").inc()
+            await context.abort(grpc.StatusCode.FAILED_PRECONDITION, self._why_no_cdi(error))
+        ALLOCATIONS.labels(self.name, "granted").inc()
+        return api.AllocateResponse(container_responses=granted)
 
     def _grant(self, shares: Sequence[Share]) -> api.ContainerAllocateResponse:
         """Give a container each device file, mount and CDI name once, however many of its shares have it."""
@@ -130,16 +141,35 @@ class Resource:
             reply.devices.add(**node._asdict(), permissions="rw")
         for mount in dict.fromkeys(mount for share in shares for mount in share.access.mounts):
             reply.mounts.add(**mount._asdict())
-        for cdi in {share.access.cdi.name: share.access.cdi for share in shares if share.access.cdi}.values():
+        for cdi in _cdi_devices(shares):
             try:
-                reply.cdi_devices.add(name=write_spec(self._cdi_dir, cdi))
-            except OSError as error:
-                log.warning(
-                    "%s: the container goes without the CDI device %s, because %s cannot be written (%s); "
-                    "mount it writable, or set --cdi-dir",
-                    *(self.name, cdi.name, self._cdi_dir, error.strerror),
-                )
+                reply.cdi_devices.add(name=self._write_cdi(cdi))
+            except OSError:
+                if cdi.is_needed:
+                    raise
         return reply
+
+    def _write_cdi(self, cdi: CdiDevice) -> str:
+        try:
+            name = write_spec(self._cdi_dir, cdi)
+        except OSError as error:
+            outcome = (
+                "containers are refused" if cdi.is_needed else "containers get their devices without CDI"
+            )
+            self._problems.report([f"{self.name}: {outcome}: {self._why_no_cdi(error)}"])
+            raise
+        self._problems.report([])
+        return name
+
+    def _why_no_cdi(self, error: OSError) -> str:
+        return (
+            f"cannot write a CDI file in {self._cdi_dir} ({error.strerror}); "
+            "mount it writable, check its SELinux label, or set --cdi-dir"
+        )
+
+
+def _cdi_devices(shares: Sequence[Share]) -> list[CdiDevice]:
+    return list({cdi.name: cdi for share in shares if (cdi := share.access.cdi)}.values())
 
 
 def _listed(share: Share) -> api.Device:

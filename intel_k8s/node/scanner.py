@@ -103,7 +103,7 @@ class Scanner:
     def _prepare_and_scan(self) -> Inventory:
         prepare = None if self._host.recorded else self.family.prepare
         failures = prepare(self._host, self.options) if prepare else []
-        found = self.family.scan(self._host, self.options)
+        found = self.family.take_inventory(self._host, self.options)
         found.obstacles += failures
         return found
 
@@ -124,13 +124,12 @@ async def keep_scanning(host: Host, scanners: Sequence[Scanner]) -> None:
 async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[Scanner]) -> None:
     forget_at = time.monotonic() + POLL_SECONDS
     for number in itertools.count(1):
-        # Every file of a recorded folder is watched, so it needs no more than a look now and then.
-        changed = await changes.wait(FACTS_SECONDS if host.recorded else POLL_SECONDS)
+        changed = await changes.wait(POLL_SECONDS)
         if afresh := changed or time.monotonic() >= forget_at:
             forget(host)
             # An event may come before sysfs is complete, so the next poll starts afresh too.
             forget_at = time.monotonic() + (0 if changed else FACTS_SECONDS)
-        everyone = afresh or host.recorded or number % FULL_POLL_EVERY == 0
+        everyone = afresh or number % FULL_POLL_EVERY == 0
         for scanner in scanners:
             if everyone or scanner.needs_each_poll:
                 await scanner.take_turn()

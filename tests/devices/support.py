@@ -73,7 +73,7 @@ class Scan(NamedTuple):
 
 def scan(family, host, **given):
     options = FAMILIES[family].options(**given)
-    return Scan(FAMILIES[family], options, FAMILIES[family].scan(host, options))
+    return Scan(FAMILIES[family], options, FAMILIES[family].take_inventory(host, options))
 
 
 def ids(found):

@@ -137,6 +137,7 @@ def snapshot(tmp_path_factory):
     others = f"""
         {uio}/driver -> igb_uio
         {uio}/uio/uio0/
+        /dev/uio0 c 242:0
         {vfio}/
         vendor = 0x8086
         device = 0x0b25
@@ -266,3 +267,14 @@ def test_a_device_is_the_hardware_however_it_is_shared():
 def test_a_devices_name_does_not_depend_on_the_kernels_numbering(family, options, names):
     devices = scan(family, machine("everything"), **options).inventory.devices
     assert names.items() <= {device.name: device.kernel_name for device in devices}.items()
+
+
+@pytest.mark.parametrize(("release", "offered"), [("0.1.0", True), ("0.2.0", False)])
+def test_the_first_releases_snapshots_say_nothing_about_uio_files(tmp_path, monkeypatch, release, offered):
+    function = pci_path("0000:70:00.2")
+    monkeypatch.setattr("intel_k8s.host.snapshot.__version__", release)
+    write_snapshot(
+        changed("qat", f"{function}/driver -> igb_uio\n{function}/uio/uio0/"), tmp_path / "old.tar.gz"
+    )
+    host = MemoryHost(read_snapshot(tmp_path / "old.tar.gz"))
+    assert bool(scan("qat", host, dpdk_driver="igb_uio").resources) == offered

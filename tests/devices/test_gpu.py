@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from intel_k8s.devices.gpu.family import prefer
 from intel_k8s.devices.gpu.options import GpuOptions
 from intel_k8s.devices.model import Mount
+from intel_k8s.kubelet.protocols import deviceplugin_pb2 as api
 from tests.devices.support import device, ids, machine, paths, pci_path, problem, scan
 from tests.support import memory_host
 
@@ -139,3 +140,30 @@ def test_balanced_always_takes_from_a_card_with_the_most_left(pairs):
     for card in (pick.partition("-")[0] for pick in picks):
         assert left[card] == max(left.values())
         left[card] -= 1
+
+
+def test_a_monitor_is_not_promised_a_file_that_the_machine_lacks():
+    host = machine("gpu", "/dev/kmsg c 1:11", remove=["/dev/mei0"])
+    host.recorded = False
+    found = scan("gpu", host, enable_monitoring=True)
+    assert [path for path in paths(found, "all") if "mei" in path] == ["/dev/mei1"]
+
+
+def test_a_live_card_is_known_to_be_a_parent_by_its_links():
+    host = machine("gpu", f"{FIRST}/sriov_numvfs = 2\n{SECOND}/virtfn0 -> ../0000:9a:00.1")
+    host.recorded = False
+    assert ids(scan("gpu", host)) == {"i915": ["card0-0"]}
+
+
+def test_cards_whose_shares_would_pass_the_kubelets_limit_are_left_out():
+    cards = (
+        f"/sys/class/drm/card{n}/device/\nvendor = 0x8086\ndrm/card{n}/\n/dev/dri/card{n} =" for n in range(4)
+    )
+    found = scan("gpu", memory_host("\n".join(cards)), shared_dev_num=65536)
+    [shares] = found.shares.values()
+    worst = {"health": "Unhealthy", "topology": {"nodes": [{"ID": 7}]}}
+    assert (
+        api.ListAndWatchResponse(devices=[{"ID": each.id} | worst for each in shares]).ByteSize() <= 4 << 20
+    )
+    assert len(shares) == 2 * 65536
+    assert problem(found).startswith("card2, card3: its shares do not fit in the 4 MiB")

@@ -1,13 +1,18 @@
+import time
+from collections import defaultdict
+
 import pytest
 
 from intel_k8s.devices.model import Mount
 from intel_k8s.devices.qat.family import prefer
 from intel_k8s.devices.qat.options import QatOptions
 from intel_k8s.devices.qat.rebind import prepare
+from intel_k8s.doctor.offer import read_everything
 from intel_k8s.host import writes
-from intel_k8s.host.machine import FolderHost, LiveHost
+from intel_k8s.host.machine import FolderHost, LiveHost, MemoryHost
+from intel_k8s.host.snapshot import Recorder
 from tests.devices.support import changed, device, ids, machine, paths, pci_path, problem, scan
-from tests.support import lay_out, memory_host
+from tests.support import eventually, lay_out, memory_host
 
 CY = ["0000:6b:00.1", "0000:6b:00.2"]
 DC = ["0000:70:00.1", "0000:70:00.2"]
@@ -169,3 +174,48 @@ def test_a_recorded_machine_is_never_written_to(tmp_path):
         writes.rebind(FolderHost(str(root)), CY[0], "vfio-pci")
     scan("qat", LiveHost(f"{root}/"), qat_rebind=True)
     assert written(root) == {}
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "missing"),
+    [
+        (
+            {"add": f"{VF}/driver -> igb_uio\n{VF}/uio/uio0/"},
+            {"dpdk_driver": "igb_uio"},
+            "/dev/uio0 is missing",
+        ),
+        ({"remove": ["/dev/vfio/vfio"]}, {}, "/dev/vfio/vfio is missing"),
+    ],
+)
+def test_a_function_is_not_offered_without_its_device_files(change, options, missing):
+    found = scan("qat", machine("qat", **change), **options)
+    assert found.resources == {}
+    assert any(missing in each for each in found.problems)
+
+
+class RealHeartbeat(LiveHost):
+    """Answers as the kernel does: -1 to a read within half a second of the last one that it accepted."""
+
+    dead = False
+
+    def __init__(self, prefix):
+        super().__init__(prefix)
+        self.accepted = defaultdict(time.monotonic)  # someone else has only just read each
+
+    def raw_read(self, path, limit):
+        if not path.endswith("heartbeat/status"):
+            return super().raw_read(path, limit)
+        if self.accepted[path] + 0.5 > time.monotonic():
+            return b"-1\n\0"
+        self.accepted[path] = time.monotonic()
+        return b"-1\n\0" if self.dead else b"0\n\0"
+
+
+def test_a_heartbeat_that_is_read_too_soon_is_no_failure_and_is_not_recorded_as_one(tmp_path):
+    host = RealHeartbeat(f"{lay_out(tmp_path, changed('qat'))}/")
+    assert [scan("qat", host).problems for _ in range(3)] == [[], [], []]
+    read_everything(recorder := Recorder(host))
+    assert scan("qat", MemoryHost(recorder.tree)).problems == []
+
+    host.dead = True
+    assert "heartbeat fails" in eventually(lambda: scan("qat", host).problems)[0]

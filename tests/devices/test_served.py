@@ -1,8 +1,10 @@
 """The families behind the real plugin process: allocation, changes, rebinding and the Node's annotation."""
 
 import json
+import os
 import uuid
 
+import grpc
 import pytest
 
 from intel_k8s.host.samples import load_sample
@@ -119,3 +121,19 @@ def test_a_node_without_an_fpga_never_loads_the_api_client(api, plugin, kubelet)
     kubelet.plugin("npu.intel.com/accel")
     process.wait_for_log("fpga: no devices")
     assert "aiohttp" not in process.log
+
+
+def test_cdi_files_are_there_before_any_allocation(plugin, kubelet, tmp_path):
+    plugin("--sample=gpu")
+    kubelet.plugin("gpu.intel.com/i915")
+    assert sorted(os.listdir(tmp_path / "cdi")) == [f"intel.cdi.k8s.io-gpu-card{n}.yaml" for n in (0, 1)]
+
+
+def test_without_a_cdi_folder_a_gpu_still_works_and_a_region_is_refused(plugin, kubelet, tmp_path):
+    (tmp_path / "cdi").touch()
+    process = plugin("--sample=everything", "--fpga-mode=region")
+    [card] = kubelet.plugin("gpu.intel.com/i915").allocate(["card0-0"])
+    assert (len(card.devices), len(card.cdi_devices)) == (2, 0)
+    process.wait_for_log("containers get their devices without CDI")
+    with pytest.raises(grpc.RpcError, match="cannot write a CDI file in"):
+        kubelet.plugin(REGION).allocate(["dfl-fme.0"])

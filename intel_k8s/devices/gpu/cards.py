@@ -8,7 +8,7 @@ from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
 from intel_k8s.devices.model import Access, CdiDevice, Device, DeviceNode, Inventory, Mount
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem, UnusableError, unusable
-from intel_k8s.devices.sysfs import entries, remembered
+from intel_k8s.devices.sysfs import entries, remembered, sees_all_of_dev
 from intel_k8s.host.machine import Host
 
 CLASS = "/sys/class/drm"
@@ -25,7 +25,7 @@ def scan(host: Host, options: GpuOptions) -> Inventory:
         if vendor != pci.INTEL:
             continue
         seen.add(address)
-        if host.read(f"{directory}/sriov_numvfs") not in (None, "0"):
+        if host.count_virtual_functions(directory):
             continue  # its virtual functions are cards of their own
         try:
             found.devices.append(device := _device(host, card, address, options))
@@ -81,9 +81,8 @@ def _nodes(host: Host, directory: str) -> tuple[DeviceNode, ...]:
 
 @remembered
 def _management_nodes(host: Host, directory: str) -> tuple[DeviceNode, ...]:
-    # These nodes are outside /dev/dri, which is all of /dev that Intel's DaemonSet shows us.
     paths = [f"/dev/{posixpath.basename(path)}" for path in host.glob(f"{directory}/*.mei-*/mei/*")]
-    return tuple(map(DeviceNode.at, paths))
+    return tuple(DeviceNode.at(path) for path in paths if host.is_device(path) or not sees_all_of_dev(host))
 
 
 def _by_path_mounts(host: Host, address: str | None, options: GpuOptions) -> tuple[Mount, ...]:

@@ -9,8 +9,9 @@ from intel_k8s.devices.model import Access, DeviceNode, Inventory, Mount
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem, UnusableError, unusable
 from intel_k8s.devices.qat.generations import GENERATIONS, PHYSICAL, VF_DRIVER_OF, VIRTUAL, Generation
+from intel_k8s.devices.qat.heartbeat import is_alive
 from intel_k8s.devices.qat.options import QatOptions
-from intel_k8s.devices.sysfs import entries, remembered
+from intel_k8s.devices.sysfs import entries, remembered, sees_all_of_dev
 from intel_k8s.host.machine import Host
 
 _ALL = Hardware((), devices=PHYSICAL.devices + VIRTUAL.devices)
@@ -55,7 +56,11 @@ def scan(host: Host, options: QatOptions) -> Inventory:
     found, groups = Inventory(), find_groups(host, options)
     for group in groups:
         services = _services(host, group)
-        fault = _DEAD.about(group.physical) if group.physical and not _is_alive(host, group) else None
+        fault = (
+            _DEAD.about(group.physical)
+            if group.physical and not is_alive(host, _debug_directory(group))
+            else None
+        )
         problems = [_no_functions(group.physical, options)] if group.physical and not group.virtual else []
         for address in group.virtual:
             try:
@@ -103,6 +108,9 @@ def _access(host: Host, address: str, options: QatOptions) -> Access:
     if not (names := host.names(f"{pci.DEVICES}/{address}/uio")):
         raise unusable("device-unusable", "igb_uio made no device for it", "see dmesg")
     node, sysfs = DeviceNode.at(f"/dev/{names[0]}"), f"/sys/class/uio/{names[0]}/device"
+    in_sight = host.exists("/dev") if host.recorded else sees_all_of_dev(host)
+    if in_sight and not host.is_device(node.host_path):
+        raise unusable("device-node-missing", f"{node.host_path} is missing", "bind it to igb_uio again")
     return Access((node,), (Mount(sysfs, sysfs, read_only=False),))
 
 
@@ -123,11 +131,6 @@ def _services(host: Host, group: Group) -> str | None:
             return None
         services = match[1].strip()
     return services
-
-
-def _is_alive(host: Host, group: Group) -> bool:
-    status = host.read(f"{_debug_directory(group)}/heartbeat/status") if group.physical else None
-    return (status or "").partition("\n")[0].strip() != "-1"
 
 
 def _left_out(host: Host, groups: Sequence[Group], options: QatOptions) -> Iterator[Problem]:

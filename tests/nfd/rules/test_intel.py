@@ -61,6 +61,8 @@ def test_gpus_are_named_and_counted():
     }
     assert labels("8086:0380:0bd9", "gpu.intel.com/family") == {"family": "Max_Series"}
     assert labels("8086:0300:56a0", "gpu.intel.com/family") == {"family": "A_Series"}
+    assert labels("8086:0300:e20b", "gpu.intel.com/family") == {"family": "B_Series"}
+    assert labels("8086:0300:e211", "gpu.intel.com/family") == {"family": "B_Series"}
 
 
 def test_sgx_asks_only_for_enclave_memory():

@@ -158,16 +158,15 @@ def test_polls_when_inotify_is_exhausted(start, kubelet, root, flags):
     eventually(lambda: enclave.devices == {})
 
 
-def test_cdi_file_is_written_and_refreshed_and_its_failure_is_not_fatal(start, kubelet, flags, tmp_path):
+def test_cdi_file_is_refreshed_and_an_allocation_fails_without_it(start, kubelet, flags, tmp_path):
+    spec = tmp_path / "cdi/intel.cdi.k8s.io-sgx-efivarfs.yaml"
+    spec.parent.touch()  # a file where the directory belongs
     process = start("device-plugin", *flags, "-dcap-infra-resources")
     registration = kubelet.plugin("sgx.intel.com/registration")
-    spec = tmp_path / "cdi/intel.cdi.k8s.io-sgx-efivarfs.yaml"
 
-    spec.parent.touch()  # a file where the directory belongs
-    [granted] = registration.allocate(["registration-1"])
-    assert granted.devices
-    assert not granted.cdi_devices
-    process.wait_for_log("goes without the CDI device")
+    with pytest.raises(grpc.RpcError, match="cannot write a CDI file in"):
+        registration.allocate(["registration-1"])
+    process.wait_for_log("containers are refused")
 
     spec.parent.unlink()
     spec.parent.mkdir()
