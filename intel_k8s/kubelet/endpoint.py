@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 KUBELET_SOCKET = "kubelet.sock"
 MAX_SOCKET_PATH = 107
 REGISTER_SECONDS = 10
+LAST_LIST_SECONDS = 0.5  # for the kubelet to read an empty list, before its stream is closed
 ABANDONED_SECONDS = 5  # how long the kubelet may go without a stream before we take it to have dropped us
 
 REGISTERED = Gauge("intel_k8s_plugin_registered", "Whether the kubelet knows a resource.", ("resource",))
@@ -47,6 +48,7 @@ class Endpoint:
     def __init__(self, resource: Resource, directory: str) -> None:
         self.resource = resource
         self.look_again = asyncio.Event()  # set when the directory or the devices may have changed
+        self.withdrawn = False  # the socket is not wanted any more
         self._path = socket_path(directory, resource.name)
         self._kubelet = os.path.join(directory, KUBELET_SOCKET)
         self._problems = ProblemLog(log)
@@ -102,6 +104,10 @@ class Endpoint:
         registered_with = None
         pauses = delays(0.01, 2)
         while ours and _identity(self._path) == ours:
+            if self.withdrawn:
+                await asyncio.sleep(LAST_LIST_SECONDS)
+                if self.withdrawn:
+                    return
             kubelet, abandoned_at = _identity(self._kubelet), self.resource.abandoned_at
             dropped = abandoned_at is not None and time.monotonic() - abandoned_at > ABANDONED_SECONDS
             if kubelet != registered_with or dropped:

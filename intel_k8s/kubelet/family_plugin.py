@@ -33,7 +33,15 @@ class FamilyPlugin:
             endpoint.resource.options = options
             endpoint.resource.update(resources.get(name, ()))
             if returned:
+                endpoint.withdrawn = False
                 endpoint.look_again.set()
+
+    def withdraw(self) -> None:
+        """Offer nothing, and give up the sockets, so that another plugin can serve the family."""
+        for endpoint in self._endpoints.values():
+            endpoint.resource.update(())
+            endpoint.withdrawn = True
+            endpoint.look_again.set()
 
     def check_sockets(self) -> None:
         for endpoint in self._endpoints.values():

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.host.events import Changes
 from intel_k8s.kubelet.family_plugin import FamilyPlugin
+from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.scanner import Scanner, keep_scanning
 from intel_k8s.node.settings import OfferSettings
 
@@ -17,9 +18,14 @@ async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
     scanners = [Scanner(host, family, options, settings) for family, options in settings.families()]
     with Changes(lambda: [settings.plugin_dir]) as sockets:
         async with asyncio.TaskGroup() as tasks:
+            own_node = OwnNode(settings, tasks)
             plugins = [_attach_plugin(scanner, settings, tasks) for scanner in scanners]
             tasks.create_task(keep_scanning(host, scanners))
             tasks.create_task(_check_sockets(sockets, plugins))
+            if settings.follow_pools:
+                from intel_k8s.node.following import Follower
+
+                await Follower(scanners, own_node, settings).start(readiness)
             for scanner in scanners:
                 await scanner.scanned.wait()
             readiness.ready()  # with or without a kubelet, which may start after us
@@ -27,7 +33,14 @@ async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
 
 def _attach_plugin(scanner: Scanner, settings: OfferSettings, tasks: asyncio.TaskGroup) -> FamilyPlugin:
     plugin = FamilyPlugin(scanner.family, settings.plugin_dir, settings.cdi_dir, tasks)
-    scanner.listeners.append(lambda: plugin.offer(scanner.options, scanner.inventory.devices))
+
+    def update() -> None:
+        if scanner.enabled:
+            plugin.offer(scanner.options, scanner.inventory.devices)
+        else:
+            plugin.withdraw()
+
+    scanner.listeners.append(update)
     return plugin
 
 

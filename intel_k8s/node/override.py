@@ -1,23 +1,21 @@
 """The option that a Node may override by an annotation.
 
-It is settled once, before the family offers anything. A later change would rename the resources, and the
-kubelet would give devices that are in use to other pods.
+It is read once, before the family offers anything, and wins over the flags and the plugin resource.
 """
 
 import asyncio
 import contextlib
 import importlib
 import logging
-from pathlib import Path
 
 from pydantic import ValidationError
 
-from intel_k8s.base.atomic import write_whole
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import why_invalid
 from intel_k8s.devices.family import NodeOverride
 from intel_k8s.devices.options import Options
 from intel_k8s.kube.credentials import have_credentials
+from intel_k8s.node.memo import Memo
 from intel_k8s.node.settings import OfferSettings
 
 log = logging.getLogger(__name__)
@@ -26,16 +24,16 @@ LOOK_UP_SECONDS = 10
 RETRY_PAUSES = (0.5, 1.0)
 
 
-async def overridden(options: Options, override: NodeOverride, settings: OfferSettings) -> Options:
+async def read_override(override: NodeOverride, options: Options, settings: OfferSettings) -> dict[str, str]:
+    """Return the option that the Node sets, by name; nothing if it sets none, or none that is valid."""
     if not have_credentials(settings):
         log.info("not reading the Node's annotation %s: no credentials for the API", override.annotation)
-        return options
-    # In a directory of its own, since some kubelets delete the files beside their socket when they start.
-    memo = Path(settings.plugin_dir, "intel-k8s", override.annotation.replace("/", "-"))
+        return {}
+    memo = Memo(settings.plugin_dir, override.annotation)
     try:
         value = await _look_up(override.annotation, settings)
     except SetupError as error:
-        value = _recall(memo)
+        value = memo.recall()
         log.warning(
             "cannot read the Node's annotation %s, so %s until the plugin restarts: %s; %s",
             override.annotation,
@@ -43,17 +41,17 @@ async def overridden(options: Options, override: NodeOverride, settings: OfferSe
             *(error.cause, error.fix),
         )
     else:
-        _remember(memo, value)
+        memo.remember(value)
     if not value:
-        return options
+        return {}
     try:
-        options = type(options).model_validate(dict(options) | {override.option: value})
+        type(options).model_validate(dict(options) | {override.option: value})
     except ValidationError as error:
         reason = why_invalid(error.errors()[0])
         log.warning("ignoring the Node's annotation %s=%r: %s", override.annotation, value[:80], reason)
-    else:
-        log.info("going by the Node's annotation %s=%s", override.annotation, value)
-    return options
+        return {}
+    log.info("going by the Node's annotation %s=%s", override.annotation, value)
+    return {override.option: value}
 
 
 async def _look_up(annotation: str, settings: OfferSettings) -> str | None:
@@ -79,20 +77,3 @@ async def _look_up(annotation: str, settings: OfferSettings) -> str | None:
             raise SetupError(
                 f"the API server gave no answer in {LOOK_UP_SECONDS} s", fix="check that this node reaches it"
             ) from error
-
-
-def _recall(memo: Path) -> str | None:
-    try:
-        return memo.read_text(errors="replace").strip()
-    except OSError:
-        return None
-
-
-def _remember(memo: Path, value: str | None) -> None:
-    """So that a restart while the API server is away changes nothing."""
-    with contextlib.suppress(OSError):  # the endpoints say so if the directory cannot be written
-        if not value:
-            memo.unlink()
-        elif value != _recall(memo):
-            memo.parent.mkdir(exist_ok=True)
-            write_whole(memo, value.encode())

@@ -19,7 +19,7 @@ from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.events import Changes
 from intel_k8s.host.machine import Host
-from intel_k8s.node.override import overridden
+from intel_k8s.node.override import read_override
 from intel_k8s.node.settings import OfferSettings
 
 log = logging.getLogger(__name__)
@@ -40,13 +40,15 @@ class Scanner:
 
     def __init__(self, host: Host, family: Family[Any], options: Options, settings: OfferSettings) -> None:
         self.family = family
-        self.options = options
+        self.options = options  # those under which `inventory` was found
+        self.enabled = not settings.follow_pools  # a scanner that is off has an empty inventory
         self.inventory = Inventory()
         self.listeners: list[Callable[[], object]] = []  # called after each scan that succeeds
         self.scanned = asyncio.Event()
         self._host = host
         self._settings = settings
-        self._override = family.override  # until it has been looked up
+        self._wanted = options if self.enabled else None
+        self._override: asyncio.Task[dict[str, str]] | None = None
         self._look_again = asyncio.Event()
         self._turn_ended = asyncio.Event()
         self._failed = False
@@ -58,11 +60,29 @@ class Scanner:
         has_hardware = bool(self.inventory.devices or self.inventory.obstacles)
         return self._failed or (self.family.changes_silently and has_hardware)
 
+    def configure(self, options: Options | None) -> None:
+        """Scan with these options from now on. None leaves the hardware alone, and offers none of it."""
+        if options != self._wanted:
+            self._wanted = options
+            self.scanned.clear()
+            self._look_again.set()
+
+    async def try_out(self, options: Options) -> dict[str, int]:
+        """Count each resource's shares under these options, and change nothing."""
+        try:
+            options, found = await self._scan(options, prepare=False)
+        except Exception as error:
+            log.warning("%s: the scan failed: %s", self.family.name, explained(error))
+            return {}
+        return {name: len(shares) for name, shares in self.family.resources(options, found.devices).items()}
+
     async def run(self) -> None:
         while True:
             self._look_again.clear()
-            await self._refresh()
-            self.scanned.set()
+            wanted = self._wanted
+            await self._refresh(wanted)
+            if wanted is self._wanted:
+                self.scanned.set()
             self._turn_ended.set()
             await self._look_again.wait()
 
@@ -74,10 +94,10 @@ class Scanner:
             async with asyncio.timeout(TURN_SECONDS):
                 await self._turn_ended.wait()
 
-    async def _refresh(self) -> None:
+    async def _refresh(self, wanted: Options | None) -> None:
         name = self.family.name
         try:
-            self.inventory = (await self._scan()).after(self.inventory)
+            options, found = await self._scan(wanted) if wanted else (self.options, Inventory())
         except Exception as error:  # it tells nothing about the devices, so the last list stands
             self._failed = True
             SCAN_FAILURES.labels(name).inc()
@@ -85,25 +105,32 @@ class Scanner:
                 [f"{name}: the scan failed, so its devices stay as they were: {explained(error)}"]
             )
             return
+        if wanted is not self._wanted:  # they changed during the scan, and the next is due
+            return
+        self.enabled, self.options, self.inventory = wanted is not None, options, found.after(self.inventory)
         self._failed, problems = False, self.inventory.problems
         PROBLEMS.labels(name).set(len(problems))
         self._problems.report(f"{name}: {problem}" for problem in problems)
-        self._notes.report([] if self.inventory.devices else [f"{name}: no devices; watching for them"])
+        idle = self.enabled and not self.inventory.devices
+        self._notes.report([f"{name}: no devices; watching for them"] if idle else [])
         for listener in self.listeners:
             listener()
 
-    async def _scan(self) -> Inventory:
-        found = await asyncio.to_thread(in_one_thread, self._prepare_and_scan)
-        if self._override and (found.devices or found.obstacles):  # most nodes never load the API client
-            override, self._override = self._override, None
-            self.options = await overridden(self.options, override, self._settings)
-            return await self._scan()
-        return found
+    async def _scan(self, options: Options, *, prepare: bool = True) -> tuple[Options, Inventory]:
+        """Return the options as the Node's annotation amends them, and what a scan finds under those."""
+        if self._override:
+            options = options.model_copy(update=await self._override)
+        found = await asyncio.to_thread(in_one_thread, lambda: self._prepare_and_scan(options, prepare))
+        # Only now, so that most nodes never load the API client.
+        if self.family.override and not self._override and (found.devices or found.obstacles):
+            self._override = asyncio.create_task(read_override(self.family.override, options, self._settings))
+            return await self._scan(options, prepare=prepare)
+        return options, found
 
-    def _prepare_and_scan(self) -> Inventory:
-        prepare = None if self._host.recorded else self.family.prepare
-        failures = prepare(self._host, self.options) if prepare else []
-        found = self.family.take_inventory(self._host, self.options)
+    def _prepare_and_scan(self, options: Options, may_prepare: bool) -> Inventory:
+        prepare = self.family.prepare if may_prepare and not self._host.recorded else None
+        failures = prepare(self._host, options) if prepare else []
+        found = self.family.take_inventory(self._host, options)
         found.obstacles += failures
         return found
 

@@ -1,9 +1,11 @@
 """The flags of a process that offers a node's devices."""
 
 import os
+from typing import Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from intel_k8s.base.settings import CommaList
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.host.settings import NodeSettings
 from intel_k8s.kube.settings import ClusterSettings
@@ -14,6 +16,18 @@ from intel_k8s.kubelet.endpoint import KUBELET_SOCKET, MAX_SOCKET_PATH
 class OfferSettings(DeviceSettings, NodeSettings, ClusterSettings):
     plugin_dir: str = Field(PLUGIN_DIR, description="the kubelet's directory for plugins")
     cdi_dir: str = Field("/var/run/cdi", description="where the container runtime reads CDI files")
+    follow_pools: bool = Field(
+        False, description="let the plugin resources that select this node override the families' flags"
+    )
+    pools_only: CommaList = Field(
+        (), description="those of --devices to offer only where a plugin resource selects the node"
+    )
+
+    @model_validator(mode="after")
+    def _pools_only_is_possible(self) -> Self:
+        if self.pools_only and not (self.follow_pools and set(self.pools_only) <= set(self.devices)):
+            raise ValueError("--pools-only needs --follow-pools, and families that are in --devices")
+        return self
 
     @field_validator("plugin_dir")
     @classmethod
