@@ -103,7 +103,7 @@ def _alternative_name(host: str) -> x509.GeneralName:
 
 
 def read_certificate(pair: KeyPair) -> Certificate:
-    """Raises ValueError."""
+    """Read the hosts, dates and CA of a pair. Raises ValueError."""
     context_for(pair)
     leaf, authority = x509.load_pem_x509_certificates(pair.chain)
     try:
@@ -120,7 +120,7 @@ def read_certificate(pair: KeyPair) -> Certificate:
 
 
 def read_secret(secret: Object) -> Stored | None:
-    """None while it is empty. Raises ValueError if it is damaged, and SetupError if it is not ours."""
+    """Read our Secret; None while it is empty. Raises ValueError if damaged, and SetupError if not ours."""
     data = {name: base64.b64decode(value or "") for name, value in (secret.get("data") or {}).items()}
     if not any(data.values()):
         return None
@@ -148,7 +148,7 @@ def secret_data(stored: Stored) -> dict[str, str]:
 
 
 def split_bundle(bundle: bytes) -> list[bytes]:
-    """Each certificate, in the one spelling that makes them comparable. What is not one is left out."""
+    """Split PEM into certificates, each in one spelling so that they compare. Anything else is left out."""
     found = []
     for block in _PEM_CERTIFICATE.findall(bundle):
         try:

@@ -21,7 +21,7 @@ class Refusal(SetupError):
 
 
 class Part(msgspec.Struct, rename="camel", gc=False):
-    """As in Kubernetes, a null stands for an absent list or mapping."""
+    """The base of a pod's parts. As in Kubernetes, a null stands for an absent list or mapping."""
 
 
 class Resources(Part):
@@ -75,7 +75,7 @@ class Pod(Part):
     spec: Spec | None = None
 
     def containers(self) -> list[tuple[str, Container, Resources]]:
-        """Those that state resources, in the order in which they start, each with its path for a patch."""
+        """List the containers that state resources, in starting order, each with its path for a patch."""
         if self.spec is None:
             return []
         groups = (("initContainers", self.spec.init_containers), ("containers", self.spec.containers))

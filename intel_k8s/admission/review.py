@@ -94,7 +94,7 @@ def answer(body: bytes, mutate: Mutation) -> Answer:
 
 
 def _decode(body: bytes) -> tuple[str, _Request | None, str]:
-    """The version, the request, and what is wrong with its pod."""
+    """Decode a review into its version, its request, and what is wrong with its pod."""
     if len(body) > MAX_VALUES and sum(map(body.count, (b",", b"[", b"{"))) > MAX_VALUES:
         raise ValueError(f"it has more than {MAX_VALUES} values")
     try:
@@ -106,7 +106,7 @@ def _decode(body: bytes) -> tuple[str, _Request | None, str]:
 
 
 def _deny(version: str, uid: str, outcome: Outcome, reason: str, fix: str = "") -> Answer:
-    """kubectl shows a warning above the error, which leaves the error in the original's words."""
+    """Build a refusal. The fix goes in a warning, which leaves the error in the original's words."""
     reason, warnings = reason[:MAX_MESSAGE], [fix[:MAX_MESSAGE]] if fix else None
     response = _Response(uid, False, status={"message": reason}, warnings=warnings)
     return Answer(_reply(version, response), outcome, reason)

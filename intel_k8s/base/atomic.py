@@ -7,7 +7,7 @@ from intel_k8s.base.errors import SetupError
 
 
 def write_whole(path: str | os.PathLike[str], content: bytes, mode: int = 0o666) -> None:
-    """The umask applies to `mode`. Raises OSError."""
+    """Replace a file in one step. The umask applies to `mode`. Raises OSError."""
     unfinished = f"{path}.{os.urandom(4).hex()}.part"
     try:
         with open(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
@@ -19,7 +19,7 @@ def write_whole(path: str | os.PathLike[str], content: bytes, mode: int = 0o666)
 
 
 def save(path: str, content: bytes, mode: int = 0o666) -> None:
-    """For a file that the user has named. Raises SetupError."""
+    """Replace a file that the user has named, in one step. Raises SetupError."""
     try:
         write_whole(path, content, mode)
     except OSError as error:

@@ -74,7 +74,7 @@ def as_read(value: Any) -> Any:
 
 
 def read_documents(path: str | os.PathLike[str], *, keep_spelling: bool = False) -> list[Any]:
-    """See `parse_documents`. The path `-` is standard input."""
+    """Read a file as `parse_documents` does. The path `-` is standard input."""
     name = os.fspath(path)
     try:
         if name == "-":
@@ -91,7 +91,7 @@ def read_documents(path: str | os.PathLike[str], *, keep_spelling: bool = False)
 
 
 def parse_documents(content: str | bytes, source: str, *, keep_spelling: bool = False) -> list[Any]:
-    """The documents that are not empty, with each `kind: List` replaced by its items.
+    """Parse YAML or JSON into the documents that are not empty. A `kind: List` gives its items.
 
     With `keep_spelling`, every number and boolean stays text, as `Unquoted`. Keys are always text as written.
     """
@@ -246,7 +246,7 @@ class _Reader:
 
 
 def _json_stream(text: str, source: str, keep_spelling: bool) -> list[Any]:
-    """JSON that is not YAML: objects one after another, or escaped surrogate pairs. Otherwise empty."""
+    """Parse JSON that is not YAML: objects one after another, or escaped surrogate pairs. Else empty."""
 
     def read(value: Any, depth: int) -> Any:
         if depth > MAX_DEPTH or isinstance(value, float):  # NaN or Infinity; other numbers are still text
@@ -310,5 +310,5 @@ _Dumper.add_multi_representer(dict, _Dumper.represent_dict)
 
 
 def dump_documents(objects: Iterable[Any]) -> str:
-    """YAML that Kubernetes and `parse_documents` both read back as the same data."""
+    """Write YAML that Kubernetes and `parse_documents` both read back as the same data."""
     return yaml.dump_all(objects, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize)

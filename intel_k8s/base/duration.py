@@ -10,7 +10,7 @@ _DURATION = re.compile(rf"[+-]?(?:0|(?:{_PART})+)")
 
 
 def parse_duration(text: str) -> float:
-    """Seconds. Raises ValueError."""
+    """Turn one of Go's durations into seconds. Raises ValueError."""
     if not _DURATION.fullmatch(text):
         raise ValueError(f"{text!r} is not a duration with a unit, such as 500ms, 60s or 1h30m")
     seconds = sum((float(number) * _UNITS[unit] for number, unit in re.findall(_PART, text)), 0.0)

@@ -24,12 +24,12 @@ def _name_problem(text: str) -> str | None:
 
 
 def dns_label_problem(text: str) -> str | None:
-    """For namespaces and Services. The reason reads on from its subject: `f"the name {problem}"`."""
+    """Check a namespace's or Service's name. The reason reads on from its subject: "the name …"."""
     return _problem(text, _DNS_LABEL, 63, "lower-case letters, digits and '-'")
 
 
 def dns_subdomain_problem(text: str) -> str | None:
-    """For nodes and most other objects."""
+    """Check the name of a node, or of most other objects."""
     return _problem(text, _DNS_SUBDOMAIN, 253, "lower-case letters, digits, '-' and '.'")
 
 
@@ -38,7 +38,7 @@ def label_value_problem(text: str) -> str | None:
 
 
 def qualified_name_problem(text: str) -> str | None:
-    """For the keys of labels, annotations, taints and resources: `name` or `prefix/name`."""
+    """Check the key of a label, annotation, taint or resource: `name` or `prefix/name`."""
     prefix, slash, name = text.rpartition("/")
     if not slash:
         return _name_problem(name)
@@ -52,7 +52,7 @@ def qualified_name_problem(text: str) -> str | None:
 
 
 def label_problem(key: str, value: str) -> str | None:
-    """A whole clause, such as "the value is longer than 63 characters"."""
+    """Check a label. The reason is a whole clause, such as "the name is empty"."""
     if problem := qualified_name_problem(key):
         return f"the name {problem}"
     if problem := label_value_problem(value):

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 
 def load_key_pair(context: ssl.SSLContext, chain: bytes, key: bytes) -> None:
-    """Raises SSLError."""
+    """Make a context present this certificate and key. Raises SSLError."""
     with _as_file(chain) as chain_path, _as_file(key) as key_path:
         context.load_cert_chain(chain_path, key_path, password=b"")  # or OpenSSL would ask on the terminal
 
 
 @contextlib.contextmanager
 def _as_file(content: bytes) -> Iterator[str]:
-    """On Linux it is on no disk. The cluster tools also run where Python has no memfd_create."""
+    """Give bytes a path. On Linux they touch no disk; the tools also run where there is no memfd."""
     if hasattr(os, "memfd_create"):
         with open(os.memfd_create("pem"), "wb", buffering=0) as file:
             file.write(content)

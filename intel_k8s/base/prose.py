@@ -38,7 +38,8 @@ def explained(error: BaseException) -> str:
     if isinstance(error, TimeoutError):
         return "timed out"
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        reason = re.sub(r"^\[[\w: ]+\] | \(_ssl\.c:\d+\)$", "", error.strerror)  # without ssl's own codes
+        return f"{error.filename}: {reason}" if error.filename else reason
     if isinstance(error, KeyError) and error.args:
         return f"{shown(error.args[0])} is missing"
     return " ".join(str(error).split()) or type(error).__name__

@@ -26,7 +26,7 @@ COMMON_FIELDS = frozenset(
 
 
 def variable_prefix(command: str) -> str:
-    """The double underscore keeps clear of the variables that Services inject."""
+    """Return how a command's variables start. The double underscore avoids those that Services inject."""
     return f"{VARIABLE_PREFIX}{command.upper().replace('-', '_').replace(' ', '_')}__"
 
 
@@ -38,7 +38,7 @@ def _split_commas(value: Any) -> Any:
 
 
 def split_address(address: str) -> tuple[str | None, int]:
-    """`:8080` or `8080` is every interface."""
+    """Split an address into host and port. The host of `:8080` or `8080` is None: every interface."""
     match = re.fullmatch(r"(?:(?:\[(.+)\]|([^:]*)):)?([0-9]{1,5})", address)
     if match is None or int(match[3]) > 65535:
         raise ValueError("expected an address such as :8080 or 127.0.0.1:8080, or 0 for none")
@@ -91,7 +91,7 @@ KLOG_FLAGS: Mapping[str, Ignored] = {
 
 
 class Settings(BaseModel):
-    """A field is a flag. Its description is its help; one without a description is hidden."""
+    """A command's flags, one to a field. A field's description is its help; without one it is hidden."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True, defer_build=True)
 
@@ -104,7 +104,7 @@ class Settings(BaseModel):
     log_format: Literal["text", "json"] = Field("text", description="the form of log lines")
 
     def idle_flag(self, given: Collection[str]) -> str:
-        """Why one of these flags would do nothing. A variable may: many commands share an environment."""
+        """Say why one of these flags would do nothing. A variable may: many commands share an environment."""
         return ""
 
 

@@ -51,7 +51,7 @@ def suggestion(word: str, known: Iterable[str], template: str = "did you mean {}
 def parse(
     classes: Mapping[str, type[Settings]], words: Sequence[str], defaults: Mapping[str, str]
 ) -> dict[str, Settings]:
-    """Settings for each command. Flags win over variables, and variables over `defaults`."""
+    """Build each command's settings. Flags win over variables, and variables over `defaults`."""
     help_hint = "see `intel-k8s {} --help`".format(next(iter(classes)) if len(classes) == 1 else "ROLE")
     given, arguments = _read_flags(classes, words, help_hint)
     settings = {}

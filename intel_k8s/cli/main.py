@@ -55,7 +55,7 @@ def dispatch(program: str, words: Sequence[str]) -> int:
 
 
 def _tool_first(words: Sequence[str]) -> Sequence[str]:
-    """As with kubectl, flags that take a value may stand before a tool's name or inside it."""
+    """Move a tool's name to the front: as with kubectl, flags may stand before it or inside it."""
     name: list[str] = []
     flags: list[str] = []
     remaining = iter(words)

@@ -92,7 +92,7 @@ class Client:
         fields: str = "",
         metadata_only: bool = False,
     ) -> list[Shape]:
-        """With no namespace, from all. Objects get the `apiVersion` and `kind` that lists leave out."""
+        """List a kind, in all namespaces if none is given. Items get their `apiVersion` and `kind`."""
         identity = {"apiVersion": kind.api_version, "kind": kind.name}
         selectors = {"labelSelector": labels, "fieldSelector": fields}
         accept = f"{METADATA_ONLY.format('List')},{JSON}" if metadata_only else JSON
@@ -102,7 +102,7 @@ class Client:
     async def pages(
         self, path: str, params: Mapping[str, str], *, size: int = 200, accept: str = JSON
     ) -> AsyncIterator[Page]:
-        """The next page is asked for at once, so the server builds it while the caller reads this one."""
+        """Yield a list's pages. The server builds the next one while the caller reads this one."""
 
         async def fetch(following: str) -> Page:
             query = {**params, "limit": str(size), "continue": following}
@@ -126,7 +126,7 @@ class Client:
         return _decode(await self.request("POST", path, manifest))
 
     async def replace(self, manifest: Manifest) -> Object:
-        """Raises Conflict if the object has changed since the manifest's `resourceVersion`."""
+        """Overwrite an object. Raises Conflict if it has changed since the manifest's `resourceVersion`."""
         return _decode(await self.request("PUT", _path_of(manifest), manifest))
 
     async def apply(self, manifest: Manifest, *, dry_run: bool = False) -> Object:
@@ -138,13 +138,13 @@ class Client:
     async def patch(
         self, kind: Kind, name: str, patch: Any, namespace: str = "", subresource: str = ""
     ) -> Object:
-        """A dict is a merge patch and a list is a JSON patch."""
+        """Patch an object: a dict is a merge patch, and a list is a JSON patch."""
         path = kind.path(namespace, name, subresource)
         content_type = JSON_PATCH if isinstance(patch, list) else MERGE_PATCH
         return _decode(await self.request("PATCH", path, patch, content_type=content_type))
 
     async def delete(self, kind: Kind, name: str, namespace: str = "", options: Object | None = None) -> bool:
-        """False if it was already gone. `options` are DeleteOptions, such as `preconditions`."""
+        """Delete an object; False if it was gone. `options` are DeleteOptions, such as `preconditions`."""
         try:
             await self.request("DELETE", kind.path(namespace, name), options)
         except NotFound:
@@ -152,7 +152,7 @@ class Client:
         return True
 
     async def request(self, method: str, path: str, body: Any = None, **options: Any) -> bytes:
-        """The answer's body. Takes the options of `stream`, and raises ApiError."""
+        """Make a request and return the answer's body. Takes the options of `stream`. Raises ApiError."""
         async with self.stream(method, path, body, **options) as response:
             return await response.read()
 
@@ -168,7 +168,7 @@ class Client:
         accept: str = JSON,
         silence: float = SILENCE_SECONDS,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """A successful response, to be read. Empty parameters are left out."""
+        """Make a request and yield the successful response unread. Empty parameters are left out."""
         options = {
             "params": {name: value for name, value in (params or {}).items() if value},
             "data": None if body is None else msgspec.json.encode(body),
@@ -180,7 +180,8 @@ class Client:
                 yield response
         except aiohttp.ClientConnectorCertificateError as error:
             raise ApiError(
-                f"cannot trust the API server at {self._credentials.server}: {error.certificate_error}",
+                f"cannot trust the API server at {self._credentials.server}: "
+                + explained(error.certificate_error),
                 fix="check that the kubeconfig's certificate authority and server belong to the same cluster",
             ) from error
         except (aiohttp.ClientError, OSError) as error:
@@ -267,7 +268,7 @@ async def unless_forbidden(request: Awaitable[T], problems: ProblemLog, conseque
 
 
 def _why_no_answer(error: Exception) -> str:
-    """aiohttp's own words hold the URL and an address in memory, so one outage would read as many."""
+    """Name a connection's fault without aiohttp's URL and address, so that one outage reads as one."""
     if isinstance(error, aiohttp.ClientConnectorError):
         error = error.os_error
         if error.errno and not isinstance(error, ssl.SSLError | socket.gaierror):

@@ -14,7 +14,6 @@ from intel_k8s.base.documents import as_read, as_text, read_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import suggestion
 from intel_k8s.base.prose import shown
-from intel_k8s.kube.exec_plugin import log_in
 
 _EXEC_EXTENSION = "client.authentication.k8s.io/exec"
 
@@ -89,6 +88,8 @@ async def read_context(files: list[str], name: str, renew: bool) -> Context | No
     if user.fields.get("auth-provider"):
         authorization = await _ask_provider(files, name)
     elif (plugin := user.fields.get("exec")) and not (authorization or certificate):
+        from intel_k8s.kube.exec_plugin import log_in
+
         login = await log_in(plugin, user.folder, _cluster_info(cluster), renew)
         authorization = f"Bearer {login.token.strip()}" if login.token else None
         certificate, key = login.client_certificate_data.encode(), login.client_key_data.encode()

@@ -72,7 +72,7 @@ def metadata_patch(node: Node, labels: Wanted, annotations: Wanted | None = None
 
 
 async def get_node(client: Client, name: str) -> Node:
-    """Raises NotFound."""
+    """Fetch a Node. Raises NotFound."""
     return decode_node(await client.request("GET", NODE.path(name=name)))
 
 

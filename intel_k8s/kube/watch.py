@@ -54,7 +54,7 @@ _decode_event = msgspec.json.Decoder(_Event).decode
 
 
 def whole_object(raw: msgspec.Raw) -> Object:
-    """A `decode` for kinds whose objects are few."""
+    """Decode all of an object but its managedFields, for an Informer of a kind whose objects are few."""
     found: Object = msgspec.json.decode(raw)
     found["metadata"].pop("managedFields", None)
     return found
@@ -225,7 +225,7 @@ class Informer(Generic[T]):
 
 
 async def _lines(stream: aiohttp.StreamReader) -> AsyncIterator[bytes]:
-    """aiohttp's own line reader refuses the long lines that large objects make."""
+    """Yield a watch's lines. aiohttp's own reader refuses the long ones that large objects make."""
     unfinished: list[bytes] = []
     async for chunk in stream.iter_any():
         *ends, rest = chunk.split(b"\n")

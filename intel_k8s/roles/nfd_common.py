@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from pydantic import Field, field_validator, model_validator
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import explained
 from intel_k8s.base.settings import CommaList, Port
 from intel_k8s.kube.settings import NamespaceSettings
 from intel_k8s.nfd.protocol import TlsFiles
@@ -77,7 +78,7 @@ class NfdSettings(NamespaceSettings, RoleSettings):
             context.load_cert_chain(self.cert_file, self.key_file, password=b"")
         except OSError as error:
             raise SetupError(
-                f"cannot use {self.ca_file}, {self.cert_file} and {self.key_file}: {error}",
+                f"cannot use {self.ca_file}, {self.cert_file} and {self.key_file}: {explained(error)}",
                 fix="give PEM files: the authority, our certificate, and that certificate's unencrypted key",
             ) from error
 

@@ -18,7 +18,7 @@ def notify(state: str) -> None:
 
 
 async def feed_watchdog() -> None:
-    """It runs on the roles' event loop, so a loop that is stuck gets the process restarted."""
+    """Tell systemd that we are alive. It runs on the roles' loop, so a stuck one gets us restarted."""
     microseconds = os.environ.get("WATCHDOG_USEC", "")
     while microseconds.isdecimal() and int(microseconds):
         notify("WATCHDOG=1")

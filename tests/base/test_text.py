@@ -1,3 +1,5 @@
+import ssl
+
 import pytest
 
 from intel_k8s.base.prose import explained, shown
@@ -32,6 +34,10 @@ def test_values_are_shown_as_users_type_them(value, expected):
     ("error", "expected"),
     [
         (PermissionError(13, "Permission denied", "/dev/dri"), "/dev/dri: Permission denied"),
+        (
+            ssl.SSLError(1, "[SSL: BAD_CERT] certificate verify failed (_ssl.c:1006)"),
+            "certificate verify failed",
+        ),
         (KeyError("spec"), "'spec' is missing"),
         (TimeoutError(), "timed out"),
         (ExceptionGroup("tasks", [ValueError("two\nlines")]), "two lines"),

@@ -140,6 +140,12 @@ async def test_which_of_several_credentials_counts(api, tmp_path):
     assert not (tmp_path / "bin/calls").exists()
 
 
+async def test_an_identity_providers_token_that_still_holds(api, tmp_path):
+    config = {"id-token": api.token("default", "oidc"), "client-id": "a", "idp-issuer-url": api.url}
+    user = {"auth-provider": {"name": "oidc", "config": config}}
+    assert await agreed_name(kubeconfig=write(tmp_path / "config", trusted(api), user)) == "oidc"
+
+
 @pytest.mark.parametrize("provide", [True, False])
 async def test_a_plugin_beside_the_file_is_told_the_same(api, tmp_path, provide):
     extension = {

@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple, TypeVar
 import msgspec
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import explained
 from intel_k8s.devices.fpga.names import AFU_VARIABLE, REGION_VARIABLE, canonical_id
 from intel_k8s.devices.fpga.ports import ALLOCATED_VARIABLE
 
@@ -68,7 +69,9 @@ def read_container(state: BinaryIO) -> Container:
         with open(path, "rb") as file:
             config = _decode(file, _Config, path)
     except (OSError, ValueError) as error:
-        raise SetupError(f"cannot read the container's bundle: {error}", fix=_ONLY_AS_A_HOOK) from error
+        raise SetupError(
+            f"cannot read the container's bundle: {explained(error)}", fix=_ONLY_AS_A_HOOK
+        ) from error
 
     wishes, allocated = _wishes(config.process.env or []), _allocated(config)
     paths = {device.path for device in config.linux.devices or ()}

@@ -69,7 +69,7 @@ class Settings(NamespaceSettings, RoleSettings):
         return self
 
     def check(self) -> None:
-        """The start-up errors of the 2018 webhook, in its words and order and with its exit code."""
+        """Raise the start-up errors of the 2018 webhook, in its words and order and with its exit code."""
         certificate, key = self.tls_cert_file, self.tls_private_key_file
         if not self.self_signed:
             if not certificate:
