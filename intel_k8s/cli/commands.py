@@ -50,6 +50,7 @@ TOOLS = {
     "doctor cluster": Command("cli.doctor_cluster", "check our components, the certificate and the rules"),
     "manifests": Command("cli.manifests", "print the Kubernetes objects of an install"),
     "install": Command("cli.install", "install or upgrade in a cluster, and wait until it works"),
+    "values": Command("cli.values", "print the values that describe our install, or NFD and Intel's plugins"),
     "status": Command("cli.status", "show our components, and what each node offers"),
     "uninstall": Command("cli.uninstall", "remove us from a cluster; nodes keep their labels"),
     "rules check": Command("cli.rules_check", "find mistakes in rule files"),

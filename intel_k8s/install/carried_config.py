@@ -1,56 +1,62 @@
-"""Carrying NFD's config files and flags over to our worker and master."""
+"""Turning NFD's config files, flags, pod settings and OpenShift's rules into values."""
 
 import posixpath
 import re
+from collections import Counter
+from typing import Any
 
-from intel_k8s.base.settings import variable_prefix
-from intel_k8s.install.changes import Changes
+from intel_k8s.base.documents import dump_documents, parse_documents
+from intel_k8s.base.errors import SetupError, UsageError
+from intel_k8s.base.settings import KLOG_FLAGS, variable_prefix
+from intel_k8s.install.carried import Carried, own_variables, pod_values, united
+from intel_k8s.install.changes import list_if_served, title
+from intel_k8s.install.inventory import is_ours
 from intel_k8s.install.predecessors import Program
-from intel_k8s.kube.kinds import CONFIG_MAP, Object
-from intel_k8s.kube.objects import (
-    data_of,
-)
-from intel_k8s.manifests import pods, workloads
-from intel_k8s.manifests.rbac import manifest
-from intel_k8s.manifests.values import Values
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.kinds import CONFIG_MAP, SECRET, Kind, Object
+from intel_k8s.kube.objects import CustomResource, data_of
+from intel_k8s.manifests import workloads
+from intel_k8s.manifests.values import parse
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
 from intel_k8s.nfd.config import CONFIG_DIR
 
-COMPONENT = "carried-config"
+_OPENSHIFT_RULE: Kind[CustomResource] = Kind("nfd.openshift.io/v1alpha1", NODE_FEATURE_RULE.name)
 
-# The flags that decide what a node gets. The others are about ports, transport and logs.
-_COMMON_FLAGS = "options label_whitelist feature_gates"
+# The flags that decide what a node gets, and when.
+_COMMON_FLAGS = "options label_whitelist feature_gates no_publish"
 _FLAGS = {
     "nfd-worker": "sources label_sources feature_sources sleep_interval no_publish_features",
-    "nfd-master": "extra_label_ns deny_label_ns resource_labels enable_taints",
+    "nfd-master": "extra_label_ns deny_label_ns resource_labels enable_taints resync_period",
 }
-_FILES = {
-    "nfd-worker": (workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY),
-    "nfd-master": (workloads.MASTER_CONFIG, workloads.MASTER_CONFIG_KEY),
+# Those about ports, transport, logs, pace and owners, which an install decides for itself.
+_PLUMBING = (
+    "config instance kubeconfig port metrics grpc_health server server_name_override ca_file cert_file "
+    "key_file verify_node_name enable_nodefeature_api enable_leader_election crd_controller v host_prefix "
+    "featurerules_controller nfd_api_parallelism informer_page_size list_size owner_refs no_owner_refs "
+    "metrics_bind_address legacy"
+)
+# By job: the value for its pods, the value for its config, and that file's name.
+_VALUES = {
+    "nfd-worker": ("node", "workerConfig", workloads.WORKER_CONFIG_KEY),
+    "nfd-master": ("controller", "masterConfig", workloads.MASTER_CONFIG_KEY),
 }
+_HOST_FOLDERS = (f"{CONFIG_DIR}/features.d", f"{CONFIG_DIR}/source.d")
+_CUSTOM_FOLDER = f"{CONFIG_DIR}/custom.d"
 _LAST_WITH_OLD_LABELS = (0, 14)
 
 
-async def carry_config(changes: Changes, programs: list[Program], choices: Values) -> None:
-    wanted: dict[str, dict[str, str]] = {}  # by ConfigMap
-    for job, (config_map, key) in _FILES.items():
-        program = next((each for each in programs if each.job == job), None)
-        if program is None:
-            continue
-        await store_variables(changes, job, carried_flags(program), choices.namespace)
-        files = await _mounted_files(changes, program)
-        path = posixpath.normpath(program.flags().get("config") or f"{CONFIG_DIR}/{key}")
-        if path in files and not (job == "nfd-worker" and "worker_config" in choices.model_fields_set):
-            wanted[config_map] = {key: files[path]}
-        if job == "nfd-worker":
-            folder = f"{CONFIG_DIR}/custom.d/"
-            wanted[workloads.CUSTOM_RULES] = {
-                name.removeprefix(folder).replace("/", "-"): text
-                for name, text in files.items()
-                if name.startswith(folder)
-            }
-    for name, data in wanted.items():
-        if data:
-            await _store(changes, manifest(CONFIG_MAP, name, choices.namespace, data=data))
+async def carry_nfd(client: Client, programs: list[Program], carried: Carried) -> None:
+    for job in _VALUES:
+        theirs = [each for each in programs if each.job == job]
+        values = [await _values_of(client, each, carried) for each in theirs]
+        for program, other in zip(theirs[1:], values[1:], strict=True):
+            if other != values[0]:
+                what = f"its settings differ from those of {title(theirs[0].workload)}, and we run one {job}"
+                carried.cannot(program, what, "make them the same, or remove one")
+        if values:
+            carried.add(**values[0])
+    if any(each.job == "nfd-master" for each in programs):
+        await _carry_openshift_rules(client, carried)
 
 
 def carried_flags(program: Program) -> dict[str, str]:
@@ -66,35 +72,88 @@ def carried_flags(program: Program) -> dict[str, str]:
     return {name: value for name, value in values.items() if value}
 
 
-async def store_variables(changes: Changes, role: str, values: dict[str, str], namespace: str) -> None:
-    """Give a role these settings in all our pods."""
-    if data := {variable_prefix(role) + name.upper(): value for name, value in values.items()}:
-        await _store(changes, manifest(CONFIG_MAP, workloads.VARIABLES, namespace, data=data))
+def as_variables(role: str, settings: dict[str, str]) -> list[Object]:
+    """Write a role's settings as `extraEnv`. Unlike flags, they do no harm in a pod without that role."""
+    return [{"name": variable_prefix(role) + name.upper(), "value": text} for name, text in settings.items()]
 
 
-async def _mounted_files(changes: Changes, program: Program) -> dict[str, str]:
-    """The text of each file that ConfigMaps give a container, by path."""
-    volumes = program.workload["spec"]["template"]["spec"].get("volumes") or ()
-    sources = {volume["name"]: volume["configMap"] for volume in volumes if "configMap" in volume}
+async def _values_of(client: Client, program: Program, carried: Carried) -> Object:
+    pods, config, _ = _VALUES[program.job]
+    known = f"{_COMMON_FLAGS} {_FLAGS[program.job]} {_PLUMBING}".split()
+    for name in program.flags():
+        if name not in known and (flag := name.replace("_", "-")) not in KLOG_FLAGS:
+            carried.cannot(program, f"an install has no place for its flag -{flag}", "remove the flag")
+    variables = own_variables(program)
+    for source in (each.get("valueFrom", {}) for each in variables):
+        for key, kind in (("secretKeyRef", SECRET), ("configMapKeyRef", CONFIG_MAP)):
+            carried.needed += [(kind.name, program.namespace, source[key]["name"])] if key in source else []
+    if program.container.get("envFrom"):
+        carried.cannot(program, "it takes variables from envFrom", "state them in env")
+    variables += as_variables(program.job, carried_flags(program))
+    found = {
+        pods: pod_values(program) | ({"extraEnv": variables} if variables else {}),
+        config: await _config_text(client, program, carried),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+async def _config_text(client: Client, program: Program, carried: Carried) -> str:
+    """Return the config file with the rules of custom.d in it. One that sets nothing is empty."""
+    path = posixpath.normpath(program.flags().get("config") or f"{CONFIG_DIR}/{_VALUES[program.job][2]}")
+    files = await _mounted_files(client, program, path, carried)
+    text = files.get(path, "")
+    try:
+        config: Any = next(iter(parse_documents(text, path)), {})
+        custom = [
+            rules
+            for name in sorted(files)
+            if name.startswith(f"{_CUSTOM_FOLDER}/")
+            for rules in parse_documents(files[name], name)
+        ]
+    except SetupError as error:
+        carried.cannot(program, error.cause, error.fix)
+        return ""
+    if not isinstance(config, dict) or not all(isinstance(each, list) for each in custom):
+        carried.cannot(program, "its config is no mapping, or a file of custom.d no list", "mend that file")
+        return ""
+    for rules in custom:
+        config = united(config, {"sources": {"custom": rules}})
+    return dump_documents([config]) if custom else text if config else ""
+
+
+async def _mounted_files(client: Client, program: Program, config: str, carried: Carried) -> dict[str, str]:
+    """Return the text of each file that ConfigMaps give a container, by path."""
+    volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
     files = {}
-    for mount in program.container.get("volumeMounts") or ():
-        if not (source := sources.get(mount["name"])):
-            continue
-        data = data_of(await changes.client.get(CONFIG_MAP, source["name"], program.namespace))
-        names = {item["path"]: item["key"] for item in source.get("items") or ()} or {
-            key: key for key in data
-        }
-        for name, key in names.items():
-            below = posixpath.relpath(name, mount.get("subPath") or ".")
-            if key in data and not below.startswith(".."):
-                files[posixpath.normpath(posixpath.join(mount["mountPath"], below))] = data[key]
+    for mount in program.container.get("volumeMounts", ()):
+        volume, place = volumes[mount["name"]], posixpath.normpath(mount["mountPath"])
+        if place.startswith(_HOST_FOLDERS):
+            if posixpath.normpath(volume.get("hostPath", {}).get("path", "")) != place:
+                carried.cannot(program, f"its {place} is not the node's own", "move those files there")
+        elif source := volume.get("configMap"):
+            data = data_of(await client.get(CONFIG_MAP, source["name"], program.namespace))
+            keys = {item["path"]: item["key"] for item in source.get("items", ())}
+            for name, key in (keys or {key: key for key in data}).items():
+                below = posixpath.relpath(name, mount.get("subPath") or ".")
+                if key in data and not below.startswith(".."):
+                    files[posixpath.normpath(posixpath.join(place, below))] = data[key]
+        elif f"{config}/".startswith(f"{place}/") or place.startswith(_CUSTOM_FOLDER):
+            carried.cannot(program, f"its config in {place} is in no ConfigMap", "move it to one")
     return files
 
 
-async def _store(changes: Changes, config_map: Object) -> None:
-    live = await changes.live(config_map)
-    if live is None:
-        config_map["metadata"]["labels"] = pods.labels(COMPONENT)
-        await changes.apply(config_map)
-    elif not config_map["data"].items() <= (data := live.get("data") or {}).items():
-        await changes.replace(live | {"data": data | config_map["data"]}, ": now has their settings")
+async def _carry_openshift_rules(client: Client, carried: Carried) -> None:
+    """Carry the rules in OpenShift's group. They are namespaced, so a name may need its namespace."""
+    theirs = await list_if_served(client, _OPENSHIFT_RULE)
+    usual = [each for each in await list_if_served(client, NODE_FEATURE_RULE) if not is_ours(each)]
+    uses = Counter(each["metadata"]["name"] for each in (*theirs, *usual))
+    for found in theirs:
+        name = found["metadata"]["name"]
+        name += f".{found['metadata'].get('namespace', 'openshift')}" if uses[name] > 1 else ""
+        rules = {name: found.get("spec", {}).get("rules", [])}
+        try:
+            parse({"rules": rules}, f"{title(found)} of {_OPENSHIFT_RULE.group}")
+        except UsageError as error:
+            carried.obstacles.append(f"{error.cause}; correct the rule, or delete it")
+        else:
+            carried.add(rules=rules)

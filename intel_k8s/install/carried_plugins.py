@@ -1,98 +1,222 @@
-"""Carrying the flags of Intel's plugins over to ours, so that a take-over changes no node's capacity."""
+"""Turning Intel's plugins into pools, so that a take-over changes no node's capacity."""
 
+import itertools
+import posixpath
 from typing import Any
 
 from pydantic import ValidationError
 
-from intel_k8s.base.settings import Refused
+from intel_k8s.base.settings import KLOG_FLAGS, Refused
 from intel_k8s.devices.families import FAMILIES, settings_field
-from intel_k8s.install.carried_config import store_variables
-from intel_k8s.install.changes import Changes, title
-from intel_k8s.install.inventory import is_ours
+from intel_k8s.install.carried import Carried, own_variables, pod_values
+from intel_k8s.install.carried_config import as_variables
+from intel_k8s.install.changes import list_if_served
+from intel_k8s.install.inventory import is_ours, plugin_family
 from intel_k8s.install.predecessors import Program
-from intel_k8s.kube.errors import ApiError
-from intel_k8s.kube.kinds import Object
-from intel_k8s.manifests import plugins
-from intel_k8s.manifests.plugins import PLUGINS, PluginKind
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.kinds import CONFIG_MAP, Object
+from intel_k8s.kube.objects import Container, CustomResource
+from intel_k8s.kubelet import PLUGIN_DIR
+from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME, PluginKind
+from intel_k8s.manifests.plugins_daemonset import image_name
 from intel_k8s.manifests.values import Values
 
-_INVALID = 422
+_ANY_NODE = {"kubernetes.io/os": "linux"}
+_ANY_INTEL_NODE = _ANY_NODE | {"kubernetes.io/arch": "amd64"}
+_PLUMBING = ("v", "host_prefix", "metrics_bind_address")
+_MOST_SELECTORS = 20  # into which one node affinity may unfold
 
 
-async def carry_plugin_flags(changes: Changes, programs: list[Program], choices: Values) -> None:
-    """`programs` are about to be stopped. Our plugin resources must be there already."""
-    for family in choices.families:
+async def carry_plugins(client: Client, programs: list[Program], intent: Values, carried: Carried) -> None:
+    """Serve the families that they serve, on the same nodes, with the same options."""
+    if intent.main_part == "epc-register":
+        _carry_to_one_pod([each for each in programs if each.job == "sgx-plugin"], carried)
+        return
+    has_operator = any(each.job == "operator" or plugin_family(each.workload) for each in programs)
+    for family, plugin in PLUGINS.items():
         theirs = [each for each in programs if each.job == f"{family}-plugin"]
-        if not theirs:
-            continue
-        first = theirs[0]
-        options, left = _read_options(family, first)
-        if family == "fpga" and (choices.main_part == "agent" or "fpga_mode" in choices.model_fields_set):
-            left += ["-mode, which --fpga-mode decides"] if options.pop("mode", None) else []
-        if choices.main_part == "default":
-            left += await _to_resource(changes, PLUGINS[family], options, first, choices)
-        else:
-            values = {settings_field(FAMILIES[family], name): _text(value) for name, value in options.items()}
-            await store_variables(changes, "device-plugin", values, choices.namespace)
-        if left:
-            changes.report("dropped", f"of {title(first.workload)}: {'; '.join(left)}")
-        for other in theirs[1:]:
-            if _read_options(family, other)[0] != _read_options(family, first)[0]:
-                changes.report("dropped", f"of {title(other.workload)}: its flags, for those of the other")
+        pools: dict[str, Object] = {}
+        for program in (each for each in theirs if not plugin_family(each.workload)):
+            for number, spec in enumerate(_specs(plugin, program, intent, carried), 1):
+                name = program.workload["metadata"]["name"] + (f"-{number}" if number > 1 else "")
+                pools[f"{name}.{program.namespace}" if name in pools else name] = spec
+        resources = await users_resources(client, plugin) if has_operator else []
+        for resource in resources:
+            _carry_resource(plugin, resource, theirs, intent, carried)
+        if len(pools) == 1 and not resources and _is_everywhere(plugin, *pools.values()):
+            carried.add(devices=[family], plugins={family: dict.fromkeys([SAMPLE_NAME], *pools.values())})
+        elif pools or resources:  # the nodes that no pool selects stay without
+            carried.add(devices=[], **({"plugins": {family: pools}} if pools else {}))
 
 
-def _read_options(family: str, program: Program) -> tuple[dict[str, Any], list[str]]:
-    """The options that differ from the plugin's defaults, and the flags that ours would stop at."""
-    model, left = FAMILIES[family].options, []
+async def users_resources(client: Client, plugin: PluginKind) -> list[CustomResource]:
+    return [each for each in await list_if_served(client, plugin.kind) if not is_ours(each)]
+
+
+def _is_everywhere(plugin: PluginKind, spec: Object) -> bool:
+    return bool(spec["nodeSelector"].items() <= (_ANY_INTEL_NODE | plugin.node_selector).items())
+
+
+def _carry_resource(
+    plugin: PluginKind, resource: CustomResource, programs: list[Program], intent: Values, carried: Carried
+) -> None:
+    """Keep a resource of Intel's operator, with the changes that make our plugin serve it as theirs did."""
+    spec = resource.get("spec", {})
+    patch: Object = {}
+    unsupported = FAMILIES[plugin.family].options.unsupported
+    needs_theirs = any(
+        spec.get(each.field) and isinstance(unsupported.get(each.flag.strip("-=")), Refused)
+        for each in plugin.options
+    )
+    if image_name(spec.get("image", "")) == plugin.app and not needs_theirs:
+        patch["image"] = None
+    if spec.get("initImage"):
+        patch |= _init_fields(plugin, spec["initImage"])
+    if (
+        intent.main_part == "agent"
+    ):  # its flags would fill the gaps, and their defaults are not the operator's
+        patch |= {each.field: each.unset for each in plugin.options if each.unset and each.field not in spec}
+        if spec.get("tolerations"):
+            carried.add(node={"tolerations": spec["tolerations"]})
+    if patch := {name: value for name, value in patch.items() if spec.get(name) != value}:
+        identity = {"apiVersion": resource["apiVersion"], "kind": resource["kind"]}
+        carried.patches.append(identity | {"metadata": {"name": resource["metadata"]["name"]}, "spec": patch})
+    if config := spec.get("provisioningConfig"):
+        carried.needed += [(CONFIG_MAP.name, each.namespace, config) for each in programs[:1]]
+
+
+def _init_fields(plugin: PluginKind, image: str) -> dict[str, Any]:
+    """Return the fields of a resource that do the work of an init image. None removes a field."""
+    built_in = plugin.resource.init and plugin.resource.init.always
+    return {"initImage": None if built_in else image}
+
+
+def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carried) -> list[Object]:
+    """Describe a DaemonSet that has no operator as plugin resources: one, unless it has a node affinity."""
+    options, fields = (
+        _read_options(plugin.family, program, carried),
+        FAMILIES[plugin.family].options.model_fields,
+    )
+    spec: Object = {}
+    for option in plugin.options:  # where their plugin ran with a default, so must ours
+        if option.setting in options:
+            value = options.pop(option.setting)
+            spec[option.field] = (
+                _text(value) if option.type is str else list(value) if option.type is list else value
+            )
+        elif option.flag and option.setting in fields:
+            default = fields[option.setting].default
+            # The other defaults vary with the version or the node.
+            spec[option.field] = (
+                default if isinstance(default, int | str) else plugin.resource.sample.get(option.field)
+            )
+    for name in options:
+        carried.cannot(
+            program, f"a {plugin.kind.name} has no field for -{name.replace('_', '-')}", "remove it"
+        )
+    if spec.get("sharedDevNum") == 1:  # a policy then has nothing to choose, and the CRD refuses it
+        spec.pop("preferredAllocationPolicy", None)
+    if "fpga_mode" in intent.model_fields_set:
+        spec.pop("mode", None)
+    for container in program.pod.get("initContainers", ()):
+        spec |= _init_spec(plugin, program, container, carried)
+    _check_pod(program, carried)
+    spec["tolerations"] = program.pod.get("tolerations")
+    stated = {name: value for name, value in spec.items() if value not in (None, "")}
+    return [stated | {"nodeSelector": each or _ANY_NODE} for each in _selectors(program, carried)]
+
+
+def _init_spec(plugin: PluginKind, program: Program, container: Container, carried: Carried) -> Object:
+    """A resource can name one init image, which runs with Intel's mounts and its own entry point."""
+    ours = plugin.resource.init
+    volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
+    configs = {
+        posixpath.normpath(mount["mountPath"]): volumes[mount["name"]]["configMap"]["name"]
+        for mount in container.get("volumeMounts", ())
+        if "configMap" in volumes[mount["name"]]
+    }
+    if (
+        not ours
+        or len(program.pod["initContainers"]) > 1
+        or container.get("command")
+        or container.get("args")
+        or not configs.keys() <= {ours.config_path}
+    ):
+        what = f"a plugin resource cannot describe its init container {container['name']}"
+        carried.cannot(program, what, "move that to a DaemonSet of its own")
+        return {}
+    carried.needed += [(CONFIG_MAP.name, program.namespace, name) for name in configs.values()]
+    return _init_fields(plugin, container["image"]) | {
+        "provisioningConfig": next(iter(configs.values()), None)
+    }
+
+
+def _check_pod(program: Program, carried: Carried) -> None:
+    for variable in own_variables(program):
+        if not variable["name"].startswith("INTEL_K8S_"):
+            carried.cannot(
+                program, f"a plugin resource has no place for the variable {variable['name']}", "remove it"
+            )
+    volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
+    for mount in program.container.get("volumeMounts", ()):
+        on_host = posixpath.normpath(volumes[mount["name"]].get("hostPath", {}).get("path", ""))
+        if posixpath.normpath(mount["mountPath"]) == PLUGIN_DIR != on_host:
+            carried.cannot(program, f"it finds the kubelet in {on_host}", f"link {PLUGIN_DIR} to there")
+
+
+def _selectors(program: Program, carried: Carried) -> list[dict[str, str]]:
+    """Return selectors that together choose the DaemonSet's nodes."""
+    selector = program.pod.get("nodeSelector", {})
+    affinity = program.pod.get("affinity", {}).get("nodeAffinity", {})
+    terms = affinity.get("requiredDuringSchedulingIgnoredDuringExecution", {}).get("nodeSelectorTerms", [{}])
+    tests = [term.get("matchExpressions", []) for term in terms]
+    if not any("matchFields" in term for term in terms) and all(
+        t["operator"] == "In" for each in tests for t in each
+    ):
+        choices = (
+            [*selector.items(), *pairs]
+            for each in tests
+            for pairs in itertools.product(
+                *([(test["key"], value) for value in test["values"]] for test in each)
+            )
+        )
+        found = list(itertools.islice(choices, _MOST_SELECTORS + 1))
+        if len(found) <= _MOST_SELECTORS:  # a key with two values matches no node
+            return [dict(pairs) for pairs in found if len(dict(pairs)) == len(set(pairs))]
+    what = "a plugin resource's nodeSelector cannot say what its node affinity does"
+    carried.cannot(program, what, "label its nodes, and give it a nodeSelector instead")
+    return [selector]
+
+
+def _carry_to_one_pod(programs: list[Program], carried: Carried) -> None:
+    """Under `epc-register` there are no pools: one DaemonSet serves SGX."""
+    for program in programs[1:]:
+        carried.cannot(program, "the part epc-register runs one SGX plugin", "choose the part agent")
+    for program in programs[:1]:
+        options = _read_options("sgx", program, carried)
+        settings = {settings_field(FAMILIES["sgx"], name): _text(value) for name, value in options.items()}
+        _check_pod(program, carried)
+        carried.add(node=pod_values(program) | {"extraEnv": as_variables("device-plugin", settings)})
+
+
+def _read_options(family: str, program: Program, carried: Carried) -> dict[str, Any]:
+    """Return the options that differ from the plugin's defaults."""
+    model = FAMILIES[family].options
     options: dict[str, Any] = {}
     for name, text in program.flags().items():
         flag = name.replace("_", "-")
-        if isinstance(refused := model.unsupported.get(flag), Refused) and text != refused.harmless:
-            left.append(f"-{flag}, because {refused.reason}")
-        elif name in model.model_fields:
+        unsupported = model.unsupported.get(flag)
+        if isinstance(unsupported, Refused) and text != unsupported.harmless:
+            carried.cannot(
+                program, f"our plugin refuses -{flag}, because {unsupported.reason}", "remove the flag"
+            )
+        elif not (unsupported or flag in KLOG_FLAGS or name in _PLUMBING):
             try:
                 options |= model.model_validate({name: text}).model_dump(exclude_defaults=True)
             except ValidationError:
-                left.append(f"-{flag}={text[:80]}, which our plugin does not take")
-    return options, left
+                carried.cannot(program, f"our plugin does not take -{flag}={text[:80]}", "remove the flag")
+    return options
 
 
 def _text(value: object) -> str:
     return ",".join(value) if isinstance(value, tuple) else "true" if value is True else str(value)
-
-
-async def _to_resource(
-    changes: Changes, plugin: PluginKind, options: dict[str, Any], program: Program, choices: Values
-) -> list[str]:
-    """Gives what could not be carried."""
-    resource = plugins.sample(plugin.family, tolerations=choices.node_tolerations)
-    live = await changes.live(resource)
-    if not (is_ours(live) if live else changes.dry_run):
-        return [f"its flags, since the {plugin.kind.name} here is your own"]
-    spec = _spec(plugin, options, keep_mode="fpga_mode" in choices.model_fields_set)
-    ours = (live or resource)["spec"].get("tolerations", [])
-    theirs = program.workload["spec"]["template"]["spec"].get("tolerations") or []
-    if more := [each for each in theirs if each not in ours]:
-        spec["tolerations"] = ours + more
-    try:
-        await changes.patch(resource, {"spec": spec})
-    except ApiError as error:
-        if error.status != _INVALID:
-            raise
-        return [f"its flags, because {error.message}"]
-    changes.report("updated", f"{title(resource)}: now has the flags of {title(program.workload)}")
-    return []
-
-
-def _spec(plugin: PluginKind, options: dict[str, Any], keep_mode: bool) -> Object:
-    """Where their plugin ran with a default, so must ours, whatever our sample resource says."""
-    fields = FAMILIES[plugin.family].options.model_fields
-    spec: Object = {}
-    for option in plugin.options:
-        if (name := option.setting) not in fields or (name == "mode" and keep_mode):
-            continue
-        if name in options:
-            spec[option.field] = _text(options[name]) if option.type is str else options[name]
-        elif isinstance(default := fields[name].default, int | str):  # the rest vary with version or node
-            spec[option.field] = default
-    return spec

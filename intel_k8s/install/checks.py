@@ -11,27 +11,25 @@ from intel_k8s.manifests.parts import POD_SECURITY
 from intel_k8s.manifests.values import Values
 
 
-def is_replaced(found: Manifest, choices: Values) -> bool:
+def is_replaced(found: Manifest, values: Values) -> bool:
     """Whether one of our objects belongs to a part that this install brings anew. Kata lives apart."""
-    return "kata" in choices.parts if component_of(found) == "kata" else bool(choices.main_part)
+    return "kata" in values.parts if component_of(found) == "kata" else bool(values.main_part)
 
 
-def in_their_namespace(choices: Values, ours: list[Resource]) -> Values:
-    """An upgrade stays where the install is."""
+def in_their_namespace(values: Values, ours: list[Resource]) -> Values:
+    """Choose the namespace: an upgrade stays where the install is."""
     workloads = of_kind(ours, DEPLOYMENT.name, DAEMON_SET.name)
-    replaced = [each for each in workloads if is_replaced(each, choices)]
-    if "namespace" not in choices.model_fields_set:
-        present = installed_namespace(replaced) or (
-            choices.main_part == "" and installed_namespace(workloads)
-        )
-        choices = choices.model_copy(update={"namespace": present or choices.namespace})
+    replaced = [each for each in workloads if is_replaced(each, values)]
+    if "namespace" not in values.model_fields_set:
+        present = installed_namespace(replaced) or (values.main_part == "" and installed_namespace(workloads))
+        values = values.model_copy(update={"namespace": present or values.namespace})
     for workload in replaced:
-        if installed_namespace([workload]) not in ("", choices.namespace):
+        if installed_namespace([workload]) not in ("", values.namespace):
             raise UsageError(
-                f"{title(workload)} is installed outside the namespace {choices.namespace}",
+                f"{title(workload)} is installed outside the namespace {values.namespace}",
                 fix="install each part with the --namespace that it has, or uninstall first; labels are kept",
             )
-    return choices
+    return values
 
 
 async def check_namespace(changes: Changes, name: str) -> bool:
@@ -72,11 +70,19 @@ def refuse_to_compete(programs: list[Program], registrations: list[WebhookConfig
         )
 
 
-def refuse_second_kata(programs: list[Program], choices: Values, take_over: bool) -> None:
-    """Stopping Kata's installer removes Kata from the nodes, so the only way to take over is in place."""
-    for program in programs if "kata" in choices.parts else ():
+def refuse_to_lose(obstacles: list[str]) -> None:
+    if obstacles:
+        raise SetupError(
+            f"a take-over cannot carry everything, so nothing was changed. {'. '.join(obstacles)}",
+            fix="mend that and run this again, or add --accept-changes to go on all the same",
+        )
+
+
+def refuse_second_kata(programs: list[Program], values: Values, take_over: bool) -> None:
+    """Let only a take-over in place pass: stopping Kata's installer removes Kata from the nodes."""
+    for program in programs if "kata" in values.parts else ():
         in_place = (program.namespace, program.workload["metadata"]["name"]) == (
-            choices.namespace,
+            values.namespace,
             "kata-deploy",
         )
         if program.job == "kata" and not (take_over and in_place):

@@ -5,17 +5,17 @@ in our namespace: a copy of their worker's, which our worker overwrites, and one
 their master had set. `release_labels` later drops from the second whatever has another source.
 """
 
+import contextlib
 from collections import defaultdict
 from typing import Any
 
 from intel_k8s.base.prose import listed
-from intel_k8s.install.carried_config import carry_config
-from intel_k8s.install.carried_plugins import carry_plugin_flags
-from intel_k8s.install.changes import Changes, list_if_served, side_by_side
+from intel_k8s.install.changes import Changes, list_if_served, side_by_side, title
 from intel_k8s.install.components import component_of
-from intel_k8s.install.predecessors import Program
+from intel_k8s.install.record import TakeOver
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import NODE, Object
+from intel_k8s.kube.errors import NotFound
+from intel_k8s.kube.kinds import NODE, Kind, Object
 from intel_k8s.kube.nodes import Node, list_nodes, patch_node
 from intel_k8s.kube.objects import (
     CustomResource,
@@ -37,33 +37,47 @@ KEPT = "kept-labels"
 
 
 async def stop_controllers(
-    changes: Changes, programs: list[Program], registrations: list[WebhookConfiguration], choices: Values
+    changes: Changes, take_over: TakeOver, registrations: list[WebhookConfiguration], namespace: str
 ) -> None:
-    """The operator would put its DaemonSets back, and the master would answer the workers' going."""
-    await carry_config(changes, programs, choices)
+    """Stop those that react: the operator would put its DaemonSets back, and the master take labels away."""
+    for kind, home, name in take_over.needed:
+        await _copy(changes, Kind("v1", kind), name, home, namespace)
     for registration in registrations:
         await changes.delete(registration)
+    programs = take_over.stopping()
     await changes.stop(each.workload for each in programs if each.job in ("nfd-master", "nfd-gc", "operator"))
     instances = {each.flags().get("instance", "") for each in programs if each.job == "nfd-master"}
     for instance in sorted(instances - {""}):
         await _adopt_records(changes, instance)
+    for patch in take_over.patches:
+        with contextlib.suppress(NotFound):
+            await changes.patch(patch, {"spec": patch["spec"]})
+            changes.report("updated", f"{title(patch)}, for our plugin: {', '.join(patch['spec'])}")
 
 
-async def stop_the_rest(changes: Changes, programs: list[Program], choices: Values) -> None:
-    await carry_plugin_flags(changes, programs, choices)
+async def stop_the_rest(changes: Changes, take_over: TakeOver, values: Values) -> None:
+    programs = take_over.stopping()
     homes = {each.namespace for each in programs if each.job == "nfd-worker"}
     theirs = await worker_features(changes.client, homes)
-    if choices.transport == "nodefeature" and any(each.job.startswith("nfd-") for each in programs):
-        await _hold_labels(changes, theirs, choices.namespace)
-    try:
-        await changes.stop(each.workload for each in programs)
-    finally:
-        # Left behind, they would count every device twice.
-        await changes.delete_quietly([each for each in theirs if identity(each)[1] != choices.namespace])
+    if values.transport == "nodefeature" and any(each.job.startswith("nfd-") for each in programs):
+        await _hold_labels(changes, theirs, values.namespace)
+    await changes.stop(each.workload for each in programs)
+    # Left behind, they would count every device twice. A worker may have made its own again meanwhile.
+    await changes.delete_quietly(await worker_features(changes.client, homes - {values.namespace}))
+
+
+async def _copy(changes: Changes, kind: Kind, name: str, home: str, namespace: str) -> None:
+    """Give our pods a Secret or ConfigMap that theirs used. The copy is the user's, as the first was."""
+    original = await changes.client.get(kind, name, home)
+    if original and not await changes.client.get(kind, name, namespace):
+        metadata = {"name": name, "namespace": namespace}
+        if not changes.dry_run:
+            await changes.client.create(original | {"metadata": metadata})
+        changes.report("copied", f"{title(original)} to {namespace}")
 
 
 async def _adopt_records(changes: Changes, instance: str) -> None:
-    """Our master leaves alone whatever another instance has on record, so those labels could never go."""
+    """Make an instance's records ours. Our master leaves another's alone, so its labels could never go."""
 
     async def adopt(node: Node) -> None:
         await patch_node(changes.client, node, Ownership().adopting_patch(node, Ownership(instance)))
@@ -78,7 +92,7 @@ def node_of(feature: Resource) -> str:
 
 
 async def worker_features(client: Client, namespaces: set[str]) -> list[Resource]:
-    """Their metadata. A worker's NodeFeature is named after its node; other programs' have other names."""
+    """List the metadata of workers' NodeFeatures. A worker's is named after its node, and no other is."""
     return [
         feature
         for namespace in sorted(namespaces)
@@ -114,7 +128,7 @@ def _node_feature(name: str, namespace: str, node: Node, component: str, spec: O
 
 
 async def _store(changes: Changes, feature: Object) -> None:
-    """Whole, and not applied: in their namespace, the object that is there must lose its pod as an owner."""
+    """Write a NodeFeature whole. In their namespace, the one that is there must lose its pod as an owner."""
     if live := await changes.live(feature):
         feature["metadata"]["resourceVersion"] = live["metadata"]["resourceVersion"]
         await changes.client.replace(feature)
@@ -168,7 +182,7 @@ def _is_report(feature: Resource, namespace: str, node: str) -> bool:
 
 
 def _labels_given(features: list[CustomResource], rules: RuleSet) -> set[str]:
-    """With those that only the master's settings let through."""
+    """Name the labels that features and rules give, whatever the master's settings let through."""
     merged = Features()
     labels: dict[str, str] = {}
     for spec in (feature.get("spec") or {} for feature in features):

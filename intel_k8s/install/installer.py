@@ -3,15 +3,22 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+import msgspec
+
 from intel_k8s.base.errors import SetupError
-from intel_k8s.install import carried_config, checks, editable, handover, health, inventory, predecessors
+from intel_k8s.install import checks, editable, handover, health, lock
+from intel_k8s.install.carried_plugins import users_resources
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.components import Component, component_of, rollout
-from intel_k8s.install.inventory import PLUGIN_KINDS, of_kind, plugin_family
+from intel_k8s.install.inventory import PLUGIN_KINDS, is_ours, of_kind, plugin_family
+from intel_k8s.install.plan import Plan, Request, make_plan
+from intel_k8s.install.record import TakeOver, write_record
 from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, MUTATING_WEBHOOK, NAMESPACE, Object
 from intel_k8s.kube.nodes import list_nodes
+from intel_k8s.kube.objects import Manifest
 from intel_k8s.manifests import rbac, webhook
 from intel_k8s.manifests.parts import build, identity
+from intel_k8s.manifests.plugins import SAMPLE_NAME
 from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
 from intel_k8s.manifests.values import Values, parse
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
@@ -19,68 +26,76 @@ from intel_k8s.nfd.ownership import Ownership
 
 # Labels follow the workers by a moment, and plugin pods the labels, so a first all-clear is not the last.
 _STEADY_SECONDS = 3
+_CARRIED_CONFIG = "carried-config"  # the component of the ConfigMaps that a take-over by 0.1.0 made
 
 
-async def install(changes: Changes, choices: Values, *, take_over: bool = False, wait: bool = True) -> None:
-    client = changes.client
-    version = await inventory.check_version(client)
-    ours = await inventory.our_objects(client)
-    inventory.refuse_helm_release([each for each in ours if checks.is_replaced(each, choices)])
-    choices = checks.in_their_namespace(choices, ours)
-    wanted: list[Any] = build(choices)
-    if set(choices.parts) != {"crds"} and not await checks.check_namespace(changes, choices.namespace):
-        wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
-    foreign = await predecessors.foreign_programs(client)
-    checks.refuse_second_kata(foreign, choices, take_over)
-    programs = predecessors.in_the_way(foreign, choices)
-    registrations = await predecessors.foreign_registrations(client, choices)
-    if not take_over:
-        if of_kind(ours, DEPLOYMENT.name):  # one that came after us must not block our upgrades
-            programs = predecessors.without_other_instances(programs)
-        checks.refuse_to_compete(programs, registrations)
+async def install(changes: Changes, request: Request) -> Values:
+    """Return the values that were installed."""
+    plan = await make_plan(changes, request)  # so that a refusal writes nothing, not even the Lease
 
-    changes.progress.say(f"Installing {', '.join(choices.parts)} on Kubernetes {version}")
-    obsolete = _obsolete(changes, ours, wanted, choices)
+    async def work() -> None:
+        nonlocal plan
+        if not changes.dry_run:  # another command may have been at work
+            plan = await make_plan(changes, request)
+        await _carry_out(changes, plan, request.wait)
+
+    await lock.alone(changes, work)
+    return plan.values
+
+
+async def _carry_out(changes: Changes, plan: Plan, wait: bool) -> None:
+    values, wanted = plan.values, plan.wanted
+    changes.progress.say(f"Installing {', '.join(values.parts)} on Kubernetes {plan.version}")
+    for verb, subject in plan.notes:
+        changes.progress.say(f"{verb:<8} {subject}")
+    obsolete = _obsolete(changes, plan.ours, wanted, values)
+    home = of_kind(wanted, NAMESPACE.name)
     starting = of_kind(wanted, MUTATING_WEBHOOK.name, DAEMON_SET.name, DEPLOYMENT.name)
     # NFD or Intel's operator would act on these, so they wait until those have stopped.
     custom = of_kind(wanted, NODE_FEATURE_RULE.name, *PLUGIN_KINDS)
     waits = wait and bool(starting) and not changes.dry_run
-    wider = _roles_for_old_and_new_pods(ours, wanted, obsolete) if waits else {}
-    basis = [wider.get(identity(each), each) for each in wanted if each not in (*starting, *custom)]
-    await _apply(changes, basis, choices)
-    await handover.stop_controllers(changes, programs, registrations, choices)
-    await _apply(changes, custom, choices)
-    await handover.stop_the_rest(changes, programs, choices)
+    wider = _roles_for_old_and_new_pods(plan.ours, wanted, obsolete) if waits else {}
+    basis = [wider.get(identity(each), each) for each in wanted if each not in (*home, *starting, *custom)]
+    take_over = plan.record.take_over or TakeOver()
+    await _apply(changes, home, values)
+    if values.main_part:  # from here on, running the command again needs nothing that it will delete
+        await write_record(changes, plan.record, values.namespace)
+    await _apply(changes, basis, values)
+    await handover.stop_controllers(changes, take_over, plan.registrations, values.namespace)
+    await _apply(changes, custom, values)
+    await handover.stop_the_rest(changes, take_over, values)
+    if plan.record.take_over:
+        await write_record(changes, msgspec.structs.replace(plan.record, take_over=None), values.namespace)
     await _stop(changes, obsolete)
-    await _start(changes, starting, choices)
+    await _start(changes, starting, values)
     if waits:
         steady = _STEADY_SECONDS if changes.counts.keys() - {"unchanged", "kept"} else 0
-        await _wait(changes, lambda: _unready(changes, choices), steady)
+        await _wait(changes, lambda: _unready(changes, values), steady)
     if waits and (wider or obsolete):
         await changes.outlast(of_kind(starting, DAEMON_SET.name, DEPLOYMENT.name))
-        await _apply(changes, [each for each in wanted if identity(each) in wider], choices)
+        await _apply(changes, [each for each in wanted if identity(each) in wider], values)
     for found in obsolete:
         await changes.delete(found)
-    if choices.has_master and choices.transport == "nodefeature":
-        await handover.release_labels(changes, choices.namespace)
-    elif choices.main_part:  # no worker of ours keeps a NodeFeature current any more
-        theirs = {each.namespace for each in foreign if each.job == "nfd-worker"}
-        await changes.delete_quietly(await handover.worker_features(client, {choices.namespace} - theirs))
+    if values.has_master and values.transport == "nodefeature":
+        await handover.release_labels(changes, values.namespace)
+    elif values.main_part:  # no worker of ours keeps a NodeFeature current any more
+        theirs = {each.namespace for each in plan.foreign if each.job == "nfd-worker"}
+        await changes.delete_quietly(
+            await handover.worker_features(changes.client, {values.namespace} - theirs)
+        )
 
 
-def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], choices: Values) -> list[Any]:
+def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], values: Values) -> list[Any]:
     staying = set(map(identity, wanted))
     obsolete = []
     for found in ours:
-        if identity(found) in staying or not checks.is_replaced(found, choices):
+        if identity(found) in staying or not checks.is_replaced(found, values):
             continue
         if plugin_family(found):
-            obsolete += (
-                [found] if choices.main_part != "default" else []
-            )  # else it is the operator's business
-        elif found["kind"] == NODE_FEATURE_RULE.name and choices.main_part == "nfd":
+            obsolete += [found] if values.main_part != "default" else []  # else it is the operator's business
+        elif found["kind"] == NODE_FEATURE_RULE.name and values.main_part == "nfd":
             changes.report("kept", f"{title(found)}: without it, nodes would lose their device labels")
-        elif editable.is_edited(found) or component_of(found) == carried_config.COMPONENT:
+        elif editable.is_edited(found) or component_of(found) == _CARRIED_CONFIG:
             if found["kind"] in PLUGIN_KINDS:
                 changes.report("kept", f"{title(found)}: it has your edits")
         else:
@@ -103,22 +118,35 @@ def _roles_for_old_and_new_pods(
     return wider
 
 
-async def _apply(changes: Changes, objects: list[Object], choices: Values) -> None:
+async def _apply(changes: Changes, objects: list[Object], values: Values) -> None:
     crds = of_kind(objects, CRD.name)
     for crd in crds:
         await changes.apply(crd)
     await changes.establish(crds)
-    without_flags = parse(choices.model_dump(include={"part", "namespace", "devices"}))
+    without_flags = parse(values.model_dump(include={"part", "namespace", "devices"}))
     plain = {identity(each): each for each in build(without_flags)}
     for manifest in objects:
-        if editable.is_editable(manifest):
-            await editable.offer(changes, manifest, plain.get(identity(manifest), {}))
+        if theirs := await _stand_in(changes, manifest, values):
+            changes.report("kept", f"{title(theirs)}: it is yours, so our flags do not apply to it")
+        elif editable.is_editable(manifest):
+            await editable.offer(changes, manifest, plain.get(identity(manifest)))
         elif manifest["kind"] != CRD.name:
             await changes.apply(manifest)
 
 
+async def _stand_in(changes: Changes, manifest: Object, values: Values) -> Manifest | None:
+    """Find a plugin resource of the user's that makes the one we ship needless."""
+    plugin = PLUGIN_KINDS.get(manifest["kind"])
+    if not plugin or manifest["metadata"]["name"] != SAMPLE_NAME or values.part != "default":
+        return None
+    asked = values.plugins.get(plugin.family, {}).get(SAMPLE_NAME)
+    if (asked and not asked.get("disabled")) or ((live := await changes.live(manifest)) and is_ours(live)):
+        return None
+    return next(iter(await users_resources(changes.client, plugin)), None)
+
+
 async def _stop(changes: Changes, obsolete: list[Any]) -> None:
-    """Two plugins must never hold one resource, so the old ones end before the new ones start."""
+    """End the old workloads before the new ones start: two plugins must never hold one resource."""
     for registration in of_kind(obsolete, MUTATING_WEBHOOK.name):
         await changes.delete(registration)
     await changes.stop(of_kind(obsolete, DEPLOYMENT.name))
@@ -127,7 +155,7 @@ async def _stop(changes: Changes, obsolete: list[Any]) -> None:
     await changes.stop(of_kind(obsolete, DAEMON_SET.name))
 
 
-async def _start(changes: Changes, objects: list[Any], choices: Values) -> None:
+async def _start(changes: Changes, objects: list[Any], values: Values) -> None:
     workers = [each for each in of_kind(objects, DAEMON_SET.name) if component_of(each) != "kata"]
 
     async def unready_workers() -> list[Component]:
@@ -135,32 +163,32 @@ async def _start(changes: Changes, objects: list[Any], choices: Values) -> None:
 
     for daemon_set in of_kind(objects, DAEMON_SET.name):
         await changes.apply(daemon_set)
-    if not changes.dry_run and await _master_would_lack_reports(changes, choices):
+    if not changes.dry_run and await _master_would_lack_reports(changes, values):
         await _wait(changes, unready_workers)
     for manifest in of_kind(objects, MUTATING_WEBHOOK.name, DEPLOYMENT.name):
         await changes.apply(manifest)
 
 
-async def _master_would_lack_reports(changes: Changes, choices: Values) -> bool:
-    """After an uninstall, nodes have labels but no NodeFeatures. A master that came first would act."""
-    if not choices.has_master or choices.transport != "nodefeature":
+async def _master_would_lack_reports(changes: Changes, values: Values) -> bool:
+    """Whether some node has labels but no NodeFeature, as after an uninstall. A master would act on that."""
+    if not values.has_master or values.transport != "nodefeature":
         return False
-    features = await list_if_served(changes.client, NODE_FEATURE, choices.namespace, metadata_only=True)
+    features = await list_if_served(changes.client, NODE_FEATURE, values.namespace, metadata_only=True)
     reported = set(map(handover.node_of, features))
     nodes = await list_nodes(changes.client)
     return any(Ownership().labels(node) and node.metadata.name not in reported for node in nodes)
 
 
-async def _unready(changes: Changes, choices: Values) -> list[Component]:
+async def _unready(changes: Changes, values: Values) -> list[Component]:
     unready = [
         each
         for each in await health.components(changes.client)
-        if not each.healthy and checks.is_replaced(each.workload or {"metadata": {}}, choices)
+        if not each.healthy and checks.is_replaced(each.workload or {"metadata": {}}, values)
     ]
-    if unready or not choices.families:
+    if unready or values.main_part in ("", "nfd"):
         return unready
-    client, namespace = changes.client, choices.namespace
-    if choices.main_part == "default" and (problem := await health.operator_problem(client, namespace)):
+    client, namespace = changes.client, values.namespace
+    if values.main_part == "default" and (problem := await health.operator_problem(client, namespace)):
         return [Component(OPERATOR_LEASE, LEASE.name, problems=[problem])]
     if problem := await health.webhook_problem(client, namespace):
         return [Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[problem])]

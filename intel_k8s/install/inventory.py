@@ -1,5 +1,6 @@
 """What we have made in a cluster, found by its labels."""
 
+import asyncio
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -47,11 +48,13 @@ KINDS: tuple[Kind, ...] = (
     rbac.POLICY,
 )
 
+RELEASE_NAME, RELEASE_NAMESPACE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
 OLDEST_KUBERNETES = (1, 30)
 
 
 async def our_objects(client: Client) -> list[Any]:
-    return [each for kind in KINDS for each in await list_if_served(client, kind, labels=OURS)]
+    lists = await asyncio.gather(*(list_if_served(client, kind, labels=OURS) for kind in KINDS))
+    return [each for found in lists for each in found]
 
 
 def is_ours(found: Manifest) -> bool:
@@ -71,8 +74,8 @@ def plugin_family(daemon_set: Resource) -> str:
 def refuse_helm_release(ours: list[Resource]) -> None:
     for found in ours:
         annotations = found["metadata"].get("annotations") or {}
-        if found["kind"] in (DEPLOYMENT.name, DAEMON_SET.name) and "meta.helm.sh/release-name" in annotations:
-            release = annotations["meta.helm.sh/release-name"]
+        if found["kind"] in (DEPLOYMENT.name, DAEMON_SET.name) and RELEASE_NAME in annotations:
+            release = annotations[RELEASE_NAME]
             raise SetupError(
                 f"intel-k8s is installed as the Helm release {release}, which would not know of our changes",
                 fix=f"use `helm upgrade {release}` or `helm uninstall {release}`; nodes keep their labels",

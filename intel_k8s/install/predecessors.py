@@ -1,7 +1,9 @@
 """Finding the programs that we replace: NFD, and Intel's operator, webhooks and plugins."""
 
+import contextlib
 import posixpath
 import re
+import shlex
 from typing import NamedTuple
 
 from intel_k8s.install.inventory import is_ours, plugin_family
@@ -9,6 +11,7 @@ from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind
 from intel_k8s.kube.objects import (
     Container,
+    PodSpec,
     WebhookConfiguration,
     Workload,
 )
@@ -24,6 +27,7 @@ _JOBS = {
     "nfd-master": "nfd-master",
     "nfd-worker": "nfd-worker",
     "nfd-gc": "nfd-gc",
+    "nfd-topology-updater": "nfd-topology-updater",
     "intel_deviceplugin_operator": "operator",
     "intel-deviceplugin-operator": "operator",
     "intel-sgx-epchook": "epc-hook",
@@ -33,6 +37,11 @@ _JOBS = {
         name: f"{family}-webhook"
         for family in ("sgx", "fpga")
         for name in (f"intel_{family}_admissionwebhook", f"intel-{family}-admissionwebhook")
+    },
+    **{
+        name: f"{family}-dra"
+        for family in ("gpu", "qat")
+        for name in (f"kubelet-{family}-plugin", f"intel-{family}-resource-driver")
     },
     **{name: f"{each.family}-plugin" for each in PLUGINS.values() for name in (each.program, each.app)},
 }
@@ -47,9 +56,16 @@ class Program(NamedTuple):
     def namespace(self) -> str:
         return self.workload["metadata"]["namespace"]
 
+    @property
+    def pod(self) -> PodSpec:
+        return self.workload["spec"]["template"]["spec"]
+
     def flags(self, role: str = "") -> dict[str, str]:
-        """As text, by field, less a prefix of `role`. One that is repeated gives a list with commas."""
+        """Read the flags as text, by field, less a prefix of `role`. A repeated one gives a comma list."""
         words = [*self.container.get("command", ()), *self.container.get("args", ())]
+        if len(words) > 2 and posixpath.basename(words[0]) in ("sh", "bash") and words[1].endswith("c"):
+            with contextlib.suppress(ValueError):  # a script that starts the program
+                words = [*shlex.split(words[2]), *words[3:]]
         flags: dict[str, str] = {}
         for word, following in zip(words, [*words[1:], "-"], strict=False):
             if word.startswith("-"):
@@ -61,7 +77,7 @@ class Program(NamedTuple):
 
 
 async def foreign_programs(client: Client) -> list[Program]:
-    """Those that run, or are about to. One workload may have several."""
+    """Find the originals that run, or are about to. One workload may have several."""
     found = []
     for kind in (DEPLOYMENT, DAEMON_SET):
         for workload in await client.list(kind):
@@ -76,31 +92,44 @@ async def foreign_programs(client: Client) -> list[Program]:
     return found
 
 
-def in_the_way(programs: list[Program], choices: Values) -> list[Program]:
-    """Those whose work the chosen parts would do a second time."""
-    jobs = {f"{family}-plugin" for family in choices.families}
-    if choices.has_master:
-        jobs |= {"nfd-master", "nfd-worker", "nfd-gc"}
-    if choices.families:
+def in_the_way(programs: list[Program], values: Values) -> list[Program]:
+    """Choose those whose work the chosen parts would do, or take the ground from."""
+    jobs = {f"{family}-{way}" for family in values.families for way in ("plugin", "dra")}
+    if values.has_master:
+        jobs |= {"nfd-master", "nfd-worker", "nfd-gc", "nfd-topology-updater"}
+    if _has_webhook(values):
         jobs |= {"operator", "sgx-webhook", "epc-hook"}
-    if choices.main_part in ("default", "agent"):
+    if values.main_part in ("default", "agent"):
         jobs.add("fpga-webhook")
-    adopts = choices.main_part == "default"
-    return [each for each in programs if each.job in jobs and not (adopts and plugin_family(each.workload))]
+    return [each for each in programs if each.job in jobs]
+
+
+def competing(programs: list[Program], values: Values) -> list[Program]:
+    """Choose those that must stop before we start. The rest can run beside us, or are adopted."""
+    adopts = values.main_part == "default"
+    return [
+        each
+        for each in in_the_way(programs, values)
+        if not (each.job.endswith(("-dra", "-updater")) or (adopts and plugin_family(each.workload)))
+    ]
+
+
+def _has_webhook(values: Values) -> bool:
+    return values.main_part in ("default", "agent", "epc-register")
 
 
 def without_other_instances(programs: list[Program]) -> list[Program]:
-    """An NFD whose master has an `-instance` keeps records of its own, so that it can run beside another."""
+    """Leave out an NFD whose master has an `-instance`: it keeps records of its own, to run beside us."""
     apart = {each.namespace for each in programs if each.job == "nfd-master" and each.flags().get("instance")}
     return [each for each in programs if not (each.job.startswith("nfd-") and each.namespace in apart)]
 
 
-async def foreign_registrations(client: Client, choices: Values) -> list[WebhookConfiguration]:
+async def foreign_registrations(client: Client, values: Values) -> list[WebhookConfiguration]:
     """The webhook registrations of the programs that the chosen parts replace."""
 
     def is_replaced(name: str) -> bool:
-        spared = choices.main_part == "epc-register" and name.startswith("fpga.")
-        return bool(choices.families and _INTEL_WEBHOOK.fullmatch(name) and not spared)
+        spared = values.main_part == "epc-register" and name.startswith("fpga.")
+        return bool(_has_webhook(values) and _INTEL_WEBHOOK.fullmatch(name) and not spared)
 
     return [
         found

@@ -16,11 +16,14 @@ _PLAIN_SECONDS = 3  # between lines, where each one stays in a log
 
 
 class Progress:
-    """All the waits of a command share its one `timeout`."""
+    """Prints a command's lines, and does its waiting. All its waits share the one `timeout`."""
 
     def __init__(self, timeout: float, stream: TextIO | None = None) -> None:
         self._deadline = time.monotonic() + timeout
         self._stream = stream or sys.stdout
+
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
 
     def say(self, line: str = "") -> None:
         print(printable(line), file=self._stream, flush=True)

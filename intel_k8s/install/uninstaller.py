@@ -6,7 +6,7 @@ import msgspec
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
-from intel_k8s.install import handover, inventory, predecessors
+from intel_k8s.install import handover, inventory, lock, predecessors, record
 from intel_k8s.install.changes import Changes, list_if_served, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
@@ -36,8 +36,19 @@ async def uninstall(
     namespace: str = "",
     prune_nodes: Callable[[Client], Awaitable[None]] | None = None,
 ) -> None:
-    """`prune_nodes` takes the master's labels off the nodes. With it, the CRDs go too."""
-    client = changes.client
+    """Remove our install. `prune_nodes` takes the master's labels off the nodes; the CRDs then go too."""
+
+    async def work() -> None:
+        await _remove(changes, await _find(changes.client, only_kata, namespace), only_kata)
+        if prune_nodes:
+            foreign = await predecessors.foreign_programs(changes.client)
+            await _prune(changes, {each.job for each in foreign}, prune_nodes)
+
+    await _find(changes.client, only_kata, namespace)  # so that a refusal writes nothing, not even the Lease
+    await lock.alone(changes, work)
+
+
+async def _find(client: Client, only_kata: bool, namespace: str) -> list[Resource]:
     ours = [
         each for each in await inventory.our_objects(client) if not only_kata or component_of(each) == "kata"
     ]
@@ -48,7 +59,13 @@ async def uninstall(
             f"intel-k8s is installed in the namespace {present}, not {namespace}",
             fix="leave --namespace out to remove that install",
         )
-    foreign = await predecessors.foreign_programs(client)
+    return ours
+
+
+async def _remove(changes: Changes, ours: list[Resource], only_kata: bool) -> None:
+    """Delete in such an order that, wherever it stops, what is left still leads to the rest."""
+    client = changes.client
+    namespaces = await client.list(NAMESPACE, labels=OURS)
     for kind in inventory.KINDS:
         if kind in (DEPLOYMENT, DAEMON_SET):
             # The operator may have made another since we looked.
@@ -57,22 +74,28 @@ async def uninstall(
         else:
             for found in of_kind(ours, kind.name):
                 await changes.delete(found)
-    namespaces = await client.list(NAMESPACE, labels=OURS)
-    if not only_kata:
-        homes = {each["metadata"]["name"] for each in namespaces}
-        homes |= {each["metadata"]["namespace"] for each in of_kind(ours, "ServiceAccount")}
-        for home in sorted(homes):
-            await _remove_what_roles_made(
-                changes, home, {each.job for each in foreign if each.namespace == home}
-            )
+        if kind == DAEMON_SET and not only_kata:
+            await changes.stop_pods(
+                OURS
+            )  # an interrupted uninstall may have left some without their workload
+            homes = {each["metadata"]["name"] for each in namespaces}
+            homes |= {each["metadata"]["namespace"] for each in of_kind(ours, "ServiceAccount")}
+            await _empty(changes, homes)
     for found in namespaces:
         await _remove_namespace(changes, found)
-    if prune_nodes:
-        await _prune(changes, {each.job for each in foreign}, prune_nodes)
+
+
+async def _empty(changes: Changes, homes: set[str]) -> None:
+    """Remove what is in our namespaces and in no manifest."""
+    foreign = await predecessors.foreign_programs(changes.client)
+    for home in sorted(homes):
+        await _remove_what_roles_made(changes, home, {each.job for each in foreign if each.namespace == home})
+    for found in await record.stored_records(changes.client):
+        await changes.delete(found)
 
 
 async def _remove_what_roles_made(changes: Changes, namespace: str, neighbours: set[str]) -> None:
-    """`neighbours` are the originals in that namespace, whose objects have the same names."""
+    """Remove our Secret, Leases and NodeFeatures, but not those of the originals in `neighbours`."""
     client = changes.client
     made = {
         "webhook": (SECRET, webhook.SECRET),
@@ -153,7 +176,7 @@ async def _prune(
 
 
 async def _withdraw_epc(client: Client) -> None:
-    """The EPC hook keeps no record of what it publishes. EPC on a master's record is the master's."""
+    """Take back what the EPC hook published. It keeps no record, so that is all EPC on no master's."""
     for node in await list_nodes(client):
         recorded = Ownership().has_resource(node, EPC_RESOURCE)
         patch = {} if recorded else resources_patch(node, {EPC_RESOURCE: None})

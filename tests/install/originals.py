@@ -3,10 +3,16 @@
 from intel_k8s.nfd.api import NODE_NAME_LABEL
 from intel_k8s.nfd.config import CONFIG_DIR
 from tests.cluster.busybox import BUSYBOX
+from tests.install.support import add_node
 
 NFD = "node-feature-discovery"
 INTEL = "inteldeviceplugins-system"
 NFD_API = "nfd.k8s-sigs.io/v1alpha1"
+NFD_IMAGE = "registry.example.com/nfd/node-feature-discovery:v0.17.3"
+AVX, ODD = "feature.node.kubernetes.io/cpu-cpuid.AVX", "feature.node.kubernetes.io/odd"
+TRACKED = {AVX: "true", ODD: "true", "example.com/ruled": "true"}
+LINUX = {"kubernetes.io/os": "linux"}
+FEATURES = {"attributes": {"kernel.version": {"elements": {"major": "6"}}}}
 WORKER_CONFIG = """\
 sources:
   custom:
@@ -120,3 +126,49 @@ def plugin_daemon_set(resource=None, namespace=INTEL):
         owner |= {key: resource["metadata"][key] for key in ("name", "uid")}
         found["metadata"]["ownerReferences"] = [owner | {"controller": True}]
     return found
+
+
+def plugin(family, flags="", name="", namespace=INTEL, image=BUSYBOX, **pod):
+    """A plugin's DaemonSet with no operator. With our image, it serves the node's simulated hardware."""
+    folders = {
+        "/var/lib/kubelet/device-plugins": "",
+        "/var/run/cdi": "",
+        "/dev": "/host-dev",
+        "/sys": "/host-sys",
+    }
+    container = {
+        "name": f"intel-{family}-plugin",
+        "image": image,
+        "command": [f"intel_{family}_device_plugin"],
+        "args": flags.split(),
+        "env": [{"name": "INTEL_K8S_HOST_PREFIX", "value": "/host-"}],
+        "volumeMounts": [
+            {"name": f"v{n}", "mountPath": to or at} for n, (at, to) in enumerate(folders.items())
+        ],
+    }
+    volumes = [{"name": f"v{n}", "hostPath": {"path": at}} for n, at in enumerate(folders)]
+    pod["volumes"] = volumes + pod.get("volumes", [])
+    return workload("DaemonSet", name or f"their-{family}", namespace, container, **pod)
+
+
+def pod_of(workload):
+    return workload["spec"]["template"]["spec"]
+
+
+def add_nfd(server, namespace=NFD, **flags):
+    """With one node that it has labelled."""
+    server.client.apply(nfd(NFD_IMAGE, namespace=namespace, **flags), rule("theirs", "example.com/ruled"))
+    feature = node_feature("n1", "n1", namespace, features=FEATURES, labels={AVX: "true", ODD: "true"})
+    feature["metadata"]["ownerReferences"] = [{"apiVersion": "v1", "kind": "Pod", "name": "w", "uid": "1"}]
+    feature["metadata"]["annotations"] = {"nfd.node.kubernetes.io/worker.version": "v0.17.3"}
+    server.client.create(feature)
+    return add_node(server, "n1", TRACKED)
+
+
+def add_intel(server):
+    resource = server.client.create(sgx_resource())
+    server.client.apply(operator(), plugin_daemon_set(resource))
+
+
+def add_plugin(server, family, flags="", name="", **pod):
+    server.client.apply(thing("v1", "Namespace", INTEL), plugin(family, flags, name, **pod))

@@ -1,7 +1,7 @@
 """Looking at what an install has left in a cluster."""
 
 from intel_k8s.install.inventory import KINDS
-from intel_k8s.kube.kinds import CRD, NAMESPACE
+from intel_k8s.kube.kinds import CRD, LEASE, NAMESPACE, NODE, POD, SECRET, Kind
 from intel_k8s.manifests.pods import OURS
 from intel_k8s.manifests.rbac import CLUSTER_ROLE, CONTROLLER_ACCOUNT
 from intel_k8s.nfd.api import NODE_FEATURE
@@ -9,6 +9,9 @@ from tests.cluster.apiserver import WRITES
 
 IMAGE = "registry.example.com/intel-k8s:1"
 TRACKED = "nfd.node.kubernetes.io/feature-labels"
+_BUILT_IN = ("default", "kube-system", "kube-public", "kube-node-lease")
+_VALIDATING = Kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", namespaced=False)
+CLEARED = (_VALIDATING, *KINDS, POD, SECRET, LEASE, NODE_FEATURE, NODE)
 
 
 def add_node(api, name, tracked=None, **labels):
@@ -33,9 +36,9 @@ def controllers_resources(api):
 
 
 def deletions(api, since):
-    """The resources that we deleted, in order."""
+    """The resources that we deleted, in order, but for the Lease that each command holds."""
     events = api.requests(user_agent="intel-k8s", verbs=["delete"], since=since)
-    return [event["objectRef"]["resource"] for event in events]
+    return [event["objectRef"]["resource"] for event in events if "kube-system" not in event["requestURI"]]
 
 
 def writes(api, since):
@@ -60,3 +63,18 @@ def versions(api):
         )
         for each in everything_of_ours(api)
     }
+
+
+def empty(api):
+    """Remove all but the CRDs. No controller runs, so namespaces are finalized by hand."""
+    client = api.client
+    for kind in CLEARED:
+        for found in (client.get(kind.path()) or {}).get("items", ()):
+            name, namespace = found["metadata"]["name"], found["metadata"].get("namespace", "")
+            built_in = "kubernetes.io/bootstrapping" in found["metadata"].get("labels", {})
+            if namespace not in _BUILT_IN and not built_in:
+                client.delete(kind.path(namespace, name), gracePeriodSeconds=0)
+    for namespace in client.list("/api/v1/namespaces"):
+        if (name := namespace["metadata"]["name"]) not in _BUILT_IN:
+            client.delete(path := f"/api/v1/namespaces/{name}")
+            client.request("PUT", f"{path}/finalize", client.get(path) | {"spec": {}})

@@ -306,7 +306,8 @@ def test_uninstall_keeps_labels_and_crds_and_goes_in_a_safe_order(server, instal
     order = deletions(server, since)
     assert order[:2] == ["mutatingwebhookconfigurations", "deployments"]
     assert order.index("serviceaccounts") < order.index("validatingadmissionpolicybindings")
-    assert order[-3:] == ["secrets", "nodefeatures", "namespaces"]
+    assert order.index("daemonsets") < order.index("secrets") < order.index("nodefeatures")
+    assert order[-1] == "namespaces"
     assert {each["kind"] for each in everything_of_ours(server)} == {"CustomResourceDefinition", "Namespace"}
     assert names(server, CRD) == crds
     assert server.client.get(node)["metadata"]["labels"] == LABEL

@@ -1,47 +1,38 @@
 """Taking over from objects that are shaped like NFD's and Intel's."""
 
+import re
+
 import pytest
+import yaml
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.install.carried_config import carried_flags
 from intel_k8s.install.predecessors import Program
-from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, POD
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, POD, SECRET
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
+from intel_k8s.nfd.config import CONFIG_DIR
 from tests.install import originals
-from tests.install.originals import INTEL, NFD, thing
+from tests.install.originals import (
+    FEATURES,
+    INTEL,
+    LINUX,
+    NFD,
+    NFD_IMAGE,
+    ODD,
+    TRACKED,
+    add_intel,
+    add_nfd,
+    add_plugin,
+    thing,
+)
 from tests.install.support import add_node, deletions, names, writes
 from tests.support import eventually, run_json
 
-NFD_IMAGE = "registry.example.com/nfd/node-feature-discovery:v0.17.3"
-AVX, ODD = "feature.node.kubernetes.io/cpu-cpuid.AVX", "feature.node.kubernetes.io/odd"
-TRACKED = {AVX: "true", ODD: "true", "example.com/ruled": "true"}
-FEATURES = {"attributes": {"kernel.version": {"elements": {"major": "6"}}}}
 
-
-@pytest.fixture
-def crds(install):
-    install("crds")
-
-
-def add_nfd(server, namespace=NFD, **flags):
-    """With one node that it has labelled."""
-    server.client.apply(
-        originals.nfd(NFD_IMAGE, namespace=namespace, **flags), originals.rule("theirs", "example.com/ruled")
-    )
-    feature = originals.node_feature(
-        "n1", "n1", namespace, features=FEATURES, labels={AVX: "true", ODD: "true"}
-    )
-    feature["metadata"]["ownerReferences"] = [{"apiVersion": "v1", "kind": "Pod", "name": "w", "uid": "1"}]
-    feature["metadata"]["annotations"] = {"nfd.node.kubernetes.io/worker.version": "v0.17.3"}
-    server.client.create(feature)
-    return add_node(server, "n1", TRACKED)
-
-
-def add_intel(server):
-    resource = server.client.create(originals.sgx_resource())
-    server.client.apply(originals.operator(), originals.plugin_daemon_set(resource))
+def our_pod(server, kind, name):
+    return originals.pod_of(server.client.get(kind.path("intel-k8s", f"intel-k8s-{name}")))
 
 
 def data(server, name):
@@ -82,7 +73,8 @@ def test_a_take_over_stops_their_programs_and_keeps_their_objects_and_config(ser
 
     install()  # an upgrade keeps what was carried over
     assert data(server, "nfd-worker-conf") == {"nfd-worker.conf": originals.WORKER_CONFIG}
-    assert data(server, "intel-k8s-settings") == {"INTEL_K8S_NFD_MASTER__ENABLE_TAINTS": "true"}
+    (controller,) = our_pod(server, DEPLOYMENT, "controller")["containers"]
+    assert {"name": "INTEL_K8S_NFD_MASTER__ENABLE_TAINTS", "value": "true"} in controller["env"]
 
 
 @pytest.mark.parametrize("namespace", ["intel-k8s", NFD])
@@ -133,30 +125,22 @@ def test_a_plugin_without_an_operator_is_in_the_way_only_of_its_own_family(serve
         install()
 
 
-def add_plugin(server, family, flags, name="", **pod):
-    container = {"name": f"intel-{family}-plugin", "args": flags.split()}
-    daemon_set = originals.workload("DaemonSet", name or f"their-{family}", INTEL, container, **pod)
-    server.client.apply(thing("v1", "Namespace", INTEL), daemon_set)
-
-
-def plugin_spec(server, family):
-    return server.client.get(PLUGINS[family].kind.path(name="intel-k8s"))["spec"]
+def plugin_spec(server, family, name="intel-k8s"):
+    return server.client.get(PLUGINS[family].kind.path(name=name))["spec"]
 
 
 def test_the_flags_of_plugins_without_an_operator_go_into_our_resources(server, install):
     tolerations = [{"key": "gpu", "operator": "Exists"}]
-    flags = "-v 2 -shared-dev-num=8 -allocation-policy packed -deny-ids 0x56c0,0x56c1 -health-management"
+    flags = "-v 2 -shared-dev-num=8 -allocation-policy packed -deny-ids 0x56c0,0x56c1"
     add_plugin(server, "gpu", flags, tolerations=tolerations)
     add_plugin(server, "sgx", "-enclave-limit 7")
     add_plugin(server, "qat", "-kernel-vf-drivers c6xxvf,4xxxvf")
     for family in ("dsa", "fpga"):
         add_plugin(server, family, "")
 
-    assert "now has the flags of" in install("--take-over", "--devices=all", "--dry-run")
-    said = install("--take-over", "--devices=all")
+    install("--take-over", "--devices=all")
     install("--devices=all")  # an upgrade keeps them
 
-    assert f"dropped  of DaemonSet {INTEL}/their-gpu: -health-management, because" in said
     expected = {
         "gpu": {
             "sharedDevNum": 8,
@@ -175,35 +159,185 @@ def test_the_flags_of_plugins_without_an_operator_go_into_our_resources(server, 
         assert {name: plugin_spec(server, family)[name] for name in fields} == fields
 
 
-def test_flags_that_cannot_be_carried_are_named_and_the_take_over_goes_on(server, install):
-    add_plugin(server, "gpu", "-allocation-policy balanced")
-    add_plugin(server, "npu", "-shared-dev-num 2")
-    add_plugin(server, "npu", "-shared-dev-num 3", name="their-second-npu")
-    add_plugin(server, "fpga", "-mode regiondevel")
+def test_each_daemon_set_becomes_a_pool_on_its_own_nodes(server, install):
+    racks = {"matchExpressions": [{"key": "rack", "operator": "In", "values": ["1", "2"]}]}
+    affinity = {
+        "nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [racks]}}
+    }
+    add_plugin(server, "gpu", "-shared-dev-num 8", "media", nodeSelector={"pool": "media"})
+    add_plugin(server, "gpu", "-allocation-policy balanced", "training", nodeSelector={"pool": "training"})
+    add_plugin(server, "npu", name="npu", affinity=affinity)
 
-    said = install("--take-over", "--fpga-mode=orchestrated")
+    install("--take-over")
 
-    assert "policies need a sharedDevNum above 1" in said
-    assert "their-second-npu: its flags" in said
-    assert "-mode, which --fpga-mode decides" in said
-    assert (plugin_spec(server, "npu")["sharedDevNum"], plugin_spec(server, "fpga")["mode"]) == (2, "region")
-    assert names(server, DAEMON_SET) == {"intel-k8s-worker"}
+    assert names(server, PLUGINS["gpu"].kind) == {"media", "training"}
+    assert not names(server, PLUGINS["dsa"].kind)  # they had none, so a node with DSA offers none
+    for name, shares in (("media", 8), ("training", 1)):
+        spec = plugin_spec(server, "gpu", name)
+        assert (spec["sharedDevNum"], spec["nodeSelector"]) == (shares, {"pool": name})
+    selectors = [plugin_spec(server, "npu", name)["nodeSelector"] for name in ("npu", "npu-2")]
+    assert selectors == [{"rack": "1"}, {"rack": "2"}]
 
 
-def test_under_agent_the_flags_become_variables_that_outlast_their_family(server, install):
-    add_plugin(server, "gpu", "-shared-dev-num 4 -enable-monitoring -bypath single")
+def add_qat_with_init(server, image):
+    mounts = [{"name": "conf", "mountPath": "/qat-init/conf"}]
+    init = {"name": "intel-qat-initcontainer", "image": image, "volumeMounts": mounts}
+    volumes = [{"name": "conf", "configMap": {"name": "qat-config"}}]
+    add_plugin(server, "qat", nodeSelector={"qat": "yes"}, initContainers=[init], volumes=volumes)
+    server.client.create(
+        thing("v1", "ConfigMap", "qat-config", INTEL, data={"qat.conf": "ServicesEnabled=dc"})
+    )
+
+
+def test_an_init_container_comes_along_with_its_config(server, install):
+    add_qat_with_init(server, "example.com/set-up-qat:1")
+
+    install("--take-over")
+
+    spec = plugin_spec(server, "qat", "their-qat")
+    assert (spec["initImage"], spec["provisioningConfig"]) == ("example.com/set-up-qat:1", "qat-config")
+    assert data(server, "qat-config") == {"qat.conf": "ServicesEnabled=dc"}
+
+
+def test_nfds_pod_settings_pull_secret_and_custom_rules_come_along(server, crds, install):
+    *rest, master, worker = originals.nfd(NFD_IMAGE)
+    linux = {"matchExpressions": [{"key": "edge", "operator": "DoesNotExist"}]}
+    placement = {
+        "tolerations": [{"key": "gpu", "operator": "Exists"}],
+        "affinity": {
+            "nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [linux]}}
+        },
+        "priorityClassName": "hardware",
+        "imagePullSecrets": [{"name": "registry"}],
+    }
+    pod = originals.pod_of(worker)
+    pod |= placement
+    pod["volumes"].append({"name": "custom", "configMap": {"name": "more"}})
+    pod["containers"][0]["volumeMounts"].append(
+        {"name": "custom", "mountPath": f"{CONFIG_DIR}/custom.d/more"}
+    )
+    originals.pod_of(master)["nodeSelector"] = {"role": "infra"}
+    more = thing("v1", "ConfigMap", "more", NFD, data={"a.conf": "- {name: more, labels: {more: 'yes'}}"})
+    server.client.apply(
+        rest, master, worker, more, thing("v1", "Secret", "registry", NFD, data={"a": "Yg=="})
+    )
+
+    install("--take-over")
+
+    assert placement.items() <= our_pod(server, DAEMON_SET, "worker").items()
+    controller = our_pod(server, DEPLOYMENT, "controller")
+    assert controller["nodeSelector"]["role"] == "infra"
+    assert placement["tolerations"][0] not in controller["tolerations"]
+    assert server.client.get(SECRET.path("intel-k8s", "registry"))["data"] == {"a": "Yg=="}
+    config = yaml.safe_load(data(server, "nfd-worker-conf")["nfd-worker.conf"])
+    assert [rule["name"] for rule in config["sources"]["custom"]] == ["site", "more"]
+
+
+def changed(workload, container=None, metadata=None, **pod):
+    originals.pod_of(workload).update(pod)
+    originals.pod_of(workload)["containers"][0] |= container or {}
+    return workload | {"metadata": workload["metadata"] | (metadata or {})}
+
+
+def worker(name="nfd-worker", flags=()):
+    return originals.workload("DaemonSet", name, INTEL, {"command": ["nfd-worker", *flags]})
+
+
+NOT_IN = {"nodeSelectorTerms": [{"matchExpressions": [{"key": "a", "operator": "NotIn", "values": ["b"]}]}]}
+OWNER = {"apiVersion": "nfd.openshift.io/v1", "kind": "NodeFeatureDiscovery", "name": "nfd", "uid": "1"}
+OBSTACLES = {
+    "refuses -health-management, because": [originals.plugin("gpu", "-health-management")],
+    "does not take -shared-dev-num=many": [originals.plugin("gpu", "-shared-dev-num many")],
+    "does not take -new=true": [
+        changed(originals.plugin("gpu"), {"command": ["sh", "-c", "exec plugin -new"]})
+    ],
+    "no place for the variable MODE": [
+        changed(originals.plugin("gpu"), {"env": [{"name": "MODE", "value": "1"}]})
+    ],
+    "its init container wait": [
+        originals.plugin("qat", initContainers=[{"name": "wait", "image": "sh", "command": ["sleep", "9"]}])
+    ],
+    "what its node affinity does": [
+        originals.plugin(
+            "gpu", affinity={"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": NOT_IN}}
+        )
+    ],
+    "its flag -oneshot": [worker(flags=["-oneshot"])],
+    "differ from those of DaemonSet": [worker(), worker("second", ["-label-sources=local"])],
+    "its container hooks would stop": [
+        changed(worker(), initContainers=[{"name": "hooks", "image": "hooks"}])
+    ],
+    "is in no ConfigMap": [
+        changed(
+            worker(),
+            {"volumeMounts": [{"name": "conf", "mountPath": CONFIG_DIR}]},
+            volumes=[{"name": "conf", "hostPath": {"path": "/etc/nfd"}}],
+        )
+    ],
+    "NodeFeatureDiscovery nfd would start it again": [
+        changed(worker(), metadata={"ownerReferences": [OWNER]})
+    ],
+    "no topology updater": [changed(worker(), {"command": ["nfd-topology-updater"]})],
+    "no DRA driver": [changed(worker(), {"command": ["/kubelet-gpu-plugin"]})],
+    "gpu would also be offered on tainted": [
+        changed(worker(), tolerations=[{"operator": "Exists"}]),
+        originals.plugin("gpu"),
+    ],
+}
+
+
+@pytest.mark.parametrize("obstacle", OBSTACLES)
+def test_what_cannot_be_carried_stops_a_take_over_before_any_write(server, install, command, obstacle):
+    server.client.apply(thing("v1", "Namespace", INTEL), OBSTACLES[obstacle])
+    node = add_node(server, "tainted", **PLUGINS["gpu"].node_selector, **LINUX)
+    server.client.patch(node, {"spec": {"taints": [{"key": "vms", "effect": "NoSchedule"}]}})
+    since = server.mark()
+
+    with pytest.raises(SetupError, match=f"nothing was changed.*{obstacle}"):
+        install("--take-over")
+
+    assert re.search(f"(?m)^# A take-over cannot carry this.*{obstacle}", command("values"))
+    assert not writes(server, since)
+
+
+def test_an_agent_that_would_miss_a_plugins_node_stops_a_take_over(server, install):
+    add_plugin(server, "gpu")
+    server.client.apply(changed(worker(), nodeSelector={"labelled": "yes"}))
+    server.client.patch(
+        add_node(server, "n1", **PLUGINS["gpu"].node_selector, **LINUX), {"spec": {"taints": None}}
+    )
+
+    with pytest.raises(SetupError, match="gpu would no longer be offered on n1"):
+        install("agent", "--take-over")
+    said = install("agent", "--take-over", "--accept-changes")
+
+    assert "dropped  gpu would no longer be offered on n1" in said
+    assert names(server, DAEMON_SET) == {"intel-k8s-agent"}
+
+
+def test_under_agent_a_resource_of_intels_operator_keeps_its_meaning(server, crds, install):
+    tolerations = [{"key": "sgx", "operator": "Exists"}]
+    resource = originals.sgx_resource(image="intel/intel-sgx-plugin:0.32.0", tolerations=tolerations)
+    del resource["spec"]["provisionLimit"]
+    server.client.apply(originals.operator(), originals.plugin_daemon_set(server.client.create(resource)))
 
     install("agent", "--take-over")
 
-    variables = data(server, "intel-k8s-settings")
-    assert variables == {
-        "INTEL_K8S_DEVICE_PLUGIN__GPU_SHARED_DEV_NUM": "4",
-        "INTEL_K8S_DEVICE_PLUGIN__ENABLE_MONITORING": "true",
-    }
+    spec = plugin_spec(server, "sgx", "theirs")
+    assert (spec["enclaveLimit"], spec["provisionLimit"], spec.get("image")) == (7, 1, None)
+    assert our_pod(server, DAEMON_SET, "agent")["tolerations"] == tolerations
+
+
+def test_under_epc_register_the_flags_become_variables(server, install):
+    add_plugin(server, "sgx", "-enclave-limit 4", nodeSelector={"sgx": "yes"})
+
+    install("epc-register", "--take-over")
+
+    pod = our_pod(server, DAEMON_SET, "sgx")
+    variables = {each["name"]: each["value"] for each in pod["containers"][0]["env"] if "value" in each}
     for_scan = {name.replace("DEVICE_PLUGIN", "SCAN"): value for name, value in variables.items()}
-    offered = run_json("scan", "--sample=everything", env=for_scan)["resources"]
-    assert (offered["gpu.intel.com/i915"], offered["gpu.intel.com/monitoring"]) == ("8", "1")
-    assert run_json("scan", "--sample=everything", "--devices=sgx", env=for_scan)["devices"]
+    assert run_json("scan", "--sample=sgx-server", env=for_scan)["resources"]["sgx.intel.com/enclave"] == "4"
+    assert pod["nodeSelector"]["sgx"] == "yes"
 
 
 def test_the_labels_of_an_nfd_with_an_instance_become_ours_to_remove(server, crds, install):
