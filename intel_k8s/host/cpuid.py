@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.text import decode_text
 
 MAX_DUMP_BYTES = 4 << 20
 
@@ -59,9 +60,8 @@ class Cpuid:
 def parse_dump(dump: bytes, source: str) -> Cpuid:
     """Read the output of `cpuid -r`. Of several processors, the first counts."""
     fix = "write it again with `cpuid -r -1 > cpuid.txt`, or remove it"
-    encoding = "utf-16" if dump.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
     leaves: dict[tuple[int, int], Registers] = {}
-    for number, line in enumerate(map(str.strip, dump.decode(encoding, "replace").splitlines()), start=1):
+    for number, line in enumerate(map(str.strip, decode_text(dump, "replace").splitlines()), start=1):
         if row := _ROW.fullmatch(line):
             leaf, subleaf, *registers = (int(digits, 16) for digits in row.groups())
             leaves.setdefault((leaf, subleaf), Registers(*registers))

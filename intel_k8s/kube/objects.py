@@ -16,6 +16,7 @@ class OwnerReference(TypedDict, total=False):
     name: str
     uid: str
     controller: bool
+    blockOwnerDeletion: bool
 
 
 class Metadata(TypedDict, total=False):

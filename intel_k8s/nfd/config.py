@@ -119,7 +119,7 @@ def _invalid(error: ValidationError, document: Any, source: str) -> SetupError:
             holder, value, path = value, value.get(key), join(path, key)
         elif isinstance(value, list) and isinstance(step, int):
             value, path = value[step], f"{path}[{step}]"
-    reason = why_invalid(first).replace("a valid tuple", "a list").replace("a valid frozenset", "a list")
+    reason = why_invalid(first)
     return SetupError(
         f"{_place(source, holder)}: invalid {path or 'config'}: {reason}",
         fix="correct that value, or remove it to get the default",

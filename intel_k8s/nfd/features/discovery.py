@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import label_problem
+from intel_k8s.base.prose import explained
 from intel_k8s.base.regexps import compile_regexp
 from intel_k8s.host.machine import Host
 from intel_k8s.nfd.features.config import Config
@@ -131,7 +132,7 @@ def _why(error: Exception) -> str:
         return f"{error.cause}; {error.fix}"
     if isinstance(error, OSError) and error.filename:
         return f"cannot read {error.filename}: {error.strerror}"
-    return repr(error)
+    return explained(error)
 
 
 def _covers(patterns: tuple[str, ...], name: str) -> bool:

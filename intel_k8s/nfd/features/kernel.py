@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Iterator
 
+from intel_k8s.base.text import decode_text
 from intel_k8s.host.machine import MAX_FILE_BYTES, Host
 from intel_k8s.nfd.features.model import (
     Labels,
@@ -95,7 +96,7 @@ def _parse_options(data: bytes) -> dict[str, str]:
     """Parse a kernel config. Its thousands of options are the same at every pass, hence the cache."""
     if data.startswith(b"\x1f\x8b"):
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES)
-    lines = re.findall(r"(?m)^CONFIG_(\w+)=(.+)", data.decode("utf-8-sig", "replace"))
+    lines = re.findall(r"(?m)^CONFIG_(\w+)=(.+)", decode_text(data, "replace"))
     return {name: value.strip().strip('"') for name, value in lines}
 
 

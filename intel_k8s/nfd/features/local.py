@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from datetime import datetime
 
+from intel_k8s.base.text import decode_text
 from intel_k8s.host.machine import Host
 from intel_k8s.nfd.config import CONFIG_DIR
 from intel_k8s.nfd.features.hooks import MAX_BYTES
@@ -60,7 +61,7 @@ def parse(probe: Probe, path: str, data: bytes) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {kind: {} for kind in _KINDS.values()}
     withheld: set[str] = set()
     expired = False
-    text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8", "replace")
+    text = decode_text(data, "replace")
     for number, line in enumerate(map(str.strip, text.replace("\ufeff", "").splitlines()), start=1):
         if line.startswith(_DIRECTIVE):
             name, _, value = map(str.strip, line.removeprefix(_DIRECTIVE).partition("="))

@@ -2,6 +2,7 @@
 
 import re
 
+from intel_k8s.base.text import decode_text
 from intel_k8s.nfd.features.model import Labels, Probe, Source, content
 from intel_k8s.nfd.featureset import Features
 
@@ -24,7 +25,7 @@ def _os_release(probe: Probe) -> Features:
     data = content(probe.host, "/etc/os-release") or content(probe.host, "/usr/lib/os-release")
     if data is None:
         return Features()
-    lines = re.findall(r"(?m)^(\w+)=([^\r\n]+)", data.decode("utf-8-sig", "replace"))
+    lines = re.findall(r"(?m)^(\w+)=([^\r\n]+)", decode_text(data, "replace"))
     release = {key: value.strip().strip("\"'") for key, value in lines}
     if version := _VERSION.fullmatch(release.get("VERSION_ID", "")):
         release |= {f"VERSION_ID.{part}": digits for part, digits in version.groupdict().items() if digits}

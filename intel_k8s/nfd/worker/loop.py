@@ -10,7 +10,7 @@ from typing import Protocol
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.readiness import Readiness
-from intel_k8s.base.retry import delays
+from intel_k8s.base.retry import delays, retry
 from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.events import Changes, Pace
 from intel_k8s.nfd.features.config import Core
@@ -53,15 +53,15 @@ class Worker:
 
     async def connect(self) -> Publisher | None:
         """Return the publisher, or None while the config says not to publish. This makes no request."""
-        if self._file.config.core.no_publish:
+        if self._file.value.core.no_publish:
             return None
         self._publisher = self._publisher or await self._open_publisher()
         return self._publisher
 
     async def make_pass(self, periodic: bool) -> None:
         """Discover and publish once. Raises SetupError if the findings could not be published."""
-        await asyncio.to_thread(self._file.reload)
-        config, publisher = self._file.config, await self.connect()
+        await self._file.refresh()
+        config, publisher = self._file.value, await self.connect()
         if publisher and not self._resumed:
             earlier = await publisher.earlier()
             self._discovery.adopt(earlier.features, earlier.labels)
@@ -77,15 +77,7 @@ class Worker:
             await publisher.publish(found, config.core, periodic)
 
     async def run_once(self) -> None:
-        deadline, pauses = time.monotonic() + ONESHOT_PATIENCE_SECONDS, delays(0.2, 5)
-        while True:
-            try:
-                return await self.make_pass(periodic=False)
-            except SetupError as error:
-                if not error.transient or time.monotonic() > deadline:
-                    raise
-                self._report_failure(error)
-            await asyncio.sleep(next(pauses))
+        await retry(lambda: self.make_pass(periodic=False), patience=ONESHOT_PATIENCE_SECONDS)
 
     async def run_forever(self, readiness: Readiness, peer: str) -> None:
         with Changes(self._directories) as changes:

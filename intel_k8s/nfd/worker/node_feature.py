@@ -4,17 +4,17 @@ import asyncio
 import logging
 import os
 from collections.abc import Callable
+from typing import TypedDict, cast
 
 import msgspec
 
 from intel_k8s import __version__
 from intel_k8s.base.errors import SetupError
-from intel_k8s.base.logs import ProblemLog
-from intel_k8s.base.retry import retry
 from intel_k8s.host.events import Pace
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import ApiError, Conflict, Forbidden
+from intel_k8s.kube.errors import Conflict
 from intel_k8s.kube.kinds import NODE, Kind, Object
+from intel_k8s.kube.objects import Metadata, OwnerReference, Resource
 from intel_k8s.kube.watch import Informer, whole_object
 from intel_k8s.nfd import api as nfd
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
@@ -27,11 +27,20 @@ from intel_k8s.nfd.worker.owners import Owners
 log = logging.getLogger(__name__)
 
 POD_UID_ANNOTATION = f"{nfd.DOMAIN}/worker.pod.uid"
-ASK_AGAIN_SECONDS = 600  # rights may be granted later
+ASK_AGAIN_SECONDS = 600  # rights may be granted later, but every node asks
 LONGEST_REPAIR_PAUSE = 30  # two workers for one node must not write as fast as they can
 # The API server lists every element once more under managedFields. An update with this value clears the list.
 _NO_MANAGED_FIELDS: list[Object] = [{}]
 _TOLERABLE_MANAGED_BYTES = 2048
+
+
+class _Spec(TypedDict, total=False):
+    features: Object
+    labels: dict[str, str]
+
+
+class _NodeFeature(Resource, total=False):
+    spec: _Spec
 
 
 class ObjectWatch:
@@ -53,6 +62,7 @@ class ObjectWatch:
             namespace=client.namespace,
             fields=f"metadata.name={name}",
             metadata_only=True,
+            ask_again_seconds=ASK_AGAIN_SECONDS,
         )
 
     def outdated(self, periodic: bool) -> bool:
@@ -62,27 +72,10 @@ class ObjectWatch:
         return periodic
 
     async def run(self) -> None:
-        # An informer that is refused asks again every few seconds, too often for a pod on every node.
-        refusal = ProblemLog(log, logging.INFO)
-        while not await self._may_list():
-            refusal.report(
-                [f"may not list or watch {self._informer.kind.plural}, so asking at each pass instead"]
-            )
-            await asyncio.sleep(ASK_AGAIN_SECONDS)
         async with asyncio.TaskGroup() as group:
             group.create_task(self._informer.run())
             await self._informer.synced.wait()
             self._on_change()  # a deletion before the first list is no change to the informer
-
-    async def _may_list(self) -> bool:
-        informer = self._informer
-        try:
-            await retry(
-                lambda: informer.client.list(informer.kind, informer.namespace, fields=informer.fields)
-            )
-        except ApiError as error:
-            return not isinstance(error, Forbidden)
-        return True
 
 
 class NodeFeaturePublisher:
@@ -98,7 +91,7 @@ class NodeFeaturePublisher:
         self._published: tuple[Features, dict[str, str], tuple[str, ...]] | None = None
 
     async def earlier(self) -> Findings:
-        return _findings_in(await self._get() or {})
+        return _findings_in(stored) if (stored := await self._get()) else Findings()
 
     async def follow(self, wake: Callable[[], None]) -> None:
         async def follow_node() -> None:
@@ -136,7 +129,7 @@ class NodeFeaturePublisher:
                 self._repairs.reacted()
         self._published = wanted
 
-    async def _get(self) -> Object | None:
+    async def _get(self) -> _NodeFeature | None:
         return await self._client.get(NODE_FEATURE, self._name, self._client.namespace)
 
     async def _reconcile(self, found: Findings, owners: tuple[str, ...]) -> bool:
@@ -148,18 +141,21 @@ class NodeFeaturePublisher:
                 raise SetupError(
                     f"node {self._name} was deleted", fix="its kubelet registers it at a restart"
                 )
-            stored, written = await self._client.create(self._manifest(found, owners, {})), True
+            stored, written = (
+                cast(_NodeFeature, await self._client.create(self._manifest(found, owners, {}))),
+                True,
+            )
         if not self._is_current(stored, found, owners):  # a new one has managedFields, whatever we send
             manifest = self._manifest(found, owners, stored["metadata"])
             manifest["metadata"]["managedFields"] = _NO_MANAGED_FIELDS
-            stored, written = await self._client.replace(manifest), True
+            stored, written = cast(_NodeFeature, await self._client.replace(manifest)), True
         self._object.known = stored["metadata"]["resourceVersion"]
         if written:
             PUBLICATIONS.inc()
             log.info("published the NodeFeature %s/%s", self._client.namespace, self._name)
         return written
 
-    def _is_current(self, stored: Object, found: Findings, owners: tuple[str, ...]) -> bool:
+    def _is_current(self, stored: _NodeFeature, found: Findings, owners: tuple[str, ...]) -> bool:
         """Compare all but the pod's UID, so that a new pod on an unchanged machine writes nothing."""
         metadata, published = stored["metadata"], _findings_in(stored)
         references = metadata.get("ownerReferences", [])
@@ -171,7 +167,7 @@ class NodeFeaturePublisher:
             and len(msgspec.json.encode(metadata.get("managedFields"))) <= _TOLERABLE_MANAGED_BYTES
         )
 
-    def _manifest(self, found: Findings, owners: tuple[str, ...], metadata: Object) -> Object:
+    def _manifest(self, found: Findings, owners: tuple[str, ...], metadata: Metadata) -> Object:
         annotations = {WORKER_VERSION_ANNOTATION: __version__}
         if pod_uid := os.environ.get("POD_UID"):
             annotations[POD_UID_ANNOTATION] = pod_uid
@@ -190,10 +186,10 @@ class NodeFeaturePublisher:
         }
 
 
-def _findings_in(stored: Object) -> Findings:
+def _findings_in(stored: _NodeFeature) -> Findings:
     spec = stored.get("spec") or {}
     return Findings(Features.from_json(spec.get("features") or {}), spec.get("labels") or {})
 
 
-def _uids(references: list[Object]) -> set[str]:
+def _uids(references: list[OwnerReference]) -> set[str]:
     return {reference["uid"] for reference in references}

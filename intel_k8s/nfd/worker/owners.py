@@ -5,17 +5,18 @@ import os
 from collections.abc import Collection
 
 from intel_k8s.base.logs import ProblemLog
-from intel_k8s.kube.client import Client
+from intel_k8s.kube.client import Client, unless_forbidden
 from intel_k8s.kube.errors import Forbidden, NotFound
-from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD, Kind, Object
+from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD, Kind
 from intel_k8s.kube.nodes import get_node
+from intel_k8s.kube.objects import Metadata, OwnerReference
 
 log = logging.getLogger(__name__)
 
 _KINDS = {"node": NODE.name, "pod": POD.name, "ds": DAEMON_SET.name}
 
 
-def _reference(kind: Kind, name: str, uid: str) -> Object:
+def _reference(kind: Kind, name: str, uid: str) -> OwnerReference:
     # Blocking the owner's deletion would need rights on the owner.
     return {
         "apiVersion": kind.api_version,
@@ -33,7 +34,7 @@ class Owners:
         self.node_readable = False
         self._client = client
         self._node = node
-        self._of_pod: list[Object] = []
+        self._of_pod: list[OwnerReference] = []
         self._problems = ProblemLog(log)
 
     async def look_up(self, wanted: Collection[str]) -> None:
@@ -44,7 +45,7 @@ class Owners:
         if not self._of_pod and ("pod" in wanted or "ds" in wanted):
             await self._look_up_pod()
 
-    def references(self, wanted: Collection[str], stored: list[Object]) -> list[Object]:
+    def references(self, wanted: Collection[str], stored: list[OwnerReference]) -> list[OwnerReference]:
         """What `stored` should become. An owner that we could not look up stays as it is, as do others'."""
         known = [_reference(NODE, self._node, self.node_uid)] if self.node_uid else []
         ours = [each for each in known + self._of_pod if each["kind"] in map(_KINDS.get, wanted)]
@@ -69,14 +70,14 @@ class Owners:
 
     async def _look_up_pod(self) -> None:
         name = os.environ.get("POD_NAME", "")
-        try:
-            pod = await self._client.get(POD, name, self._client.namespace) if name else None
-        except Forbidden:
-            pod = None
+        pod = None
+        if name:
+            asking = self._client.get(POD, name, self._client.namespace)
+            pod = await unless_forbidden(asking, self._problems, "may not get pods")
         if pod is None:
             problem = "cannot find our own pod, which takes POD_NAME and the right to get pods"
             self._problems.report([f"{problem}, so the NodeFeature may lack an owner"], "pod")
-        metadata: Object = dict(pod["metadata"]) if pod else {"uid": os.environ.get("POD_UID")}
+        metadata = pod["metadata"] if pod else Metadata(uid=os.environ.get("POD_UID", ""))
         self._of_pod = [_reference(POD, name, metadata["uid"])] if name and metadata["uid"] else []
         self._of_pod += [
             _reference(DAEMON_SET, owner["name"], owner["uid"])

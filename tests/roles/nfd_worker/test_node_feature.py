@@ -119,9 +119,10 @@ async def test_nfds_own_rights_are_enough(node, caplog, short_intervals):
     await soon(lambda: GPU in node.labels())
     await node.passes(3)
     assert not node.owners()
-    assert caplog.text.count("may not list or watch nodefeatures") == 1
+    await soon(lambda: "cannot list nodefeatures" in caplog.text)
+    assert caplog.text.count("cannot list nodefeatures") == 1
     assert caplog.text.count("may not get nodes") == 1
-    assert len(node.requests(mark, ["list", "watch"])) == 1
+    assert len(node.requests(mark, ["list", "watch"])) < 10  # it backs off
 
 
 @pytest.mark.parametrize("may_watch_nodes", [True, False])
