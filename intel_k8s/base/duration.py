@@ -5,7 +5,7 @@ import re
 MAX_SECONDS = 2**63 / 1e9  # Go counts nanoseconds in 64 bits
 
 _UNITS = {"ns": 1e-9, "us": 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
-_PART = rf"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_UNITS)})"
+_PART = rf"(?<![0-9])([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_UNITS)})"
 _DURATION = re.compile(rf"[+-]?(?:0|(?:{_PART})+)")
 
 

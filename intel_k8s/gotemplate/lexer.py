@@ -97,7 +97,7 @@ def literal(token: Token) -> Any:
 def _number(text: str) -> int | float:
     if (number := parse_int(text)) is not None:
         return number
-    if re.fullmatch(r"[-+]?0[xX].*[pP].*", text):
+    if re.match(r"[-+]?0[xX][^pP]*[pP]", text):
         return float.fromhex(text)
     if not re.search("[.eE]", text) or abs(float(text)) == float("inf"):
         raise ValueError

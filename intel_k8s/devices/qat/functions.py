@@ -126,7 +126,7 @@ def _services(host: Host, group: Group) -> str | None:
     services = host.read(f"{settings}/cfg_services") if host.read(f"{settings}/state") == "up" else None
     if services is None:
         config = host.read(f"{_debug_directory(group)}/dev_cfg") or ""
-        match = re.search(r"(?m)^\[GENERAL\]\s*\n(?:(?!\[).*\n)*?[ \t]*ServicesEnabled[ \t]*=(.*)", config)
+        match = re.search(r"(?m)^\[GENERAL\].*\n(?:(?!\[).*\n)*?[ \t]*ServicesEnabled[ \t]*=(.*)", config)
         if match is None:
             return None
         services = match[1].strip()
