@@ -23,7 +23,8 @@ def run(settings: Settings) -> int:
         found = check(rules, settings.policy(), in_worker=rules is files.worker)
         errors += found[0]
         warnings += found[1]
-    count = sum(len(rules.rules) for rules in files.sets())
+    warnings += files.warnings
+    count = files.count()
 
     def position(problem: Problem) -> tuple[int, int]:
         return settings.file.index(problem.origin.file), problem.origin.line or 0

@@ -60,6 +60,7 @@ def check(rules: RuleSet, policy: Policy, *, in_worker: bool = False) -> tuple[l
         findings = [(bad, f"{term.path}: {text}") for term in rule.terms() for bad, text in _check_term(term)]
         for is_error, message in [
             *findings,
+            *_check_conditions(rule),
             *_check_outputs(rule, policy, in_worker),
             *_check_templates(rule),
         ]:
@@ -126,6 +127,14 @@ def _check_term(term: Term) -> Iterator[_Finding]:
                         False,
                         f"no {element} is {value[:80]!r}; write {digits} lower-case hex digits, no 0x",
                     )
+                elif (term.feature, element, value) == ("usb.device", "class", "00"):
+                    yield False, "no class is '00': such a device is listed under its interfaces' classes"
+
+
+def _check_conditions(rule: Rule) -> Iterator[_Finding]:
+    if not (rule.fault or rule.all_of) and not (rule.any_of and all(rule.any_of)):
+        lacking = "an entry of matchAny has no terms" if rule.any_of else "it has no terms in matchFeatures"
+        yield False, f"{lacking}, so the rule matches every node"
 
 
 def _check_outputs(rule: Rule, policy: Policy, in_worker: bool) -> Iterator[_Finding]:

@@ -7,7 +7,13 @@ from typing import Any
 from intel_k8s.base.documents import as_text, line_of, read_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import dns_subdomain_problem, label_problem, suggestion
-from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_GROUP, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.nfd.api import (
+    NODE_FEATURE,
+    NODE_FEATURE_GROUP,
+    NODE_FEATURE_RULE,
+    NODE_NAME_LABEL,
+    OPENSHIFT_RULE,
+)
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.compiler import compile_group, compile_object, compile_worker_rules, object_name
 from intel_k8s.nfd.rules.engine import evaluate
@@ -25,6 +31,8 @@ class RuleFiles:
     objects: list[tuple[str, RuleSet]] = field(default_factory=list)
     """NodeFeatureRules, by name."""
     groups: list[tuple[str, RuleSet]] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    """About whole files."""
 
     @property
     def master(self) -> RuleSet:
@@ -34,15 +42,23 @@ class RuleFiles:
         """Each has back-references of its own."""
         return [self.worker, self.master, *(rules for _, rules in self.groups)]
 
+    def count(self) -> int:
+        return sum(len(rules.rules) for rules in self.sets())
+
     def read(self, path: str) -> None:
         """Add a file's rules. Objects of other kinds may stand among them. Raises SetupError."""
         documents = read_documents(path, keep_spelling=True)
+        before = self.count()
         taken = [self._add(document, path) for document in documents]
         if documents and not any(taken):
             raise SetupError(
                 f"{path} holds no rules",
                 fix=f"give a file with a {_RULE}, a {_GROUP} or a worker's custom rules",
             )
+        if self.count() == before and not any(
+            problem.origin.file == path for rules in self.sets() for problem in rules.errors
+        ):
+            self.warnings.append(Problem(Origin(path, file=path), "the file holds no rule"))
 
     def _add(self, document: Any, path: str) -> bool:
         if isinstance(document, list):
@@ -67,7 +83,12 @@ class RuleFiles:
             return True
         named, compile_one = (self.objects, compile_object) if kind == _RULE else (self.groups, compile_group)
         unstorable, warnings = [], []
-        if document.get("apiVersion") != _API_VERSION:
+        if (kind, document.get("apiVersion")) == (_RULE, OPENSHIFT_RULE.api_version):
+            remark = (
+                f"our master does not read {OPENSHIFT_RULE.group}; for it, write apiVersion {_API_VERSION}"
+            )
+            warnings.append(Problem(origin, remark))
+        elif document.get("apiVersion") != _API_VERSION:
             unstorable.append(Problem(origin, f"apiVersion must be {_API_VERSION}"))
         if problem := dns_subdomain_problem(name):
             unstorable.append(Problem(origin, f"metadata.name {problem}"))
@@ -79,7 +100,10 @@ class RuleFiles:
 
 
 def _resembles_rules(kind: str, document: dict[str, Any], spec: dict[str, Any]) -> bool:
-    ours = document.get("apiVersion") == _API_VERSION or kind.lower().startswith(_FEATURE.lower())
+    ours = document.get("apiVersion") in (
+        _API_VERSION,
+        OPENSHIFT_RULE.api_version,
+    ) or kind.lower().startswith(_FEATURE.lower())
     return ours and ("rules" in spec or "featureGroupRules" in spec)
 
 

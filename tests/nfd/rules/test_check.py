@@ -91,3 +91,21 @@ def test_a_template_that_is_unlikely_to_work_is_a_warning(fields, message):
 def test_a_worker_cannot_resolve_dynamic_values():
     errors, _ = check(worker_rules("[{name: r, labels: {a: '@cpu.model.id'}}]"), PREVIEW, in_worker=True)
     assert "only a NodeFeatureRule" in messages(errors)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        (
+            "matchFeatures: [{feature: usb.device, matchExpressions: {class: {op: In, value: ['00']}}}]",
+            "its interfaces' classes",
+        ),
+        ("matchFeatures: []", "matches every node"),
+        ("labels: {a: b}", "matches every node"),
+        ("matchAny: [{matchFeatures: []}, {matchFeatures: [{feature: cpu.cpuid}]}]", "matches every node"),
+    ],
+)
+def test_a_rule_that_never_or_always_matches_gets_a_warning(fields, message):
+    errors, warnings = findings(fields)
+    assert not errors
+    assert message in warnings

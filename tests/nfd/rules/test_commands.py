@@ -2,11 +2,13 @@ import json
 import re
 
 import pytest
+import yaml
 
 from intel_k8s.base.documents import dump_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.cli.main import dispatch
 from intel_k8s.gotemplate.functions import FUNCTIONS
+from intel_k8s.nfd.api import convert_openshift_rule
 from tests import REPOSITORY
 from tests.nfd.rules.support import F, node
 from tests.support import assert_explained, run
@@ -133,7 +135,7 @@ def test_worker_rules_and_groups_run_apart_from_the_masters_rules(command):
 
 
 def test_check_passes_sound_rules(command):
-    assert command("check r empty", r=HEAD + SOUND, empty="# later\n") == (
+    assert command("check r", r=HEAD + SOUND) == (
         0,
         "2 rules, 0 errors, 0 warnings\n",
     )
@@ -218,3 +220,24 @@ def test_the_manuals_examples_pass_the_check(command):
 def test_the_manual_names_every_function():
     listed = set(" ".join(re.findall(r"`([\w ]+)`", MANUAL.read_text())).split())
     assert {name for name in FUNCTIONS if not name.startswith("must")} <= listed
+
+
+@pytest.mark.parametrize(
+    "text", ["", "# later\n", "[]", HEAD.replace("mine", "other") + "    []", "sources: {custom: []}"]
+)
+def test_check_warns_of_a_file_with_no_rule(command, text):
+    assert command("check r empty", r=HEAD + SOUND, empty=text) == (
+        0,
+        "empty: warning: the file holds no rule\n2 rules, 0 errors, 1 warning\n",
+    )
+
+
+def test_an_openshift_rule_is_checked_evaluated_and_converted(command):
+    text = HEAD.replace("nfd.k8s-sigs.io", "nfd.openshift.io") + SOUND
+    code, report = command("check r -o json", r=text)
+    assert (code, report["rules"], report["errors"]) == (0, 2, [])
+    assert "write apiVersion nfd.k8s-sigs.io/v1alpha1" in report["warnings"][0]["message"]
+    assert command("eval r --features f -o json", f=json.dumps(node().to_json()))[1] == RESULT
+    stored = yaml.safe_load(text)
+    stored["metadata"] |= {"uid": "1", "resourceVersion": "2", "ownerReferences": [{"name": "operator"}]}
+    assert convert_openshift_rule(stored) == yaml.safe_load(HEAD + SOUND)
