@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
@@ -93,7 +93,15 @@ def _by_field(model: type[Section], raw: Any, source: str, path: str, warnings: 
         if (name := fields.get(_folded(key))) is None:
             hint = suggestion(key, [to_camel(name) for name in model.model_fields])
             warnings.append(f"{_place(source, raw)}: the unknown key {join(path, key)!r} is ignored{hint}")
-        elif value is not None:
+        elif value is None:
+            # As in Go, a list with no value is empty, while anything else keeps its default.
+            field = model.model_fields[name]
+            if get_origin(field.annotation) in (tuple, frozenset):
+                values[name] = ()
+                if field.default:
+                    meaning = "is an empty list; remove the key to get the default"
+                    warnings.append(f"{_place(source, raw)}: {join(path, key)} has no value, so it {meaning}")
+        else:
             inner = model.model_fields[name].annotation
             if isinstance(inner, type) and issubclass(inner, Section):
                 value = _by_field(inner, value, source, join(path, key), warnings)

@@ -24,7 +24,7 @@ def _pci_devices(probe: Probe) -> Features:
             continue
         device["class"] = device["class"][:4]  # without the programming interface
         devices.append(device | host.attrs(path, _PCI_OPTIONAL))
-    return Features(instances={"pci.device": devices})
+    return Features(instances={"pci.device": devices} if host.exists(_PCI_DEVICES) else {})
 
 
 def _pci_labels(probe: Probe, found: Features) -> Labels:

@@ -86,19 +86,28 @@ def _security(probe: Probe) -> Features:
         if name in _CAPACITIES:
             found[_CAPACITIES[name]] = amount
     old = {
-        f"cpu.{name}": true_for({"enabled": f"{name}.enabled" in found})
+        f"cpu.{name}": {"enabled": "true"}
         for name in (_OLD_SECURITY_FEATURES if probe.legacy else ())
+        if f"{name}.enabled" in found
     }
     return Features(attributes={"cpu.security": found, **old})
 
 
 def _power(probe: Probe) -> Features:
-    host, cstate = probe.host, {}
-    if host.read(f"{_SYSTEM}/cpuidle/current_driver") == "intel_idle" and (
-        deepest := host.read("/sys/module/intel_idle/parameters/max_cstate")
-    ):
-        cstate["enabled"] = boolean(number(deepest))
-    return Features(attributes={"cpu.cstate": cstate, "cpu.pstate": _pstate(host)})
+    found = {"cpu.pstate": _pstate(probe.host)}
+    if (cstate := _cstate(probe.host)) is not None:
+        found["cpu.cstate"] = cstate
+    return Features(attributes=found)
+
+
+def _cstate(host: Host) -> dict[str, str] | None:
+    """Say whether C-states are on: nothing without intel_idle, and None if that cannot be told."""
+    if (driver := host.read(f"{_SYSTEM}/cpuidle/current_driver")) is None:
+        return {} if host.exists(_SYSTEM) and not host.exists(f"{_SYSTEM}/cpuidle") else None
+    if driver != "intel_idle":
+        return {}
+    deepest = host.read("/sys/module/intel_idle/parameters/max_cstate")
+    return {"enabled": boolean(number(deepest))} if deepest else None
 
 
 def _pstate(host: Host) -> dict[str, str]:

@@ -26,6 +26,7 @@ class Findings:
     labels: Labels = field(default_factory=dict)  # those of feature files and rules are named as written
     problems: list[str] = field(default_factory=list)
     failed: set[str] = field(default_factory=set)
+    unknown: set[str] = field(default_factory=set)  # the sources that have failed ever since the start
     seconds: dict[str, float] = field(default_factory=dict)  # by source
     valid_until: float = math.inf
 
@@ -39,6 +40,7 @@ class Discovery:
         self._auto_prefix = auto_prefix
         self._features: dict[str, Features] = {}  # by source, as of the last pass
         self._labels: dict[str, Labels] = {}
+        self._known: set[str] = set()  # the sources that have worked
 
     def adopt(self, features: Features, labels: Mapping[str, str]) -> None:
         """Take what an earlier process published for the last pass."""
@@ -56,7 +58,9 @@ class Discovery:
 
     def run(self, config: Config) -> Findings:
         found = Findings()
-        probe = Probe(self.host, config.sources, self.node, self._legacy, self.hooks, found.problems)
+        probe = Probe(
+            self.host, config.sources, self.node, self._legacy, self.hooks, found.problems, self._features
+        )
         self._features = {
             source.name: self._read(source, probe, found)
             for source in select(config.core.feature_sources, self._legacy, found.problems)
@@ -78,6 +82,8 @@ class Discovery:
             found.features = found.features.only(lambda name: not _covers(withheld, name))
             found.problems.append(f"the cluster's rules cannot see {', '.join(withheld)} (noPublishFeatures)")
         found.problems = list(dict.fromkeys(found.problems))
+        self._known |= found.seconds.keys() - found.failed
+        found.unknown = found.failed - self._known
         found.valid_until = probe.valid_until
         return found
 

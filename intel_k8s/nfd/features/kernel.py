@@ -7,6 +7,8 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
+from itertools import starmap
+from typing import NamedTuple
 
 from intel_k8s.base.text import decode_text
 from intel_k8s.host.machine import MAX_FILE_BYTES, Host
@@ -74,30 +76,40 @@ def _config_files(host: Host) -> Iterator[tuple[Host, str]]:
 
 
 def _config(probe: Probe) -> Features:
+    options = None
     if path := probe.config.kernel.kconfig_file:
-        if options := _read_options(probe.host.unprefixed, os.path.abspath(path)):
-            return Features(attributes={"kernel.config": options})
-        probe.problems.append(f"kernel: kconfigFile {path} is missing, unreadable or without any option")
-    for host, path in _config_files(probe.host):
-        if options := _read_options(host, path):
-            return Features(attributes={"kernel.config": options})
-    return Features()
+        options = _read_options(probe.host.unprefixed, os.path.abspath(path))
+        if not options:
+            probe.problems.append(f"kernel: kconfigFile {path} is missing, unreadable or without any option")
+    options = options or next(filter(None, starmap(_read_options, _config_files(probe.host))), None)
+    if not options:
+        return Features()
+    probe.kernel_option_labels = options.labels
+    return Features(attributes={"kernel.config": options.values})
 
 
-def _read_options(host: Host, path: str) -> dict[str, str]:
+class _Options(NamedTuple):
+    values: dict[str, str]
+    labels: dict[str, str]  # a switch that is on is `true`, while the text "y" stays `y`
+
+
+def _read_options(host: Host, path: str) -> _Options | None:
     try:
         return _parse_options(host.read_bytes(path))
     except (OSError, EOFError, zlib.error):
-        return {}
+        return None
 
 
 @functools.lru_cache(maxsize=2)
-def _parse_options(data: bytes) -> dict[str, str]:
+def _parse_options(data: bytes) -> _Options | None:
     """Parse a kernel config. Its thousands of options are the same at every pass, hence the cache."""
     if data.startswith(b"\x1f\x8b"):
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES)
-    lines = re.findall(r"(?m)^CONFIG_(\w+)=(.+)", decode_text(data, "replace"))
-    return {name: value.strip().strip('"') for name, value in lines}
+    values, labels = {}, {}
+    for name, written in re.findall(r"(?m)^CONFIG_(\w+)=(.+)", decode_text(data, "replace")):
+        values[name] = written.strip().strip('"')
+        labels[name] = "true" if written.strip() in ("y", "m") else values[name]
+    return _Options(values, labels) if values else None
 
 
 def _switches(probe: Probe) -> Features:
@@ -112,10 +124,8 @@ def _switches(probe: Probe) -> Features:
 
 def _labels(probe: Probe, found: Features) -> Labels:
     labels = attribute_labels(found, "kernel.version", "version")
-    options = found.attributes.get("kernel.config", {})
-    for name in probe.config.kernel.config_opts:
-        if name in options:
-            labels[f"config.{name}"] = "true" if options[name] in ("y", "m") else options[name]
+    options = probe.kernel_option_labels
+    labels |= {f"config.{name}": options[name] for name in probe.config.kernel.config_opts if name in options}
     return labels | true_for({"selinux.enabled": is_true(found, "kernel.selinux", "enabled")})
 
 

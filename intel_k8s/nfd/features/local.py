@@ -5,6 +5,9 @@ import time
 from collections.abc import Iterator
 from datetime import datetime
 
+import msgspec
+
+from intel_k8s.base.prose import listed
 from intel_k8s.base.text import decode_text
 from intel_k8s.host.machine import Host
 from intel_k8s.nfd.config import CONFIG_DIR
@@ -15,6 +18,9 @@ from intel_k8s.nfd.featureset import Features
 FILES_DIR = f"{CONFIG_DIR}/features.d"
 HOOKS_DIR = f"{CONFIG_DIR}/source.d"
 
+MAX_TOTAL_BYTES = 1 << 20  # etcd takes an object of 1.5 MiB, and the other sources need room too
+
+_COPIES = {"local.label": 2, "local.feature": 1}  # a label is in `spec.labels` as well
 _DIRECTIVE = "# +"
 _KINDS = {"no-label": "local.label", "no-feature": "local.feature"}  # what each directive withholds from
 
@@ -50,10 +56,39 @@ def _hook_outputs(probe: Probe) -> Iterator[tuple[str, bytes]]:
 
 
 def _read(probe: Probe) -> Features:
+    files = {path: parse(probe, path, data) for path, data in (*_feature_files(probe), *_hook_outputs(probe))}
     found = Features(attributes={kind: {} for kind in _KINDS.values()})
-    for path, data in (*_feature_files(probe), *_hook_outputs(probe)):
-        found.merge(Features(attributes=parse(probe, path, data)))
+    surplus = _surplus(files, probe.earlier.get("local", found))
+    for path, elements in files.items():
+        if path not in surplus:
+            found.merge(Features(attributes=elements))
+    if surplus:
+        probe.problems.append(
+            f"local: leaving out {listed(sorted(surplus))}: feature files and hooks may together add "
+            f"{MAX_TOTAL_BYTES >> 20} MiB to the NodeFeature, where an entry stands three times; "
+            "remove some entries, or mark them `# +no-label` or `# +no-feature`"
+        )
     return found
+
+
+def _surplus(files: dict[str, dict[str, dict[str, str]]], earlier: Features) -> set[str]:
+    """Choose the files that do not fit. Those that add least come first, so a flood displaces nothing."""
+
+    def size(path: str, but_for: Features) -> int:
+        return sum(
+            (len(msgspec.json.encode({key: value})) - 1) * _COPIES[kind]
+            for kind, elements in files[path].items()
+            for key, value in elements.items()
+            if key not in but_for.attributes.get(kind, ())
+        )
+
+    room, surplus = MAX_TOTAL_BYTES, set()
+    for path in sorted(files, key=lambda path: size(path, earlier)):
+        if (needed := size(path, Features())) > room:
+            surplus.add(path)
+        else:
+            room -= needed
+    return surplus
 
 
 def parse(probe: Probe, path: str, data: bytes) -> dict[str, dict[str, str]]:

@@ -23,6 +23,8 @@ class Probe:
     legacy: bool
     hooks: Hooks
     problems: list[str] = field(default_factory=list)  # about single items, which are left out
+    earlier: Mapping[str, Features] = field(default_factory=dict)  # by source, as of the last pass
+    kernel_option_labels: Mapping[str, str] = field(default_factory=dict)  # the feature has lost the quotes
     valid_until: float = math.inf  # the Unix time at which something that was found expires
 
 

@@ -20,7 +20,8 @@ def _interfaces(probe: Probe) -> Features:
             physical.append(interface | host.attrs(f"{path}/device", ("sriov_totalvfs",)))
         else:
             virtual.append(interface)
-    return Features(instances={"network.device": physical, "network.virtual": virtual})
+    found = {"network.device": physical, "network.virtual": virtual}
+    return Features(instances=found if host.exists(_INTERFACES) else {})
 
 
 def _network_labels(probe: Probe, found: Features) -> Labels:
@@ -38,7 +39,7 @@ def _disks(probe: Probe) -> Features:
         {"name": as_unicode(name), **probe.host.attrs(f"/sys/block/{name}/queue", _QUEUE)}
         for name in entries(probe.host, "/sys/block")
     ]
-    return Features(instances={"storage.block": disks})
+    return Features(instances={"storage.block": disks} if probe.host.exists("/sys/block") else {})
 
 
 def _storage_labels(probe: Probe, found: Features) -> Labels:

@@ -18,7 +18,9 @@ _LABELLED = ("ID", "VERSION_ID", "VERSION_ID.major", "VERSION_ID.minor")
 
 def _identity(probe: Probe) -> Features:
     dmi = probe.host.attrs("/sys/devices/virtual/dmi/id", _DMI)
-    return Features(attributes={"system.name": {"nodename": probe.node}, "system.dmiid": dmi})
+    return Features(
+        attributes={"system.name": {"nodename": probe.node}, **({"system.dmiid": dmi} if dmi else {})}
+    )
 
 
 def _os_release(probe: Probe) -> Features:

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SetLabelsRequest(_message.Message):
-    __slots__ = ("nfd_version", "node_name", "labels", "features")
+    __slots__ = ("nfd_version", "node_name", "labels", "features", "unknown_sources")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -19,11 +19,13 @@ class SetLabelsRequest(_message.Message):
     NODE_NAME_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_SOURCES_FIELD_NUMBER: _ClassVar[int]
     nfd_version: str
     node_name: str
     labels: _containers.ScalarMap[str, str]
     features: _containers.RepeatedScalarFieldContainer[bytes]
-    def __init__(self, nfd_version: _Optional[str] = ..., node_name: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., features: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    unknown_sources: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, nfd_version: _Optional[str] = ..., node_name: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., features: _Optional[_Iterable[bytes]] = ..., unknown_sources: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class SetLabelsReply(_message.Message):
     __slots__ = ()

@@ -38,10 +38,10 @@ class LabelerPublisher:
         self._server_name = server_name
         self._auto_prefix = auto_prefix
         self._problems = ProblemLog(log)
-        self._sent: tuple[Features, dict[str, str]] | None = None
+        self._sent: tuple[Features, dict[str, str], set[str]] | None = None
 
     async def earlier(self) -> Findings:
-        """Return nothing: the protocol has no way to ask."""
+        """Return nothing: the protocol has no way to ask. A call names the sources that it lacks instead."""
         return Findings()
 
     async def follow(self, wake: Callable[[], None]) -> None:
@@ -50,7 +50,7 @@ class LabelerPublisher:
     async def publish(self, found: Findings, core: Core, periodic: bool) -> None:
         # A master keeps nothing over a restart, and NFD's runs its rules only when called, so every
         # periodic pass calls, changed or not.
-        wanted = found.features, found.labels
+        wanted = found.features, found.labels, found.unknown
         changed = wanted != self._sent
         if not (changed or periodic):
             return
@@ -76,6 +76,7 @@ class LabelerPublisher:
             node_name=self._node,
             labels=_bare(found.labels) if self._auto_prefix else found.labels,
             features=encode_features(found.features),
+            unknown_sources=sorted(found.unknown),
         )
         problems = []
         async with self._channel() as channel:

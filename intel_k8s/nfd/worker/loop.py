@@ -27,6 +27,11 @@ LONGEST_RETRY_SECONDS = 10
 ONESHOT_PATIENCE_SECONDS = 60
 LONGEST_UEVENT_PAUSE = 15  # every pod that starts adds a network interface, and so changes the features
 
+# Each pass runs up a debt in seconds, which time pays off. Beyond the credit, the next pass waits.
+CHANGE_COST_SECONDS = 5.0
+EVENT_COST_SECONDS = 0.1  # of a pass that an event started, and that found nothing new
+CREDIT_SECONDS = 20 * CHANGE_COST_SECONDS
+
 
 class Publisher(Protocol):
     async def earlier(self) -> Findings:
@@ -49,6 +54,7 @@ class Worker:
         self._found = Findings()
         self._publisher: Publisher | None = None
         self._resumed = False
+        self._debt_free_at = -math.inf
         self._problems = ProblemLog(log)
 
     async def connect(self) -> Publisher | None:
@@ -72,6 +78,10 @@ class Worker:
         metrics.record_pass(self._discovery.node, found)
         self._problems.report(found.problems, "discovery")
         _log_labels(self._found.labels, found.labels, in_full=publisher is None)
+        changed = (found.features, found.labels) != (self._found.features, self._found.labels)
+        if self._found.seconds and (changed or not periodic):  # the first pass is free
+            cost = CHANGE_COST_SECONDS if changed else EVENT_COST_SECONDS
+            self._debt_free_at = max(self._debt_free_at, time.monotonic()) + cost
         self._found = found
         if publisher:
             await publisher.publish(found, config.core, periodic)
@@ -103,6 +113,20 @@ class Worker:
                             follower = group.create_task(self._publisher.follow(changes.poke))
                     pause = min(pause, self._next_periodic(last_periodic) - time.monotonic())
                     await changes.wait(max(pause, 0.01) if math.isfinite(pause) else None)
+                    await self._keep_pace()
+
+    async def _keep_pace(self) -> None:
+        """Hold the next pass back while the features keep changing."""
+        debt = self._debt_free_at - time.monotonic()
+        if debt > CREDIT_SECONDS:
+            slowed = (
+                f"the features keep changing, so changes are published every {CHANGE_COST_SECONDS:g} s; "
+                "look for a program that keeps rewriting a file in features.d"
+            )
+            self._problems.report([slowed], "pace")
+            await asyncio.sleep(debt - CREDIT_SECONDS)
+        elif debt <= 0:
+            self._problems.report([], "pace")
 
     def _next_periodic(self, last: float) -> float:
         return last + self._file.interval if self._file.interval > 0 else math.inf

@@ -12,7 +12,7 @@ from intel_k8s import __version__
 from intel_k8s.base.errors import SetupError
 from intel_k8s.host.events import Pace
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import Conflict
+from intel_k8s.kube.errors import ApiError, Conflict
 from intel_k8s.kube.kinds import NODE, Kind, Object
 from intel_k8s.kube.objects import Metadata, OwnerReference, Resource
 from intel_k8s.kube.watch import Informer, whole_object
@@ -125,6 +125,10 @@ class NodeFeaturePublisher:
                 written = await self._reconcile(found, owners)
             except Conflict:
                 written = await self._reconcile(found, owners)
+            except ApiError as error:
+                if error.status == 413 or "too large" in error.message or "larger than max" in error.message:
+                    raise _too_large(found, error) from error
+                raise
             if written and not changed:
                 self._repairs.reacted()
         self._published = wanted
@@ -184,6 +188,19 @@ class NodeFeaturePublisher:
             },
             "spec": {"features": found.features.to_json(), "labels": found.labels},
         }
+
+
+def _too_large(found: Findings, error: ApiError) -> SetupError:
+    sizes = {
+        name: len(msgspec.json.encode(feature))
+        for kind in found.features.to_json().values()
+        for name, feature in kind.items()
+    }
+    largest = sorted(sizes, key=lambda name: -sizes[name])[:3]
+    return SetupError(
+        f"the NodeFeature is too large for the API server ({error.message})",
+        fix=f"leave features out with --no-publish-features; the largest are {', '.join(largest)}",
+    )
 
 
 def _findings_in(stored: _NodeFeature) -> Findings:

@@ -68,7 +68,7 @@ def test_scan_loads_no_library_of_the_roles():
 def test_this_machine_replays_from_its_snapshot(tmp_path):
     def scan(*machine):
         offer = run_json("scan", "--legacy", "--options", "sources: {local: {hooksEnabled: false}}", *machine)
-        dmi = offer["features"]["attributes"]["system.dmiid"]["elements"]
+        dmi = offer["features"]["attributes"].get("system.dmiid", {}).get("elements", {})
         for redacted in [
             dmi,
             *(usb["attributes"] for usb in offer["features"]["instances"]["usb.device"]["elements"]),

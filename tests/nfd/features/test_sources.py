@@ -2,11 +2,12 @@ import gzip
 
 import pytest
 
-from intel_k8s.host.machine import FolderHost, LiveHost
+from intel_k8s.host.machine import FolderHost, LiveHost, MemoryHost
 from intel_k8s.host.opening import open_host
+from intel_k8s.host.samples import load_sample
 from intel_k8s.nfd.features.sources import SOURCES
 from intel_k8s.nfd.rules.check import KNOWN_FEATURES
-from tests.nfd.features.support import discover, labels, pci
+from tests.nfd.features.support import config, discover, labels, pci, processor
 from tests.support import lay_out
 
 CPU = "/sys/devices/system/cpu"
@@ -225,3 +226,32 @@ def test_a_prefix_moves_the_machine_but_not_the_kernels_release(tmp_path):
         found.features.attributes["kernel.version"]
         == discover(LiveHost()).features.attributes["kernel.version"]
     )
+
+
+def test_a_quoted_kernel_option_is_text_and_no_switch():
+    machine = RELEASE + '/boot/config-6.1.0 =\n| CONFIG_A="y"\n| CONFIG_B=y'
+    found = labels(discover(machine, "sources: {kernel: {configOpts: [A, B]}}"))
+    assert (found["kernel-config.A"], found["kernel-config.B"]) == ("y", "true")
+
+
+def test_a_list_with_no_value_is_empty_and_not_the_default():
+    host = MemoryHost(load_sample("everything"))
+    options = """
+        sources:
+          cpu: {cpuid: {attributeBlacklist: }}
+          kernel: {configOpts: }
+          pci: {deviceClassWhitelist: }
+          usb:
+    """
+    found = labels(discover(host, options))
+    assert "cpu-cpuid.SSE2" in found
+    assert not [name for name in found if name.startswith(("pci-", "kernel-config."))]
+    assert config(options).sources.usb == config().sources.usb
+
+
+def test_only_the_features_that_nfd_leaves_empty_are_published_empty():
+    """It matters to `DoesNotExist`, which holds on an empty feature and fails on a missing one."""
+    found = discover(processor() + "/sys/devices/system/cpu/cpuidle/", legacy=True).features
+    empty = {name for name, elements in (found.attributes | found.instances).items() if not elements}
+    cpu = {f"cpu.{name}" for name in ("coprocessor", "cpuid", "pstate", "rdt", "security", "sst", "topology")}
+    assert empty == cpu | {"local.feature", "local.label", "memory.nv", "usb.device"}

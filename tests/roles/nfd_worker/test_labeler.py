@@ -1,6 +1,7 @@
 """The gRPC transport, against a small server that stands for NFD's older masters."""
 
 import contextlib
+import shutil
 
 import grpc
 import pytest
@@ -11,6 +12,7 @@ from intel_k8s.nfd.protocol import labeler_pb2 as api
 from intel_k8s.nfd.protocol.labeler import SERVICE, decode_features
 from intel_k8s.nfd.worker import loop
 from tests.cluster.pki import Authority
+from tests.nfd.features.test_discovery import spoil
 from tests.roles.nfd_worker.support import put
 from tests.support import free_port, soon
 
@@ -89,3 +91,12 @@ async def test_a_key_that_is_not_the_certificates_is_named_at_the_start(offline,
     )
     with pytest.raises(SetupError, match="KEY_VALUES_MISMATCH"):
         await offline.worker(f"-server=127.0.0.1:{port}", *files)
+
+
+async def test_a_call_names_the_sources_that_have_never_worked(offline, port):
+    spoil(offline.root / "sys/bus/pci/devices")
+    async with old_master(port) as requests:
+        await offline.worker(f"-server=127.0.0.1:{port}")
+        shutil.rmtree(offline.root / "sys/bus/pci")
+        await soon(lambda: not requests[-1].unknown_sources)
+    assert requests[0].unknown_sources == ["pci"]

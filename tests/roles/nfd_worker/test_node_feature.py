@@ -1,13 +1,15 @@
 import asyncio
 import datetime
 import shutil
+import time
 
 import pytest
 
 from intel_k8s import __version__
+from intel_k8s.base.errors import SetupError
 from intel_k8s.manifests import rbac
 from intel_k8s.nfd.api import NODE_NAME_LABEL
-from intel_k8s.nfd.worker import config_file
+from intel_k8s.nfd.worker import config_file, loop
 from tests.nfd.features.support import F, pci
 from tests.nfd.features.test_discovery import spoil
 from tests.roles.nfd_worker.support import NFD_RIGHTS, put, sample
@@ -204,3 +206,39 @@ async def test_it_outlasts_the_api_server(node):
     await soon(lambda: "mine" in node.labels())
     node.client.delete(node.path)
     await soon(lambda: "mine" in node.labels())
+
+
+async def test_a_flood_of_feature_files_displaces_nothing_and_stops_nothing(node, caplog):
+    def entries(name, count):
+        return "".join(f"example.com/{name}-{number:04}={'v' * 36}\n" for number in range(count))
+
+    put(node.files / "z-old", entries("old", 1100))
+    await node.worker("--oneshot")
+    for number in range(30):
+        put(node.files / f"flood-{number:02}", entries(f"f{number:02}", 1050))  # 60 KiB
+    put(node.files / "z-small", "small")
+    await node.worker("--oneshot")
+    assert {GPU, "small", "example.com/old-1099", "example.com/f00-0000"} <= node.labels().keys()
+    assert "example.com/f29-0000" not in node.labels()
+    assert "may together add 1 MiB" in caplog.text
+
+
+async def test_an_object_that_is_too_large_names_the_feature_to_leave_out(node):
+    options = "".join(f"CONFIG_OPTION_{number}={'1' * 1000}\n" for number in range(2000))
+    (node.root / "boot/config-6.8.0-simulated").write_text(options)
+    with pytest.raises(SetupError, match="too large") as raised:
+        await node.worker("--oneshot")
+    assert "--no-publish-features; the largest are kernel.config" in raised.value.fix
+
+
+async def test_a_file_that_keeps_changing_is_paced_and_its_last_value_arrives(node, caplog, monkeypatch):
+    monkeypatch.setattr(loop, "CHANGE_COST_SECONDS", 1)
+    monkeypatch.setattr(loop, "CREDIT_SECONDS", 3)
+    await node.worker("--sleep-interval=0")
+    mark, began = node.api.mark(), time.monotonic()
+    for value in range(150):
+        put(node.files / "mine", f"mine={value}")
+        await asyncio.sleep(0.02)  # a rate needs a span of time
+    await soon(lambda: node.labels().get("mine") == "149")
+    assert len(node.requests(mark)) <= 4 + (time.monotonic() - began)
+    assert caplog.text.count("the features keep changing") <= 1
