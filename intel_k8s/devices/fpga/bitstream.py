@@ -20,6 +20,7 @@ _HEADER = struct.Struct("<16sI")
 
 class Bitstream(NamedTuple):
     path: str
+    afu_id: str  # what the port reports once it is programmed
     raw: bytes
 
 
@@ -37,34 +38,37 @@ class _Metadata(msgspec.Struct, rename="kebab"):
 
 
 def load_bitstream(host: Host, interface_id: str, afu_id: str) -> Bitstream:
-    """The file for these canonical IDs, once it has been checked against them."""
+    """The GBS or else the AOCX file for these canonical IDs, once it has been checked against them."""
     stem = f"{DIRECTORY}/{interface_id}/{afu_id}"
-    path = f"{stem}.gbs"
+    is_aocx = not host.exists(f"{stem}.gbs") and host.exists(f"{stem}.aocx")
+    path = f"{stem}.aocx" if is_aocx else f"{stem}.gbs"
     try:
-        image, raw = _parse(host.read_bytes(path, MAX_FILE_BYTES))
+        data, build_hash = host.read_bytes(path, MAX_FILE_BYTES), ""
+        if is_aocx:
+            from intel_k8s.devices.fpga.aocx import unwrap
+
+            build_hash, data = unwrap(data, MAX_FILE_BYTES)
+        image, raw = _parse(data)
+        function = canonical_id(image.accelerator_clusters[0].accelerator_type_uuid)
         for what, stated, wanted in (
             ("interface", image.interface_uuid, interface_id),
-            ("function", image.accelerator_clusters[0].accelerator_type_uuid, afu_id),
+            # All OpenCL kernels share one AFU ID, so their files are named by the hash.
+            ("function", build_hash or function, afu_id),
         ):
             if canonical_id(stated) != wanted:
                 raise ValueError(f"it is for the {what} {canonical_id(stated)}, not {wanted}")
     except OSError as error:
-        if host.exists(f"{stem}.aocx") and not host.exists(path):
-            raise SetupError(
-                f"{stem}.aocx is an AOCX file, and those are not supported",
-                fix="take the GBS file out of it, and map the function to that file's AFU ID",
-            ) from error
         limit = f"; the limit is {MAX_FILE_BYTES >> 20} MiB" if error.errno == errno.EFBIG else ""
         raise SetupError(
             f"cannot read the bitstream {path}: {error.strerror}{limit}",
-            fix="copy the function's GBS file to that path on every FPGA node",
+            fix=f"copy the function's file to {stem}.gbs or .aocx on every FPGA node",
         ) from error
     except ValueError as error:
         raise SetupError(
             f"cannot use the bitstream {path}: {error}",
-            fix="replace it with the whole GBS file that was built for this interface and function",
+            fix="replace it with the whole file that was built for this interface and function",
         ) from error
-    return Bitstream(path, raw)
+    return Bitstream(path, function, raw)
 
 
 def _parse(data: bytes) -> tuple[_Image, bytes]:

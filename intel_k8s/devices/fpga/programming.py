@@ -36,13 +36,14 @@ def program(host: Host, container: Container) -> None:
     }
     numbers = {port: _number(host, port) for port in pending}
     for port, wish in pending.items():
-        _program_port(host, port, numbers[port], bitstreams[wish])
-        if (now := _loaded(host, port)) != wish.afu_id:
+        bitstream = bitstreams[wish]
+        _program_port(host, port, numbers[port], bitstream)
+        if (now := _loaded(host, port)) != bitstream.afu_id:
             raise SetupError(
-                f"{port.name} holds {now or 'no readable function'} after programming, not {wish.afu_id}",
-                fix=f"check that {bitstreams[wish].path} is whole, and see dmesg",
+                f"{port.name} holds {now or 'no readable function'} after programming, not {bitstream.afu_id}",
+                fix=f"check that {bitstream.path} is whole, and see dmesg",
             )
-        log.info("%s: programmed with %s", port.name, bitstreams[wish].path)
+        log.info("%s: programmed with %s", port.name, bitstream.path)
 
 
 def _regions(host: Host, container: Container) -> dict[Port, str]:

@@ -1,8 +1,10 @@
 """GBS files, and a simulated card that answers the programming ioctl."""
 
+import gzip
 import json
 import shutil
 import struct
+import tempfile
 from pathlib import Path
 
 from tests.cluster.tools import output, unavailable
@@ -15,6 +17,22 @@ def gbs(afu_id, interface_id=ARRIA10, raw=None, metadata=None):
     text = json.dumps({"version": 1, "afu-image": image}).encode() if metadata is None else metadata
     magic = bytes.fromhex("58656f6e46504741b747425376303031")
     return magic + struct.pack("<I", len(text)) + text + (afu_id.encode() if raw is None else raw)
+
+
+def elf(sections):
+    """An ELF file with these sections, as binutils writes one."""
+    if not shutil.which("objcopy"):
+        unavailable("objcopy not found: install binutils")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, data in (sections | {"file": b"-"}).items():
+            Path(scratch, name).write_bytes(data)
+        added = [f"--add-section={name}={name}" for name in sections]
+        output(["objcopy", "-I", "binary", "-O", "elf32-little", *added, "file"], cwd=scratch)
+        return Path(scratch, "file").read_bytes()
+
+
+def aocx(build_hash, inside, pack=gzip.compress):
+    return elf({".acl.rand_hash": build_hash.encode(), ".acl.fpga.bin": elf({".acl.gbs.gz": pack(inside)})})
 
 
 def gbs_path(afu_id):

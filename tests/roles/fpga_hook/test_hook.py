@@ -1,9 +1,11 @@
+import contextlib
 import io
 import json
 import subprocess
 import uuid
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,12 +17,14 @@ from intel_k8s.host import writes
 from intel_k8s.host.machine import FolderHost, LiveHost, MemoryHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.host.tree import Entry, with_parents
+from tests import REPOSITORY
 from tests.cluster.tools import output
 from tests.devices.support import ARRIA10, NLB0, NLB3
-from tests.roles.fpga_hook.support import Card, compile_c, compile_card, gbs, gbs_path, put
+from tests.roles.fpga_hook.support import Card, aocx, compile_c, compile_card, elf, gbs, gbs_path, put
 from tests.support import assert_explained, lay_out
 
 OTHER = "0123456789abcdef" * 2
+HASH = "b" * 40
 PORTS = ["dfl-port.0", "dfl-port.1"]  # the sample has nlb0 in the first and nlb3 in the second
 AFU_FILES = {
     "dfl-fme.0": "sys/class/fpga_region/region0/dfl-port.0/afu_id",
@@ -154,10 +158,61 @@ def test_a_file_that_is_cut_short_or_damaged_gives_no_traceback(length, noise):
         load_bitstream(host, ARRIA10, NLB0)
 
 
-def test_an_aocx_file_is_named_as_unsupported(root, state):
-    (file := root / gbs_path(OTHER)[1:]).rename(file.with_suffix(".aocx"))
-    with pytest.raises(SetupError, match="is an AOCX file"):
-        call(root, state(wanting(OTHER)))
+def aocx_path(build_hash):
+    return gbs_path(build_hash).replace(".gbs", ".aocx")
+
+
+def test_the_shipped_opencl_mapping_is_programmed_for_each_container(root, state, programmed):
+    shipped = yaml.safe_load_all((REPOSITORY / "deploy/default/fpga-mappings.yaml").read_text())
+    (spec,) = [
+        each["spec"] for each in shipped if each["metadata"]["name"] == "d5005-matrix-mult-orchestrated"
+    ]
+    interface, build_hash = spec["interfaceId"], spec["afuId"]
+    for file in root.glob("sys/**/compat_id"):
+        file.write_text(interface)
+    put(
+        root / f"srv/intel.com/fpga/{interface}/{build_hash}.aocx",
+        aocx(f"{build_hash}\n", gbs(OTHER, interface)),
+    )
+    for _ in range(2):  # no port tells one OpenCL kernel from another
+        call(root, state([f"FPGA_REGION_1={interface}", f"FPGA_AFU_1={build_hash}"]))
+    assert programmed == [("dfl-fme.0", OTHER)] * 2
+
+
+def test_a_gbs_file_comes_before_an_aocx_file(root, state, programmed):
+    put(root / aocx_path(OTHER)[1:], b"")
+    call(root, state(wanting(OTHER)))
+    assert programmed == [("dfl-fme.0", OTHER)]
+
+
+BAD_AOCX_FILES = {
+    "not an AOCX file": lambda: gbs(OTHER),
+    "or it is truncated": lambda: aocx(HASH, gbs(OTHER))[:-100],
+    "no section .acl.fpga.bin": lambda: elf({".acl.rand_hash": HASH.encode()}),
+    "inside it is damaged": lambda: aocx(HASH, gbs(OTHER), pack=bytes),
+    "larger than 1 MiB": lambda: aocx(HASH, gbs(OTHER, raw=bytes(2 << 20))),
+    "not a GBS file": lambda: aocx(HASH, b"text"),
+    f"for the interface {NLB0}": lambda: aocx(HASH, gbs(OTHER, interface_id=NLB0)),
+    f"for the function {'c' * 40}": lambda: aocx("c" * 40, gbs(OTHER)),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_AOCX_FILES)
+def test_a_bad_aocx_file_programs_nothing(root, state, programmed, monkeypatch, cause):
+    monkeypatch.setattr("intel_k8s.devices.fpga.bitstream.MAX_FILE_BYTES", 1 << 20)
+    put(root / aocx_path(HASH)[1:], BAD_AOCX_FILES[cause]())
+    with pytest.raises(SetupError, match=cause):
+        call(root, state(wanting(HASH)))
+    assert programmed == []
+
+
+def test_an_aocx_file_with_any_byte_changed_is_refused_or_gives_the_same_bitstream():
+    whole = aocx(HASH, gbs(OTHER))
+    for place in range(len(whole)):
+        data = whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]
+        host = MemoryHost(with_parents({aocx_path(HASH): Entry("file", data=data)}))
+        with contextlib.suppress(SetupError):
+            assert load_bitstream(host, ARRIA10, HASH).raw == OTHER.encode()
 
 
 @pytest.mark.parametrize(
