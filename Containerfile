@@ -1,45 +1,39 @@
-# Any Debian or Ubuntu image whose python3 is 3.11 to 3.13. Its glibc is the oldest that the binary runs on.
+# The result is BASE_IMAGE with our files added. It needs glibc 2.28 or later and a shell.
 ARG BASE_IMAGE=debian:bookworm-slim
+# A Debian or Ubuntu image whose python3 is 3.11 to 3.13. The result has the same minor version.
+ARG BUILD_IMAGE=${BASE_IMAGE}
 
-# Pods have read-only roots, so everything is compiled here for `python -OO`, the way that it runs.
-FROM ${BASE_IMAGE} AS python
+# Python and the pinned libraries, laid out for the image and packed for the binary. Our code does not come into it.
+# Every step runs as the builder's own architecture, so another one needs no emulator.
+FROM --platform=${BUILDPLATFORM} ${BUILD_IMAGE} AS tools
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends python3 \
-    && rm -rf /var/lib/apt/lists/* /var/cache/apt/*.bin /var/cache/apt/archives/*.deb \
-    && find /usr/lib/python3* -name '*.pyc' -delete \
-    && python3 -BOO -m compileall -q -j0 --invalidation-mode unchecked-hash /usr/lib/python3.*
-
-# The pinned libraries, installed for the image and frozen for the binary. Our code does not come into it.
-FROM python AS tools
+    && apt-get install --yes --no-install-recommends binutils-multiarch ca-certificates python3-venv \
+    && python3 -m venv /tools
 WORKDIR /source
 COPY requirements.txt ./
 COPY entrypoints/binary entrypoints/binary
-RUN apt-get update \
-    && apt-get install --yes --no-install-recommends binutils python3-venv "lib$(readlink /usr/bin/python3)" \
-    && python3 -m venv /tools \
-    && python3 -m venv --without-pip /opt/intel-k8s \
-    && if ! /tools/bin/pip download --quiet --only-binary :all: --dest /wheels -r requirements.txt; then \
-        apt-get install --yes --no-install-recommends g++ python3-dev \
-        && /tools/bin/pip wheel --quiet --wheel-dir /wheels -r requirements.txt; \
-    fi \
-    && /tools/bin/pip --python /opt/intel-k8s/bin/python install --quiet --no-compile --no-index /wheels/* \
-    && /tools/bin/pip install --quiet --no-compile -r entrypoints/binary/requirements.txt /wheels/* \
-    && /tools/bin/python entrypoints/binary/build.py runtime /tools/runtime \
-    && python3 -BOO -m compileall -q -j0 --invalidation-mode unchecked-hash /opt/intel-k8s/lib
+ARG TARGETARCH
+RUN /tools/bin/pip install --quiet --no-compile -r entrypoints/binary/requirements.txt \
+    && /tools/bin/python entrypoints/binary/environment.py "$TARGETARCH" /opt/intel-k8s \
+    && /tools/bin/python entrypoints/binary/build.py runtime "$TARGETARCH" /opt/intel-k8s /tools/runtime \
+    && rm /opt/intel-k8s/lib/libpython* \
+    && chmod -R a+rX /opt/intel-k8s
 
-FROM python AS libraries
+FROM ${BASE_IMAGE} AS libraries
 COPY --from=tools /opt/intel-k8s /opt/intel-k8s
 
 # Everything that changes with our code is gathered in /out, to become one layer.
-FROM tools AS application
+# Pods have read-only roots, so it is compiled here for `python -OO`, the way that it runs.
+FROM --platform=${BUILDPLATFORM} tools AS application
 COPY . .
 RUN /tools/bin/pip install --quiet --no-compile --no-deps --no-index --no-build-isolation --target /package . \
-    && site=/out$(echo /opt/intel-k8s/lib/python3*/site-packages) \
+    && site=/out$(echo /opt/intel-k8s/lib/python3.??/site-packages) \
     && mkdir -p "$site" /out/usr/local/bin/sgx-sw \
     && cp -r /package/intel_k8s* "$site" \
     && python3 -BOO -m compileall -q --invalidation-mode unchecked-hash -s /out -p / "$site" \
     && /tools/bin/python entrypoints/binary/build.py append /tools/runtime /package/intel_k8s /out/usr/local/lib/intel-k8s/intel-k8s \
     && install entrypoints/intel-k8s /out/usr/local/bin/ \
+    && ln -s /opt/intel-k8s/bin/python3 /out/usr/local/bin/ \
     && names=$(/tools/bin/python -c 'from intel_k8s.cli.commands import ORIGINAL_NAMES; print(*ORIGINAL_NAMES)') \
     && for name in $names sgx-sw/intel-sgx-epchook; do ln -s /usr/local/bin/intel-k8s "/out/usr/local/bin/$name"; done \
     && chmod -R a+rX /out

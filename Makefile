@@ -3,8 +3,10 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 IMAGE ?= localhost/intel-k8s:dev
 BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
+TOOLS := build/tools/bin
+NATIVE := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 
-.PHONY: run test lint fuzz bench soak stubs docs deploy demo image binary
+.PHONY: run test test-quick coverage lint fuzz bench soak stubs docs deploy demo image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -14,6 +16,13 @@ run: $(INSTALLED)
 # A file's tests share their servers. Much of their time is waiting, so three files keep two cores busy.
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+
+test-quick: $(INSTALLED)
+	$(BIN)/pytest --quick --numprocesses=2 --dist=loadfile $(ARGS)
+
+# Programs that the tests start count too, but for those in the image.
+coverage: $(INSTALLED)
+	$(BIN)/pytest --cov --cov-report=term --cov-report=html --numprocesses=3 --dist=loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -43,16 +52,29 @@ deploy: $(INSTALLED)
 demo: $(INSTALLED)
 	@$(BIN)/python -m tests.e2e.demo
 
+# Docker gives one tag to all the platforms' images. podman and buildah add them to a list, so that starts empty.
+image: OPTIONS = --file Containerfile $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) $(ARGS)
 image:
-	$(BUILDER) build --file Containerfile --tag $(IMAGE) $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) .
+ifeq ($(PLATFORMS),)
+	$(BUILDER) build --tag $(IMAGE) $(OPTIONS) .
+else ifeq ($(notdir $(BUILDER)),docker)
+	$(BUILDER) buildx build --platform $(PLATFORMS) --tag $(IMAGE) $(OPTIONS) .
+else
+	$(BUILDER) manifest rm $(IMAGE) 2>/dev/null || $(BUILDER) rmi $(IMAGE) 2>/dev/null || true
+	$(BUILDER) build --platform $(PLATFORMS) --manifest $(IMAGE) $(OPTIONS) .
+endif
 
-binary: build/runtime
-	build/tools/bin/python entrypoints/binary/build.py append build/runtime intel_k8s dist/intel-k8s
+binary: build/runtime-$(NATIVE)
+	$(TOOLS)/python entrypoints/binary/build.py append $< intel_k8s dist/intel-k8s
 
-build/runtime: requirements.txt $(wildcard entrypoints/binary/*.*)
+build/runtime-%: requirements.txt $(wildcard entrypoints/binary/*.py) $(TOOLS)/pyinstaller
+	rm -rf build/$*
+	$(TOOLS)/python entrypoints/binary/environment.py $* build/$*
+	$(TOOLS)/python entrypoints/binary/build.py runtime $* build/$* $@
+
+$(TOOLS)/pyinstaller: entrypoints/binary/requirements.txt
 	$(PYTHON) -m venv --clear build/tools
-	build/tools/bin/pip install --quiet --disable-pip-version-check -r requirements.txt -r entrypoints/binary/requirements.txt
-	build/tools/bin/python entrypoints/binary/build.py runtime $@
+	$(TOOLS)/pip install --quiet --disable-pip-version-check -r $<
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

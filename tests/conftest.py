@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.cluster import tools  # noqa: E402
 from tests.support import Process  # noqa: E402
 
 pytest_plugins = ["tests.cluster.fixtures"]
@@ -17,8 +18,31 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    """The longest files start first. One of them builds the image, so the others that need it come last."""
+# A test that comes to one of these through its own fixtures counts too.
+SERVERS = {"api", "module_api", "fresh_api", "cluster", "fresh_cluster", "image"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out what needs a server, root or a download")
+
+
+def pytest_configure(config):
+    tools.quick = config.getoption("--quick")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=list(filter(is_slow, items)))
+        items[:] = [item for item in items if not is_slow(item)]
+    start_the_longest_first(items)
+
+
+def is_slow(item):
+    return item.get_closest_marker("slow") or not SERVERS.isdisjoint(item.fixturenames)
+
+
+def start_the_longest_first(items):
+    """One of the longest files builds the image, so the others that need it come last."""
     need_the_image = {item.path for item in items if "image" in item.fixturenames}
 
     def turn(item):

@@ -1,78 +1,122 @@
 """Builds the one-file executable in two steps, so that a change to our code repeats only the quick one.
 
-    build.py runtime RUNTIME                 freeze Python and the pinned libraries (a minute)
-    build.py append RUNTIME PACKAGE BINARY   add our package, whole (a second)
+    build.py runtime amd64|arm64 FOLDER RUNTIME   pack the folder that environment.py has laid out
+    build.py append RUNTIME PACKAGE BINARY        add our package
 
-The first step never sees our code, so it takes the standard library and each library whole, less UNWANTED.
+The file is PyInstaller's bootloader and archive. PyInstaller's own search for modules has to run them, so it
+cannot build for another architecture. The folder holds only what we ship, and is packed whole instead.
 """
 
-import compileall
-import importlib.metadata
 import importlib.util
-import inspect
-import py_compile
+import marshal
 import re
 import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-HERE = Path(__file__).resolve().parent
-UNWANTED = [
-    *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "curses", "_curses", "_curses_panel"),
-    *("readline", "sqlite3", "_sqlite3", "dbm", "_dbm", "_gdbm", "nis", "ossaudiodev", "antigravity", "this"),
-    *("test", "lib2to3", "pydoc_data", "ensurepip", "venv", "distutils", "setuptools", "pkg_resources"),
-    *("intel_k8s", "pydantic.v1", "pydantic.mypy"),
-]
+import PyInstaller
+from elftools.elf.elffile import ELFFile
+from environment import MACHINES, STDLIB, VERSION, compile_all, install_wheels
+from PyInstaller.archive.writers import CArchiveWriter, ZlibArchiveWriter
+from PyInstaller.compat import PY3_BASE_MODULES
 
-
-def is_wanted(module: str) -> bool:
-    is_test = re.search(r"(\.|_)(tests?|testing|__main__)(\.|$)|\.test_", module)
-    return not is_test and not any(f"{module}.".startswith(f"{name}.") for name in UNWANTED)
-
-
-def library_packages() -> set[str]:
-    pinned = re.findall(r"^([\w.-]+)==", (HERE.parents[1] / "requirements.txt").read_text(), re.MULTILINE)
-    return {
-        package
-        for package, distributions in importlib.metadata.packages_distributions().items()
-        if package.isidentifier() and any(name.lower().replace("_", "-") in pinned for name in distributions)
-    }
+LAUNCHER = Path(__file__).with_name("launcher.py")
+LIBPYTHON = f"libpython{VERSION}.so.1.0"
+LOADERS = ("pyimod01_archive", "pyimod02_importers", "pyimod03_ctypes")
+NOT_NEEDED_TO_RUN = re.compile(
+    r"^bin/|(^|/)(__pycache__|tests?)/|\.(py|pyi|typed|pyx|pxd|pxi|c|cc|cpp|h|hpp)$|\.dist-info/(?!METADATA)"
+)
 
 
-def with_submodules(package: str) -> Iterator[str]:
-    """Found by their files: PyInstaller's own search imports each package, which takes far longer."""
-    if not is_wanted(package) or not (spec := importlib.util.find_spec(package)):
-        return
-    yield package
-    for folder in spec.submodule_search_locations or ():
-        for path in Path(folder).rglob("*"):
-            if name := inspect.getmodulename(path):
-                parts = (package, *path.parent.relative_to(folder).parts, name)
-                if "__pycache__" not in parts and name != "__init__":
-                    yield ".".join(parts)
+class Entry(NamedTuple):
+    """A member of the archive: a (b)inary, data (x), a (m)odule, a (s)cript, an (o)ption or the PY(z)."""
+
+    name: str
+    source: Path | str
+    compress: bool
+    kind: str
 
 
-def freeze_runtime(runtime: Path) -> None:
-    from PyInstaller.__main__ import run
+def compiled(source: Path) -> Path:
+    return Path(importlib.util.cache_from_source(source, optimization=2))
 
-    packages = sys.stdlib_module_names | library_packages()
-    modules = sorted(
-        module for package in packages for module in with_submodules(package) if is_wanted(module)
-    )
-    with tempfile.TemporaryDirectory() as scratch:
-        run(
-            [
-                *("--onefile", "--optimize=2", "--log-level=WARN", "--noupx"),
-                *(f"--name={runtime.name}", f"--distpath={runtime.parent}"),
-                *(f"--workpath={scratch}", f"--specpath={scratch}"),
-                *(f"--hidden-import={module}" for module in modules),
-                *(f"--exclude-module={module}" for module in UNWANTED),
-                str(HERE / "launcher.py"),
-            ]
-        )
+
+def modules_in(root: Path) -> dict[str, Path | None]:
+    """Each module's source by its name, and None for a namespace package."""
+    found: dict[str, Path | None] = {}
+    for source in sorted(root.rglob("*.py")):
+        parts = source.relative_to(root).with_suffix("").parts
+        if parts[0] != "site-packages":
+            for depth in range(1, len(parts)):
+                found.setdefault(".".join(parts[:depth]), None)
+            found[".".join(parts).removesuffix(".__init__")] = source
+    return found
+
+
+def pack_modules(stdlib: Path, scratch: Path) -> list[Entry]:
+    """Python starts from a zip file of a few modules, and then reads the others from the PYZ, in place."""
+    modules = modules_in(stdlib) | modules_in(stdlib / "site-packages")
+    first, rest = scratch / "base_library.zip", scratch / "PYZ.pyz"
+    with zipfile.ZipFile(first, "w") as archive:
+        for name in [name for name in modules if name.partition(".")[0] in PY3_BASE_MODULES]:
+            if source := modules.pop(name):
+                archive.write(compiled(source), source.relative_to(stdlib).with_suffix(".pyc"))
+    code = {name: marshal.loads(compiled(path).read_bytes()[16:]) for name, path in modules.items() if path}
+    ZlibArchiveWriter(rest, [(name, path, "PYMODULE-2") for name, path in modules.items()], code)
+    return [Entry(first.name, first, True, "x"), Entry(rest.name, rest, False, "z")]
+
+
+def files_to_unpack(folder: Path) -> dict[str, Path]:
+    """Extension modules, the libraries that they link to, and packages' data."""
+    site = folder / STDLIB / "site-packages"
+    files = {str(path.relative_to(site)): path for path in sorted(site.rglob("*")) if path.is_file()}
+    files = {name: path for name, path in files.items() if not NOT_NEEDED_TO_RUN.search(name)}
+    files |= {str(path.relative_to(folder / "lib")): path for path in folder.glob(f"{STDLIB}/*/*.so")}
+    files[LIBPYTHON] = folder / "lib" / LIBPYTHON
+    unread = [path for name, path in files.items() if is_binary(name)]
+    while unread:
+        for name in linked_to(unread.pop()):
+            if name not in files and (library := folder / "lib" / name).exists():  # the others are glibc's
+                files[name] = library
+                unread.append(library)
+    return files
+
+
+def is_binary(name: str) -> bool:
+    return ".so" in Path(name).suffixes
+
+
+def linked_to(binary: Path) -> list[str]:
+    with binary.open("rb") as file:
+        return [tag.needed for tag in ELFFile(file).get_section_by_name(".dynamic").iter_tags("DT_NEEDED")]
+
+
+def pack_runtime(architecture: str, folder: Path, runtime: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        install_wheels(architecture, [f"pyinstaller=={PyInstaller.__version__}"], scratch)
+        (bootloader,) = scratch.glob("PyInstaller/bootloader/*/run")
+        compile_all(loader := scratch / "PyInstaller/loader")
+        entries = [
+            *[Entry("O", "", False, "o")] * 2,
+            Entry("struct", compiled(folder / STDLIB / "struct.py"), True, "m"),
+            *(Entry(module, compiled(loader / f"{module}.py"), True, "m") for module in LOADERS),
+            *(
+                Entry(path.stem, str(path), True, "s2")
+                for path in (loader / "pyiboot01_bootstrap.py", LAUNCHER)
+            ),
+            *pack_modules(folder / STDLIB, scratch),
+            *(
+                Entry(name, path, True, "b" if is_binary(name) else "x")
+                for name, path in sorted(files_to_unpack(folder).items())
+            ),
+        ]
+        CArchiveWriter(scratch / "archive", entries, LIBPYTHON)
+        runtime.write_bytes(bootloader.read_bytes() + (scratch / "archive").read_bytes())
+    runtime.chmod(0o755)
 
 
 def append_package(runtime: Path, package: Path, binary: Path) -> None:
@@ -84,17 +128,15 @@ def append_package(runtime: Path, package: Path, binary: Path) -> None:
     ):
         copy = Path(scratch, package.name)
         shutil.copytree(package, copy, ignore=shutil.ignore_patterns("__pycache__"))
-        unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH  # unpacking does not keep the files' times
-        if not compileall.compile_dir(copy, quiet=1, optimize=2, invalidation_mode=unchecked):
-            sys.exit(f"{package} does not compile")
+        compile_all(copy)
         for path in sorted(copy.rglob("*")):
             archive.write(path, path.relative_to(scratch))
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
-        case ["runtime", runtime]:
-            freeze_runtime(Path(runtime))
+        case ["runtime", architecture, folder, runtime] if architecture in MACHINES:
+            pack_runtime(architecture, Path(folder), Path(runtime))
         case ["append", runtime, package, binary]:
             append_package(Path(runtime), Path(package), Path(binary))
         case _:

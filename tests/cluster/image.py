@@ -3,6 +3,7 @@
 This needs only the standard library, so that CI can run it while it installs the rest.
 """
 
+import contextlib
 import hashlib
 import json
 import os
@@ -20,7 +21,8 @@ from tests.cluster.debian import debian_root
 from tests.cluster.tools import CACHE, cached, locked, output, require_root, urgent
 
 BINARY_IN_IMAGE = "/usr/local/lib/intel-k8s/intel-k8s"
-_BASE = "localhost/base:bookworm"
+BASE = "localhost/base:bookworm"
+_AUTHORITIES = "/etc/ssl/certs/ca-certificates.crt"
 _SLOW_INPUTS = ("Containerfile", "requirements.txt", "entrypoints/binary")
 _KEEP_UNUSED = 1800  # seconds; another test process may still need an older build
 
@@ -89,8 +91,8 @@ def _build(context, name, folder):
     ]
     with locked("buildah"):
         _bud(context, "--layers=false", *stages, f"--tag={name}")
-        _buildah("push", name, f"docker-archive:{folder}/image.tar:{name}")
-        _buildah("rmi", name)
+        buildah("push", name, f"docker-archive:{folder}/image.tar:{name}")
+        buildah("rmi", name)
 
 
 def _slow_stages(context):
@@ -113,33 +115,39 @@ def _build_base(folder):
     folder.mkdir()
     debian_root(folder / "root.tar", "--variant=apt")
     with locked("buildah"):
-        container = _buildah("from", "scratch").strip()
-        _buildah("add", container, folder / "root.tar", "/")
-        _buildah("commit", "--rm", container, _BASE)
+        container = buildah("from", "scratch").strip()
+        buildah("add", container, folder / "root.tar", "/")
+        buildah("commit", "--rm", container, BASE)
     (folder / "root.tar").unlink()
 
 
 def _bud(context, *options):
-    # pip in the build should reach what pip on this machine reaches.
-    settings = {"cert": "/etc/pip-ca.pem", "index-url": os.environ.get("PIP_INDEX_URL"), "no-cache-dir": "1"}
-    authorities = os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile
+    with build_options() as reach:
+        buildah("bud", *reach, f"--build-arg=BASE_IMAGE={BASE}", *options, context)
+
+
+@contextlib.contextmanager
+def build_options():
+    """Options for a build that pulls no image, and reaches the packages that this machine reaches."""
+    settings = {"index-url": os.environ.get("PIP_INDEX_URL"), "no-cache-dir": "1"}
+    authorities = os.environ.get("PIP_CERT") or ssl.get_default_verify_paths().cafile or _AUTHORITIES
     with tempfile.NamedTemporaryFile("w") as pip_conf:
-        print(
-            "[global]", *(f"{k} = {v}" for k, v in settings.items() if v), sep="\n", file=pip_conf, flush=True
-        )
-        _buildah(
-            *("bud", "--isolation=chroot", "--pull-never", f"--build-arg=BASE_IMAGE={_BASE}"),
-            f"--volume={pip_conf.name}:/etc/pip.conf:ro",
-            f"--volume={authorities or '/etc/ssl/certs/ca-certificates.crt'}:/etc/pip-ca.pem:ro",
-            *options,
-            context,
-        )
+        lines = [f"{name} = {value}" for name, value in settings.items() if value]
+        print("[global]", f"cert = {_AUTHORITIES}", *lines, sep="\n", file=pip_conf, flush=True)
+        yield [
+            *("--isolation=chroot", "--pull-never", f"--volume={pip_conf.name}:/etc/pip.conf:ro"),
+            f"--volume={authorities}:/usr/local/share/ca-certificates/builder.crt:ro",
+        ]
 
 
-def _buildah(*args):
+def buildah_command():
     isolated = ["unshare", "--mount", "--pid", "--kill-child", "--mount-proc", "sh", "-c", _ISOLATE, "sh"]
     storage = [f"--root={CACHE}/buildah", "--runroot=/run/buildah", "--storage-driver=overlay"]
-    return output(urgent(["setpriv", "--pdeathsig=KILL", *isolated, "buildah", *storage, *args]))
+    return urgent(["setpriv", "--pdeathsig=KILL", *isolated, "buildah", *storage])
+
+
+def buildah(*args):
+    return output([*buildah_command(), *args])
 
 
 def _forget_unused(pattern):

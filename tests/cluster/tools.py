@@ -22,6 +22,14 @@ _CONDA_PACKAGES = {
 }
 
 
+quick = False  # set by `pytest --quick`
+
+
+def skip_if_quick(need):
+    if quick:
+        raise unittest.SkipTest(f"this needs {need}, so `make test` runs it")
+
+
 def unavailable(message):
     """Skip the test that needs something we cannot have. CI must have everything, so there it fails."""
     if os.environ.get("CI") == "true":
@@ -31,6 +39,7 @@ def unavailable(message):
 
 def require_root(*programs):
     """Skip unless we are root and have these programs from the Debian packages in .ci/run."""
+    skip_if_quick("root")
     if os.geteuid() != 0:
         unavailable("this needs root, to make namespaces: run it with sudo")
     if missing := [program for program in programs if not shutil.which(program)]:
@@ -62,6 +71,7 @@ def locked(name):
 
 def cached(name, build):
     """The cache's folder `name`. The first caller makes it with `build(folder)` while the others wait."""
+    skip_if_quick("a download")
     folder = CACHE / name
     complete = folder / ".complete"
     with locked(name):
@@ -74,22 +84,29 @@ def cached(name, build):
 
 def conda_tool(package, program):
     """The path of `program`: from KUBEBUILDER_ASSETS or PATH, else from this conda-forge package."""
+    skip_if_quick(program)
     assets = os.environ.get("KUBEBUILDER_ASSETS")
     if found := (assets and shutil.which(program, path=assets)) or shutil.which(program):
         return Path(found)
+    return conda_environment(package, program) / "bin" / program
+
+
+def conda_environment(package, program=None):
+    """The folder in which this conda-forge package is installed."""
+    otherwise = f"put {program} on PATH, or " if program else ""
 
     def install(prefix):
         installer = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
         if not installer:
-            unavailable(f"{program} not found: put it on PATH, or install micromamba to have it fetched")
+            unavailable(f"{package} not found: {otherwise}install micromamba to have it fetched")
         try:
             with locked("conda"):  # installers share a package cache
                 channel = "--override-channels", "-c", "conda-forge"
                 output([installer, "create", "-qy", "-p", prefix, *channel, package])
         except RuntimeError as error:
-            unavailable(f"{program} could not be fetched: put it on PATH, or mend this: {error}")
+            unavailable(f"{package} could not be fetched: {otherwise}mend this: {error}")
 
-    return cached(package.replace("=", "-"), install) / "bin" / program
+    return cached(package.replace("=", "-"), install)
 
 
 def kubernetes_tool(program):

@@ -40,7 +40,8 @@ def program(host: Host, container: Container) -> None:
         _program_port(host, port, numbers[port], bitstream)
         if (now := _loaded(host, port)) != bitstream.afu_id:
             raise SetupError(
-                f"{port.name} holds {now or 'no readable function'} after programming, not {bitstream.afu_id}",
+                f"{port.name} holds {now or 'no readable function'} after programming, "
+                f"not {bitstream.afu_id}",
                 fix=f"check that {bitstream.path} is whole, and see dmesg",
             )
         log.info("%s: programmed with %s", port.name, bitstream.path)
