@@ -15,7 +15,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import listed
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
 from intel_k8s.host.machine import Host
-from intel_k8s.kubelet import PLUGIN_DIR
+from intel_k8s.kubelet import KUBELET_SOCKET, PLUGIN_DIR
 
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
 
@@ -119,7 +119,6 @@ def check_kubelet(directory: PluginDirectory, resources: Sequence[str]) -> Itera
 
 def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iterator[Line]:
     from intel_k8s.kubelet.endpoint import (
-        KUBELET_SOCKET,
         socket_path,  # this loads gRPC
     )
 

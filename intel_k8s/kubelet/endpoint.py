@@ -13,13 +13,12 @@ from prometheus_client import Counter, Gauge
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.retry import delays
+from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH
 from intel_k8s.kubelet.device_plugin import Resource
 from intel_k8s.kubelet.protocols import deviceplugin_pb2 as api
 
 log = logging.getLogger(__name__)
 
-KUBELET_SOCKET = "kubelet.sock"
-MAX_SOCKET_PATH = 107
 REGISTER_SECONDS = 10
 LAST_LIST_SECONDS = 0.5  # for the kubelet to read an empty list, before its stream is closed
 ABANDONED_SECONDS = 5  # how long the kubelet may go without a stream before we take it to have dropped us

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from intel_k8s.devices.family import Family
 from intel_k8s.devices.model import Device
 from intel_k8s.devices.options import Options
-from intel_k8s.kubelet.device_plugin import Resource
-from intel_k8s.kubelet.endpoint import Endpoint
+
+if TYPE_CHECKING:
+    from intel_k8s.kubelet.endpoint import Endpoint
 
 
 class FamilyPlugin:
@@ -23,6 +24,10 @@ class FamilyPlugin:
         """Make these devices all that the kubelet has of the family."""
         resources = self._family.resources(options, devices)
         for name in resources.keys() - self._endpoints.keys():
+            # gRPC takes about 10 MiB, which a node with no device is spared.
+            from intel_k8s.kubelet.device_plugin import Resource
+            from intel_k8s.kubelet.endpoint import Endpoint
+
             resource = Resource(name, self._family, options, self._cdi_dir)
             self._endpoints[name] = Endpoint(resource, self._plugin_dir)
             self._tasks.create_task(self._endpoints[name].run())

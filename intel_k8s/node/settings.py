@@ -9,8 +9,7 @@ from intel_k8s.base.settings import CommaList
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.host.settings import NodeSettings
 from intel_k8s.kube.settings import ClusterSettings
-from intel_k8s.kubelet import PLUGIN_DIR
-from intel_k8s.kubelet.endpoint import KUBELET_SOCKET, MAX_SOCKET_PATH
+from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH, PLUGIN_DIR
 
 
 class OfferSettings(DeviceSettings, NodeSettings, ClusterSettings):

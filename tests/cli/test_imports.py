@@ -42,7 +42,7 @@ def test_commands(words, names):
     ("roles", "names"),
     [
         ("nfd-worker", f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES} intel_k8s.devices.families"),
-        ("nfd-worker,device-plugin", f"{NEVER} {CLUSTER_SIDE} {TEMPLATES}"),
+        ("nfd-worker,device-plugin", f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES} intel_k8s.node.following"),
     ],
 )
 def test_the_roles_of_a_node_with_no_device(start, module_api, roles, names):
