@@ -204,6 +204,10 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.nodeName
+        - name: INTEL_K8S_DEVICE_PLUGIN__FPGA_HOOK_SOURCE
+          value: /usr/local/lib/intel-k8s/intel-k8s
+        - name: INTEL_K8S_DEVICE_PLUGIN__FPGA_HOOK_DIR
+          value: /opt/intel/fpga-sw
         envFrom:
         - configMapRef:
             name: intel-k8s-settings
@@ -246,29 +250,35 @@ spec:
             - ALL
           seccompProfile:
             type: RuntimeDefault
-          runAsUser: 0
           seLinuxOptions:
-            type: container_device_plugin_t
+            type: spc_t
+          runAsUser: 0
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - name: host-sys
           mountPath: /host-sys
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-boot
           mountPath: /host-boot
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-etc-os-release
           mountPath: /host-etc/os-release
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-lib
           mountPath: /host-lib
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-usr
           mountPath: /host-usr
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-proc-swaps
           mountPath: /host-proc/swaps
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: nfd-worker-conf
           mountPath: /etc/kubernetes/node-feature-discovery
           readOnly: true
@@ -278,16 +288,21 @@ spec:
         - name: features-d
           mountPath: /etc/kubernetes/node-feature-discovery/features.d
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: source-d
           mountPath: /etc/kubernetes/node-feature-discovery/source.d
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: kubeletsockets
           mountPath: /var/lib/kubelet/device-plugins
         - name: host-dev
           mountPath: /host-dev
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: cdi
           mountPath: /var/run/cdi
+        - name: fpga-hook
+          mountPath: /host-opt
       serviceAccountName: intel-k8s-node
       volumes:
       - name: host-sys
@@ -334,39 +349,9 @@ spec:
         hostPath:
           path: /var/run/cdi
           type: DirectoryOrCreate
-      - name: intel-fpga-sw
+      - name: fpga-hook
         hostPath:
-          path: /opt/intel/fpga-sw
-          type: DirectoryOrCreate
-      initContainers:
-      - name: intel-fpga-initcontainer
-        image: localhost/intel-k8s:0.2.0
-        imagePullPolicy: IfNotPresent
-        resources:
-          requests:
-            cpu: 10m
-            memory: 96Mi
-          limits:
-            memory: 192Mi
-        command:
-        - sh
-        - -c
-        - cp -f /usr/local/lib/intel-k8s/intel-k8s /opt/intel/fpga-sw/.intel-fpga-crihook.new && mv -f /opt/intel/fpga-sw/.intel-fpga-crihook.new /opt/intel/fpga-sw/intel-fpga-crihook
-        securityContext:
-          readOnlyRootFilesystem: true
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          seccompProfile:
-            type: RuntimeDefault
-          runAsUser: 0
-          seLinuxOptions:
-            type: container_device_plugin_init_t
-        terminationMessagePolicy: FallbackToLogsOnError
-        volumeMounts:
-        - name: intel-fpga-sw
-          mountPath: /opt/intel/fpga-sw
+          path: /opt
       nodeSelector:
         kubernetes.io/os: linux
       priorityClassName: system-node-critical

@@ -382,6 +382,7 @@ spec:
         - --operator.leader-elect
         - --operator.deviceplugin-namespace=intel-k8s
         - --operator.fpga-service-account=intel-k8s-fpga-plugin
+        - --operator.pod-settings={"paths":{"cdi":"/var/run/cdi","devicePlugins":"/var/lib/kubelet/device-plugins","fpgaHook":"/opt/intel/fpga-sw","kubelet":"/var/lib/kubelet"},"priorityClassName":"system-node-critical"}
         env:
         - name: NODE_NAME
           valueFrom:

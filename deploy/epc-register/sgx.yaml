@@ -199,9 +199,9 @@ spec:
             - ALL
           seccompProfile:
             type: RuntimeDefault
-          runAsUser: 0
           seLinuxOptions:
-            type: container_device_plugin_t
+            type: spc_t
+          runAsUser: 0
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - name: kubeletsockets
@@ -209,9 +209,11 @@ spec:
         - name: host-dev
           mountPath: /host-dev
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-sys
           mountPath: /host-sys
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: cdi
           mountPath: /var/run/cdi
       serviceAccountName: intel-k8s-node

@@ -8,14 +8,16 @@ from typing import Any, get_args
 
 from intel_k8s import __version__
 from intel_k8s.base.documents import dump_documents
+from intel_k8s.devices.fpga.hook import HOOK_DIR
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import (
     addons,
     controller,
     kata,
+    openshift,
     parts,
+    paths,
     plugins,
-    plugins_init,
     pods,
     rbac,
     webhook,
@@ -67,14 +69,15 @@ def kata_facts() -> dict[str, Any]:
 
 def facts() -> dict[str, Any]:
     """The content of each file in files/."""
-    init = plugins_init.fpga({})
     defaults = Values().model_dump(by_alias=True, exclude_none=True, exclude={"global_"})
     return {
         "defaults": defaults | {"namespace": ""},
         "families": [family(name) for name in plugins.PLUGINS],
-        "fpga-init": {
-            "container": init.container("", ours=True, resources={}),
-            "volume": init.mounts[0].volume(),
+        "fpga-hook": {
+            "usual": HOOK_DIR,
+            "usualMounts": mounts([paths.hook_mount()]),
+            "mounts": mounts([paths.hook_mount("/%folder%")]),
+            "env": pods.variables(paths.hook_variables("/%folder%")),
         },
         "fpga-mappings": webhook.default_mappings(NAMESPACE),
         "grpc-policy": [parts.only_workers_call_the_master(NAMESPACE)],
@@ -84,7 +87,9 @@ def facts() -> dict[str, Any]:
             "worker": mounts(workloads.worker_mounts()),
             **{name: mounts(plugins.host_mounts([name])) for name in plugins.PLUGINS},
         },
+        "openshift": openshift.constraints(NAMESPACE),
         "own-node-policy": rbac.own_node_policy(NAMESPACE),
+        "paths": [{"name": name, "usual": usual} for name, usual in paths.USUAL.items()],
         "pod-monitor": [addons.pod_monitor(NAMESPACE)],
         "probes": pods.probes(),
         "prometheus-rule": [addons.prometheus_rule(NAMESPACE)],
@@ -94,7 +99,11 @@ def facts() -> dict[str, Any]:
             for job, each in RIGHTS.items()
         },
         "rules": {each["metadata"]["name"]: each["spec"]["rules"] for each in rule_objects()},
-        "security-contexts": {"root": pods.hardened(root=True), "nobody": pods.hardened()},
+        "security-contexts": {
+            "root": pods.hardened(root=True),
+            "node": pods.hardened(on_node=True),
+            "controller": pods.hardened(),
+        },
         "webhook-ca": addons.certificate(NAMESPACE, {})[1:],
         "webhooks": webhook.registration(NAMESPACE)["webhooks"],
         **kata_facts(),

@@ -13,7 +13,7 @@ enabled: true
 part: default
 
 # Our image, as the nodes pull it. Build the Containerfile and push it to your registry.
-image: localhost/intel-k8s:0.1.0
+image: localhost/intel-k8s:0.2.0
 
 # Empty means the release's namespace, or intel-k8s if that is `default`. It must allow host mounts.
 namespace: ""
@@ -136,6 +136,19 @@ monitoring:
   prometheusRule:
     enabled: false
     labels: {}
+
+# The host's folders. docs/platforms.md has those of each platform.
+paths:
+  # The kubelet's --root-dir.
+  kubelet: /var/lib/kubelet
+  # --root-dir does not move this one.
+  devicePlugins: /var/lib/kubelet/device-plugins
+  cdi: /var/run/cdi
+  # It must be writable and allow programs.
+  fpgaHook: /opt/intel/fpga-sw
+
+# Adds SecurityContextConstraints, and leaves user IDs to OpenShift.
+openshift: false
 
 # Kata Containers' installer.
 kata:

@@ -239,6 +239,8 @@ spec:
             - ALL
           seccompProfile:
             type: RuntimeDefault
+          seLinuxOptions:
+            type: spc_t
           runAsNonRoot: true
           runAsUser: 65534
           runAsGroup: 65534
@@ -247,21 +249,27 @@ spec:
         - name: host-sys
           mountPath: /host-sys
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-boot
           mountPath: /host-boot
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-etc-os-release
           mountPath: /host-etc/os-release
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-lib
           mountPath: /host-lib
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-usr
           mountPath: /host-usr
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-proc-swaps
           mountPath: /host-proc/swaps
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: nfd-worker-conf
           mountPath: /etc/kubernetes/node-feature-discovery
           readOnly: true
@@ -271,9 +279,11 @@ spec:
         - name: features-d
           mountPath: /etc/kubernetes/node-feature-discovery/features.d
           readOnly: true
+          recursiveReadOnly: IfPossible
         - name: source-d
           mountPath: /etc/kubernetes/node-feature-discovery/source.d
           readOnly: true
+          recursiveReadOnly: IfPossible
       serviceAccountName: intel-k8s-node
       volumes:
       - name: host-sys

@@ -23,7 +23,6 @@ class Init(NamedTuple):
     config_path: str = ""  # where it reads the resource's provisioningConfig
     variables: Callable[[Mapping[str, Any]], dict[str, str]] = lambda spec: {}
     installs: str = ""  # where our own image puts our binary
-    always: bool = False  # and not only when the resource has an initImage
 
 
 class PluginResource(NamedTuple):
@@ -31,6 +30,7 @@ class PluginResource(NamedTuple):
     other_fields: Sequence[SpecField] = ()  # beside the family's options
     checks: Sequence[Check] = ()
     init: Init | None = None
+    has_hook: bool = False  # on the host. Our plugin installs it; beside another's, `init` always runs
     uses_cdi: bool = False
     reads_node: bool = False
     writes_sysfs: bool = False

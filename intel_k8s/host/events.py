@@ -23,6 +23,7 @@ SETTLE_SECONDS = 0.01  # a driver makes its device files one after another
 _FIRST_PAUSE = 0.05
 _ENTRIES = Mask.CREATE | Mask.DELETE | Mask.MOVE | Mask.ATTRIB | Mask.DELETE_SELF | Mask.MOVE_SELF
 _NETLINK_KOBJECT_UEVENT = 15
+_WHY_DENIED = "check its permissions, and the SELinux type of this process"
 _SUBSYSTEM = re.compile(rb"\0SUBSYSTEM=([^\0]*)")
 
 
@@ -93,14 +94,22 @@ class Changes:
             self._inotify = self._resources.enter_context(Inotify(sync_timeout=0))
             self._read_when_ready(self._inotify.fd, self._read_file_events)
         watches: dict[Watch, set[str]] = {}
+        denied = []
         for wanted in directories:
             directory, name = os.path.abspath(wanted), ""
             while not os.path.isdir(directory):
                 directory, name = os.path.split(directory)
             # In /dev, every program that closes /dev/null would wake us.
             writes = Mask(0) if os.path.exists(f"{directory}/null") else Mask.CLOSE_WRITE
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            try:
                 watches.setdefault(self._inotify.add_watch(directory, _ENTRIES | writes), set()).add(name)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except PermissionError:
+                denied.append(
+                    f"may not watch {directory}, so only polling finds changes there; {_WHY_DENIED}"
+                )
+        self._problems.report(denied, "denied")
         for watch in self._watches.keys() - watches.keys():
             with contextlib.suppress(OSError):  # it went with its directory
                 self._inotify.rm_watch(watch)

@@ -87,7 +87,7 @@ def _carry_resource(
 
 def _init_fields(plugin: PluginKind, image: str) -> dict[str, Any]:
     """Return the fields of a resource that do the work of an init image. None removes a field."""
-    built_in = plugin.resource.init and plugin.resource.init.always
+    built_in = plugin.resource.has_hook
     return {"initImage": None if built_in else image}
 
 

@@ -34,6 +34,8 @@ class Kind(NamedTuple, Generic[Shape]):
     @property
     def plural(self) -> str:
         word = self.name.lower()
+        if word.endswith("constraints"):  # OpenShift names a kind in the plural
+            return word
         return word[:-1] + "ies" if word.endswith("y") else word + ("es" if word.endswith("s") else "s")
 
     def path(self, namespace: str = "", name: str = "", subresource: str = "") -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from intel_k8s.base.documents import parse_documents
 from intel_k8s.kube.kinds import Kind, Object
-from intel_k8s.manifests import pods, webhook
+from intel_k8s.manifests import openshift, pods, webhook
 from intel_k8s.manifests.rbac import manifest
 
 RESOURCE_QUOTA = Kind("v1", "ResourceQuota")
@@ -12,7 +12,7 @@ CERTIFICATE = Kind("cert-manager.io/v1", "Certificate")
 ISSUER = Kind("cert-manager.io/v1", "Issuer")
 POD_MONITOR = Kind("monitoring.coreos.com/v1", "PodMonitor")
 PROMETHEUS_RULE = Kind("monitoring.coreos.com/v1", "PrometheusRule")
-KINDS = (POD_MONITOR, PROMETHEUS_RULE, CERTIFICATE, ISSUER, RESOURCE_QUOTA)
+KINDS = (POD_MONITOR, PROMETHEUS_RULE, CERTIFICATE, ISSUER, RESOURCE_QUOTA, openshift.CONSTRAINTS)
 
 CRITICAL_CLASSES = ("system-node-critical", "system-cluster-critical")
 ISSUED_SECRET = "intel-k8s-webhook-certificate"  # not webhook.SECRET, which has a format of our own

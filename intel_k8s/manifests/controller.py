@@ -24,6 +24,7 @@ def objects(values: Values) -> list[Object]:
     jobs = [
         *([] if values.cert_manager.enabled else ["webhook-certificate"]),
         *(["fpga-mappings"] if fpga_mode(values) == "crd" else []),
+        *(["openshift-host-network"] if values.openshift and values.webhook.host_network else []),
         *(role for role in process.roles if role != "webhook"),
     ]
     budget = {"maxUnavailable": 1, "unhealthyPodEvictionPolicy": "AlwaysAllow"}
@@ -67,10 +68,14 @@ def _process(values: Values) -> Process:
 
 
 def _operator_flags(values: Values) -> list[str]:
+    settings = workloads.pod_settings(values, values.node) | {"paths": values.paths.model_dump(by_alias=True)}
+    settings.pop("extraArgs", None)  # they are the worker's or the agent's
     return [
         "--operator.leader-elect",
         f"--operator.deviceplugin-namespace={values.namespace}",
         f"--operator.fpga-service-account={rbac.FPGA_ACCOUNT}",
+        # The kubelet would replace $(NAME) in an argument.
+        "--operator.pod-settings=" + pods.helm_json(settings).replace("$", "\\u0024"),
         *([f"--operator.pull-secret={values.pull_secret}"] if values.pull_secret else []),
         # It finds its own pod, and so its image, by the host name, which on the node's network is the node's.
         *([f"--operator.image={values.image}"] if values.webhook.host_network else []),

@@ -55,7 +55,9 @@ def kata(
     """In the order to apply them, without the Namespace. `shape` overrides what the image's tag implies."""
     shape = shape or shape_of(image)
     mounts = _mounts(shape, _containerd_folder(image, shape, distribution))
-    container = _installer(shape, distribution) | {"volumeMounts": pods.volume_mounts(mounts)}
+    container = _installer(shape, distribution) | {
+        "volumeMounts": [each.volume_mount(recursive=False) for each in mounts]
+    }
     container |= {"image": image} | ({"resources": resources} if resources else {})
     optional = {
         "hostPID": shape in _PRIVILEGED,
@@ -150,7 +152,7 @@ def _installer(shape: Shape, distribution: Distribution) -> Object:
         "name": "kube-kata",
         "imagePullPolicy": "IfNotPresent",
         "command": command("install"),
-        "env": [pods.node_name(), *({"name": name, "value": value} for name, value in variables.items())],
+        "env": [pods.node_name(), *pods.variables(variables)],
     }
     if shape == "confined":  # it cleans up when it is told to stop
         return container | {

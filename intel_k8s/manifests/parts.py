@@ -9,8 +9,9 @@ from intel_k8s.manifests import (
     controller,
     crds,
     kata,
+    openshift,
+    paths,
     plugins,
-    plugins_init,
     pods,
     rbac,
     rights,
@@ -92,13 +93,16 @@ def _agent(values: Values) -> list[Object]:
     roles += ["device-plugin"] if values.devices else []
     mounts += [mount for family in values.families for mount in plugins.host_mounts([family])]
     flags = [flag for family in values.devices for flag in agent_flags(family, values.fpga_mode)]
-    agent = Process("agent", roles, [_PREFIX, *flags], pods.once_each(mounts))
-    init = plugins_init.fpga({}) if "fpga" in values.families else None
+    variables = {}
+    if "fpga" in values.families:
+        mounts.append(paths.hook_mount(values.paths.fpga_hook))
+        variables = paths.hook_variables(values.paths.fpga_hook)
+    agent = Process("agent", roles, [_PREFIX, *flags], pods.once_each(mounts), variables=variables)
     return [
         *_crds(values),
         *_controller(values),
         *_rules(values, rule_objects()),
-        *(_on_nodes(values, "intel-k8s-agent", agent, init) if roles else []),
+        *(_on_nodes(values, "intel-k8s-agent", agent) if roles else []),
         *_plugin_resources(values),
     ]
 
@@ -184,12 +188,25 @@ def _surroundings(values: Values) -> list[Object]:
     namespace, monitoring, objects = values.namespace, values.monitoring, _namespace(values)
     if any(each.priority_class_name in addons.CRITICAL_CLASSES for each in (values.controller, values.node)):
         objects += _labelled("quota", [addons.critical_pods_quota(namespace)])
+    if values.openshift:
+        objects += _labelled("openshift", _for_openshift(values))
     if monitoring.pod_monitor.enabled:
         objects += _labelled("monitoring", [addons.pod_monitor(namespace)], monitoring.pod_monitor.labels)
     if monitoring.prometheus_rule.enabled:
         alerts = addons.prometheus_rule(namespace)
         objects += _labelled("monitoring", [alerts], monitoring.prometheus_rule.labels)
     return objects
+
+
+def _for_openshift(values: Values) -> list[Object]:
+    context = values.node.security_context
+    has_init = any(spec.get("initImage") for pools in values.plugins.values() for spec in pools.values())
+    constraints = openshift.constraints(
+        values.namespace,
+        privileged=has_init or context.get("privileged", False),
+        capabilities=context.get("capabilities", {}).get("add", ()),
+    )
+    return [*constraints, *rights.account(openshift.PLAIN_ACCOUNT, values.namespace, [])]
 
 
 def _rules(values: Values, ours: list[Object]) -> list[Object]:
@@ -216,9 +233,7 @@ def _master_config(values: Values) -> list[Object]:
     return [workloads.config_map(name, key, values.master_config, values.namespace)]
 
 
-def _on_nodes(
-    values: Values, name: str, process: Process, init: plugins_init.InitContainer | None = None
-) -> list[Object]:
+def _on_nodes(values: Values, name: str, process: Process) -> list[Object]:
     namespace, objects, account = values.namespace, [], ""
     if "nfd-worker" in process.roles:
         config_name, key = workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY
@@ -226,7 +241,7 @@ def _on_nodes(
     if values.transport == "nodefeature":  # over gRPC it never calls the API server
         account = rbac.NODE_ACCOUNT
         objects += [*rbac.own_node_policy(namespace), *rights.account(account, namespace, process.roles)]
-    objects.append(workloads.daemon_set(name, process, values, account, init))
+    objects.append(workloads.daemon_set(name, process, values, account))
     return _labelled(process.component, objects)
 
 

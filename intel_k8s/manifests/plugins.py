@@ -8,7 +8,7 @@ from intel_k8s.devices.options import SpecField
 from intel_k8s.devices.resource import PluginResource
 from intel_k8s.kube.kinds import Kind, Object
 from intel_k8s.kubelet import PLUGIN_DIR
-from intel_k8s.manifests import pods
+from intel_k8s.manifests import paths, pods
 
 API_VERSION = "deviceplugin.intel.com/v1"
 SAMPLE_NAME = "intel-k8s"
@@ -75,5 +75,5 @@ def host_mounts(families: Iterable[str]) -> list[pods.Mount]:
             pods.machine_mount(path)._replace(writable=True) for path in ("/sys/bus/pci", "/sys/devices")
         ]
     if any(plugin.uses_cdi for plugin in plugins):
-        mounts.append(pods.host_mount("cdi", "/var/run/cdi", writable=True, kind="DirectoryOrCreate"))
+        mounts.append(pods.host_mount("cdi", paths.USUAL["cdi"], writable=True, kind="DirectoryOrCreate"))
     return mounts

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -12,9 +12,10 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import why_invalid
 from intel_k8s.base.settings import Refused
 from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.fpga.hook import HOOK_DIR
 from intel_k8s.devices.options import SpecField
 from intel_k8s.kube.kinds import DAEMON_SET, Object
-from intel_k8s.manifests import pods
+from intel_k8s.manifests import paths, pods
 from intel_k8s.manifests.plugins import PluginKind, host_mounts
 from intel_k8s.manifests.plugins_init import init_container
 
@@ -32,6 +33,13 @@ class Site(NamedTuple):
     pull_secret: str = ""
     node_reader: str = ""  # a service account in `namespace` that may get Nodes
     pinned: Mapping[str, str] = MappingProxyType({})  # images to use instead, by `image_name`
+    settings: Mapping[str, Any] = MappingProxyType({})  # of all its pods: see `values.model.PluginPods`
+
+    def elsewhere(self) -> "Site":
+        """Return it for a DaemonSet in another namespace, which lacks our accounts, quota and Secrets."""
+        local = ("serviceAccountName", "priorityClassName", "imagePullSecrets")
+        settings = {name: value for name, value in self.settings.items() if name not in local}
+        return self._replace(node_reader="", settings=settings)
 
     def image_for(self, written: str | None) -> str:
         return self.pinned.get(image_name(written), written) if written else self.image
@@ -64,6 +72,10 @@ def daemon_set(plugin: PluginKind, resource: Object, site: Site) -> Object:
         "uid": metadata["uid"],
         "controller": True,
     }
+    template = {
+        "metadata": {"labels": labels, "annotations": profile},
+        "spec": _pod(plugin, resource.get("spec") or {}, site),
+    }
     return {
         "apiVersion": DAEMON_SET.api_version,
         "kind": DAEMON_SET.name,
@@ -75,11 +87,8 @@ def daemon_set(plugin: PluginKind, resource: Object, site: Site) -> Object:
         },
         "spec": {
             "selector": {"matchLabels": selector},
-            "updateStrategy": pods.one_at_a_time(),
-            "template": {
-                "metadata": {"labels": dict(labels)} | ({"annotations": profile} if profile else {}),
-                "spec": _pod(plugin, resource.get("spec") or {}, site),
-            },
+            "updateStrategy": site.settings.get("updateStrategy") or pods.one_at_a_time(),
+            "template": pods.with_settings(template, site.settings),
         },
     }
 
@@ -117,6 +126,7 @@ def _check_flags(plugin: PluginKind, spec: Object) -> None:
 def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
     image = site.image_for(spec.get("image"))
     resources = spec.get("resources") or pods.resources("node" if plugin.resource.reads_node else "plugin")
+    folders = site.settings.get("paths", {})
     mounts = host_mounts([plugin.family])
     variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
     health: Object = {}
@@ -124,10 +134,13 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         _check_flags(plugin, spec)
         variables["INTEL_K8S_METRICS_BIND_ADDRESS"] = f":{pods.HTTP_PORT}"
         health = {"ports": [{"name": "http", "containerPort": pods.HTTP_PORT}], **pods.probes()}
+        if plugin.resource.has_hook and not spec.get("initImage"):
+            mounts.append(paths.hook_mount(folder := folders.get("fpgaHook", HOOK_DIR)))
+            variables |= paths.hook_variables(folder)
     else:  # it may be Intel's, or ours under another name, so it gets both views of the machine
         mounts += _unprefixed_mounts(plugin)
     variables |= {each.variable: "true" for each in plugin.options if each.variable and spec.get(each.field)}
-    env = [pods.node_name(), *({"name": name, "value": value} for name, value in variables.items())]
+    env = [pods.node_name(), *pods.variables(variables)]
     if spec.get("resourceManager"):  # it asks the node's kubelet for the pods
         env.append(pods.field_variable("HOST_IP", "status.hostIP"))
     container = {
@@ -146,14 +159,16 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         "volumeMounts": pods.volume_mounts(mounts),
     }
     extras: Object = {"nodeSelector": spec.get("nodeSelector") or dict(_ANY_NODE)}
-    if init := init_container(plugin.family, spec):
+    if init := init_container(
+        plugin.family, spec, always=plugin.resource.has_hook and not site.is_ours(image)
+    ):
         init_image = site.image_for(spec.get("initImage"))
         ours = site.is_ours(init_image) or init_image == image  # Intel has no image that does both jobs
         extras["initContainers"] = [init.container(init_image, ours=ours, resources=resources)]
         mounts += init.mounts
     pod = pods.pod_spec(
         [container],
-        mounts=mounts,
+        mounts=paths.moved(mounts, folders),
         account=(site.node_reader or "default") if plugin.resource.reads_node else "",
         pull_secret=site.pull_secret,
         tolerations=spec.get("tolerations") or (),

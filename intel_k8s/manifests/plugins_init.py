@@ -8,8 +8,6 @@ from intel_k8s.devices.families import FAMILIES
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import pods
 
-_BINARY = "/usr/local/lib/intel-k8s/intel-k8s"  # in our image; it needs no Python on the host
-
 
 class InitContainer(NamedTuple):
     name: str
@@ -30,7 +28,7 @@ class InitContainer(NamedTuple):
         return {
             **container,
             **{key: value for key, value in optional.items() if value},
-            "securityContext": context | {"seLinuxOptions": {"type": "container_device_plugin_init_t"}},
+            "securityContext": context | {"seLinuxOptions": {"type": pods.SELINUX_TYPE}},
             "terminationMessagePolicy": "FallbackToLogsOnError",
             "volumeMounts": pods.volume_mounts(self.mounts),
         }
@@ -39,13 +37,13 @@ class InitContainer(NamedTuple):
 def _install_script(target: str) -> str:
     # The old file may be running, so it is replaced by a rename. NFD passes over names that start with a dot.
     folder, name = posixpath.split(target)
-    return f"cp -f {_BINARY} {folder}/.{name}.new && mv -f {folder}/.{name}.new {target}"
+    return f"cp -f {pods.BINARY} {folder}/.{name}.new && mv -f {folder}/.{name}.new {target}"
 
 
-def init_container(family: str, spec: Object) -> InitContainer | None:
+def init_container(family: str, spec: Object, *, always: bool = False) -> InitContainer | None:
     """Return the init container that a resource's spec calls for, if any."""
     init = FAMILIES[family].resource.init
-    if not init or not (init.always or spec.get("initImage")):
+    if not init or not (always or spec.get("initImage")):
         return None
     mounts = [
         pods.host_mount(name, path, writable=True, kind=kind)
@@ -58,9 +56,5 @@ def init_container(family: str, spec: Object) -> InitContainer | None:
         mounts.append(
             pods.Mount(f"intel-{family}-config-volume", {"configMap": {"name": name}}, init.config_path)
         )
-    env: list[Object] = [{"name": name, "value": value} for name, value in init.variables(spec).items()]
+    env = pods.variables(init.variables(spec))
     return InitContainer(init.name, mounts, env and [pods.node_name(), *env], bool(init.sysfs), init.installs)
-
-
-def fpga(spec: Object) -> InitContainer | None:
-    return init_container("fpga", spec)

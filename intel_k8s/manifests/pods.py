@@ -14,6 +14,9 @@ PRODUCT = "intel-k8s"
 OURS = f"{PART_OF}={PRODUCT}"
 
 HOST_PREFIX = "/host-"
+BINARY = "/usr/local/lib/intel-k8s/intel-k8s"  # in our image; it needs no Python on the host
+# container_device_plugin_t may not write CDI files, read features.d or watch /dev, and Bottlerocket lacks it.
+SELINUX_TYPE = "spc_t"
 NOBODY = 65534
 HTTP_PORT = 8080  # health and metrics
 
@@ -69,6 +72,10 @@ def node_name() -> Object:
     return field_variable("NODE_NAME", "spec.nodeName")
 
 
+def variables(values: Mapping[str, str]) -> list[Object]:
+    return [{"name": name, "value": value} for name, value in values.items()]
+
+
 def probes() -> Object:
     """On the port named `http`. The first is frequent, for a quick rollout; the others let a pod idle."""
 
@@ -83,17 +90,24 @@ def probes() -> Object:
     }
 
 
-def hardened(*, root: bool = False) -> Object:
-    """A container's security context. Only device plugins are `root`: the kubelet's folder is root's."""
+def hardened(*, root: bool = False, on_node: bool = False, any_user: bool = False) -> Object:
+    """A container's security context. Only device plugins are `root`: the kubelet's folder is root's.
+
+    A pod `on_node` reads the host's files. `any_user` leaves the choice of one who is not root to OpenShift.
+    """
     context: Object = {
         "readOnlyRootFilesystem": True,
         "allowPrivilegeEscalation": False,
         "capabilities": {"drop": ["ALL"]},
         "seccompProfile": {"type": "RuntimeDefault"},
     }
+    if root or on_node:
+        context["seLinuxOptions"] = {"type": SELINUX_TYPE}
     if root:
-        return context | {"runAsUser": 0, "seLinuxOptions": {"type": "container_device_plugin_t"}}
-    return context | {"runAsNonRoot": True, "runAsUser": NOBODY, "runAsGroup": NOBODY}
+        return context | {"runAsUser": 0}
+    return (
+        context | {"runAsNonRoot": True} | ({} if any_user else {"runAsUser": NOBODY, "runAsGroup": NOBODY})
+    )
 
 
 class Mount(NamedTuple):
@@ -107,8 +121,12 @@ class Mount(NamedTuple):
     def volume(self) -> Object:
         return {"name": self.name, **self.source}
 
-    def volume_mount(self) -> Object:
-        return {"name": self.name, "mountPath": self.path} | ({} if self.writable else {"readOnly": True})
+    def volume_mount(self, *, recursive: bool = True) -> Object:
+        """Unless it is `recursive`, what the host has mounted below a read-only folder stays writable."""
+        access: Object = {} if self.writable else {"readOnly": True}
+        if access and recursive and "hostPath" in self.source:
+            access["recursiveReadOnly"] = "IfPossible"
+        return {"name": self.name, "mountPath": self.path, **access}
 
 
 def host_mount(name: str, path: str, *, at: str = "", writable: bool = False, kind: str = "") -> Mount:
@@ -148,7 +166,7 @@ def pod_spec(
     } | stated(optional)
 
 
-def with_settings(template: Object, settings: Object) -> Object:
+def with_settings(template: Object, settings: Mapping[str, Any]) -> Object:
     """Return a pod template with the user's settings: the values under `controller` or `node`."""
     metadata, pod = template["metadata"], template["spec"]
 
@@ -170,12 +188,13 @@ def with_settings(template: Object, settings: Object) -> Object:
     }
     changed = {
         "containers": [main, *others],
-        "nodeSelector": over("nodeSelector", pod),
+        "nodeSelector": settings.get("nodeSelector", {}) | pod.get("nodeSelector", {}),
         "affinity": over("affinity", pod),
         "tolerations": once_each(joined("tolerations", pod)),
         "imagePullSecrets": once_each(joined("imagePullSecrets", pod)),
         "topologySpreadConstraints": settings.get("topologySpreadConstraints"),
         "priorityClassName": settings.get("priorityClassName"),
+        "serviceAccountName": pod.get("serviceAccountName") or settings.get("serviceAccountName"),
         "securityContext": pod.get("securityContext", {}) | settings.get("podSecurityContext", {}),
     }
     return {"metadata": stated(metadata), "spec": pod | stated(changed)}

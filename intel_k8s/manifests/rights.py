@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from intel_k8s.kube.kinds import Object
-from intel_k8s.manifests import plugins_rbac, rbac, webhook
+from intel_k8s.manifests import openshift, plugins_rbac, rbac, webhook
 
 
 class Rights(NamedTuple):
@@ -15,6 +15,7 @@ class Rights(NamedTuple):
 RIGHTS = {
     "webhook-certificate": Rights(webhook.cluster_rules("preprogrammed"), webhook.namespace_rules()),
     "fpga-mappings": Rights([each for each in webhook.cluster_rules("crd") if "resourceNames" not in each]),
+    "openshift-host-network": Rights(namespace=openshift.host_network_rules()),
     "nfd-master": Rights(rbac.master_cluster_rules(), rbac.master_namespace_rules()),
     "operator": Rights(
         plugins_rbac.operator_cluster_rules(),

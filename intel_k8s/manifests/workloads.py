@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Kind, Object
-from intel_k8s.manifests import pods
-from intel_k8s.manifests.plugins_init import InitContainer
+from intel_k8s.manifests import openshift, paths, pods
 from intel_k8s.manifests.rbac import CONTROLLER_ACCOUNT, manifest
 from intel_k8s.manifests.values.model import PodValues, Values
 from intel_k8s.nfd.config import CONFIG_DIR
@@ -35,23 +34,25 @@ class Process(NamedTuple):
     flags: Sequence[str] = ()
     mounts: Sequence[pods.Mount] = ()
     ports: Mapping[str, int] = {"http": pods.HTTP_PORT}
+    variables: Mapping[str, str] = {}
 
-    def container(self, image: str, resources: Object) -> Object:
+    def container(self, values: Values, *, on_node: bool) -> Object:
+        root = "device-plugin" in self.roles
         container = {
             "name": self.component,
-            "image": image,
+            "image": values.image,
             "imagePullPolicy": "IfNotPresent",
             "args": [
                 f"--role={','.join(self.roles)}",
                 f"--metrics-bind-address=:{self.ports['http']}",
                 *self.flags,
             ],
-            "env": [pods.node_name()],
+            "env": [pods.node_name(), *pods.variables(self.variables)],
             "envFrom": [{"configMapRef": {"name": VARIABLES, "optional": True}}],
             "ports": [{"name": name, "containerPort": port} for name, port in self.ports.items()],
             **pods.probes(),
-            "resources": resources,
-            "securityContext": pods.hardened(root="device-plugin" in self.roles),
+            "resources": values.resources.node if on_node else values.resources.controller,
+            "securityContext": pods.hardened(root=root, on_node=on_node, any_user=values.openshift),
             "terminationMessagePolicy": "FallbackToLogsOnError",
         }
         if "webhook" in self.roles:  # it has to serve until the Service has stopped sending it reviews
@@ -85,7 +86,7 @@ def config_map(name: str, key: str, config: Object | str, namespace: str) -> Obj
 def deployment(name: str, process: Process, values: Values, usual_replicas: int) -> Object:
     replicas = usual_replicas if values.controller.replicas is None else values.controller.replicas
     pod = pods.pod_spec(
-        [process.container(values.image, dict(values.resources.controller))],
+        [process.container(values, on_node=False)],
         mounts=process.mounts,
         account=CONTROLLER_ACCOUNT,
         tolerations=[_CONTROL_PLANE, *map(dict, values.tolerations)],
@@ -109,22 +110,17 @@ def deployment(name: str, process: Process, values: Values, usual_replicas: int)
     return manifest(DEPLOYMENT, name, values.namespace, spec=spec)
 
 
-def daemon_set(
-    name: str, process: Process, values: Values, account: str, init: InitContainer | None = None
-) -> Object:
-    resources = dict(values.resources.node)
+def daemon_set(name: str, process: Process, values: Values, account: str) -> Object:
     # A pool's nodes need their labels and their agent, so its tolerations count here too.
     pools = [spec for _, named in sorted(values.plugins.items()) for _, spec in sorted(named.items())]
     pod = pods.pod_spec(
-        [process.container(values.image, resources)],
-        mounts=[*process.mounts, *(init.mounts if init else ())],
+        [process.container(values, on_node=True)],
+        mounts=paths.moved(process.mounts, values.paths.model_dump(by_alias=True)),
         account=account,
         tolerations=[*values.node_tolerations, *(t for spec in pools for t in spec.get("tolerations", ()))],
     )
     if "epc-hook" in process.roles:
         pod["nodeSelector"] = {"kubernetes.io/arch": "amd64"}
-    if init:
-        pod["initContainers"] = [init.container(values.image, ours=True, resources=resources)]
     strategy = pods.one_at_a_time()
     strategy["rollingUpdate"]["maxUnavailable"] = "10%"  # it runs on every node, of perhaps thousands
     spec = {
@@ -136,7 +132,12 @@ def daemon_set(
 
 def pod_settings(values: Values, own: PodValues) -> Object:
     """Return what `pods.with_settings` takes: `own`, with the values that hold for all pods."""
-    shared = {"podLabels": values.common_labels | own.pod_labels, "imagePullSecrets": values.pull_secrets}
+    shared: Object = {
+        "podLabels": values.common_labels | own.pod_labels,
+        "imagePullSecrets": values.pull_secrets,
+    }
+    if values.openshift and own is values.node:
+        shared["serviceAccountName"] = openshift.PLAIN_ACCOUNT
     return pods.stated(own.model_dump(by_alias=True, exclude={"replicas"}) | shared)
 
 

@@ -66,7 +66,8 @@ def _within(wanted: Any, live: Any, parent: str = "") -> bool:
             return all(same_quantity(str(amount), found.get(name, "")) for name, amount in wanted.items())
         return all(_within(value, found.get(key), key) for key, value in wanted.items())
     if live is None:
-        return not wanted  # the API server leaves out what is empty or false
+        # The API server leaves out what is empty or false, and Kubernetes 1.30 drops this field.
+        return not wanted or parent == "recursiveReadOnly"
     if isinstance(wanted, list):
         return len(wanted) == len(live) and all(map(_within, wanted, live))
     return bool(wanted == live)

@@ -124,7 +124,7 @@ class Reconciler:
     ) -> Workload:
         site = self._site
         if live and _key(live).namespace != site.namespace:
-            site = site._replace(node_reader="")  # that account does not exist there
+            site = site.elsewhere()
         wanted = drift.fitted(daemon_set(plugin, dict(resource), site), live)
         if live is None:
             reason = "Created"

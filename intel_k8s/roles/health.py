@@ -66,7 +66,9 @@ async def _listen(runner: web.AppRunner, address: str, asked_for: bool) -> None:
     except OSError as error:
         problem = SetupError(
             f"cannot serve health and metrics on {address}: {error.strerror}",
-            fix="choose a free address with --metrics-bind-address, or 0 for none",
+            fix="check that this user and SELinux type may listen there"
+            if isinstance(error, PermissionError)
+            else "choose a free address with --metrics-bind-address, or 0 for none",
         )
         if asked_for:
             raise problem from error

@@ -112,7 +112,7 @@ class Node:
     def stop_kubelet(self):
         kill_child_of(self._daemons.pop("kubelet").process)
 
-    def start_kubelet(self):
+    def start_kubelet(self, *more_flags):
         """Returns once the kubelet takes registrations from device plugins."""
         socket = self.path("/var/lib/kubelet/device-plugins/kubelet.sock")
         before = _created(socket)
@@ -120,6 +120,7 @@ class Node:
             f"--config={self._folder}/kubelet.json",
             f"--kubeconfig={self._folder}/kubelet.kubeconfig",
             f"--node-ip={self.address}",
+            *more_flags,
         ]
         own_mounts = ["unshare", "--mount", "--propagation=unchanged", SCRIPTS / "run-kubelet"]
         self._daemon("kubelet", [*own_mounts, kubernetes_tool("kubelet"), *flags])

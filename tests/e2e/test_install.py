@@ -284,7 +284,7 @@ def test_each_familys_sample_pod_runs_and_the_fpga_pod_goes_through_the_webhook(
 
 
 def assert_the_runtime_calls_the_installed_hook(cluster, node):
-    """The binary that the init container has put on the node gets as far as the card, which is not real."""
+    """The binary that the plugin has put on the node gets as far as the card, which is not real."""
     cluster.client.patch(node.get(), {"metadata": {"annotations": {MODE_ANNOTATION: "region"}}})
     cluster.client.delete(PODS, labelSelector="app.kubernetes.io/component=fpga-plugin")
     put(node.path(gbs_path(BLANK)), gbs(BLANK))

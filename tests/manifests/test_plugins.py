@@ -10,7 +10,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.cli.commands import ORIGINAL_NAMES
 from intel_k8s.cli.flags import parse
 from intel_k8s.devices.families import FAMILIES
-from intel_k8s.manifests import plugins_init
+from intel_k8s.manifests import plugins_init, pods
 from intel_k8s.manifests.plugins import PLUGINS, sample
 from intel_k8s.manifests.plugins_daemonset import Site, arguments, daemon_set
 from intel_k8s.nfd.rules.intel import rule_objects
@@ -116,16 +116,16 @@ def test_a_pod_starts_whatever_the_node_has_and_is_not_privileged(family, image)
     assert not container["terminationMessagePath"].startswith("/dev")
     assert {each["hostPath"].get("type") for each in built["volumes"]} <= {None, "DirectoryOrCreate"}
     assert any(writable for path, (_, writable) in seen.items() if "sys" in path) == (family == "qat")
-    assert container["securityContext"]["seLinuxOptions"] == {"type": "container_device_plugin_t"}
+    assert container["securityContext"]["seLinuxOptions"] == {"type": "spc_t"}
     assert container["securityContext"]["capabilities"] == {"drop": ["ALL"]}
     assert built["automountServiceAccountToken"] == (family == "fpga")
-    assert ("initContainers" in built) == (family == "fpga")
+    assert ("initContainers" in built) == (family == "fpga" and bool(image))
 
 
 def test_a_selector_replaces_the_architecture_and_resources_replace_the_defaults():
     assert pod("iaa")["nodeSelector"] == {"kubernetes.io/arch": "amd64"}
     resources = {"limits": {"memory": "1Gi"}}
-    built = pod("fpga", nodeSelector={"a": "b"}, resources=resources)
+    built = pod("fpga", image="intel/plugin:1", nodeSelector={"a": "b"}, resources=resources)
     assert built["nodeSelector"] == {"a": "b"}
     assert [each["resources"] for each in built["initContainers"] + built["containers"]] == [resources] * 2
 
@@ -146,7 +146,7 @@ def test_only_the_apparmor_annotation_reaches_the_pods():
 @pytest.mark.parametrize(
     ("spec", "ours"),
     [
-        ({}, True),
+        ({"image": "intel/intel-fpga-plugin:0.36.0"}, True),
         ({"initImage": "mirror.example/intel-k8s@sha256:" + "0" * 64}, True),
         ({"image": "renamed:1", "initImage": "renamed:1"}, True),
         ({"initImage": "intel/intel-fpga-initcontainer:0.36.0"}, False),
@@ -166,7 +166,7 @@ def test_the_hook_is_replaced_and_not_overwritten(tmp_path, monkeypatch):
     hook.write_text("old")
     binary.write_text("new")
     binary.chmod(0o755)
-    monkeypatch.setattr(plugins_init, "_BINARY", str(binary))
+    monkeypatch.setattr(pods, "BINARY", str(binary))
     init = plugins_init.InitContainer("init", [], installs=str(hook))
     with hook.open() as running:
         subprocess.run(init.container("image", ours=True, resources={})["command"], check=True)

@@ -67,6 +67,12 @@ monitoring:
   prometheusRule:
     enabled: false
     labels: {}
+paths:
+  kubelet: /var/lib/kubelet
+  devicePlugins: /var/lib/kubelet/device-plugins
+  cdi: /var/run/cdi
+  fpgaHook: /opt/intel/fpga-sw
+openshift: false
 kata:
   enabled: false
   image: quay.io/kata-containers/kata-deploy:3.20.0

@@ -27,6 +27,7 @@ worker:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-boot
     hostPath:
@@ -35,6 +36,7 @@ worker:
     name: host-boot
     mountPath: /host-boot
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-etc-os-release
     hostPath:
@@ -43,6 +45,7 @@ worker:
     name: host-etc-os-release
     mountPath: /host-etc/os-release
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-lib
     hostPath:
@@ -51,6 +54,7 @@ worker:
     name: host-lib
     mountPath: /host-lib
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-usr
     hostPath:
@@ -59,6 +63,7 @@ worker:
     name: host-usr
     mountPath: /host-usr
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-proc-swaps
     hostPath:
@@ -67,6 +72,7 @@ worker:
     name: host-proc-swaps
     mountPath: /host-proc/swaps
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: nfd-worker-conf
     configMap:
@@ -94,6 +100,7 @@ worker:
     name: features-d
     mountPath: /etc/kubernetes/node-feature-discovery/features.d
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: source-d
     hostPath:
@@ -103,6 +110,7 @@ worker:
     name: source-d
     mountPath: /etc/kubernetes/node-feature-discovery/source.d
     readOnly: true
+    recursiveReadOnly: IfPossible
 sgx:
 - volume:
     name: kubeletsockets
@@ -119,6 +127,7 @@ sgx:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -127,6 +136,7 @@ sgx:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: cdi
     hostPath:
@@ -151,6 +161,7 @@ fpga:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -159,6 +170,7 @@ fpga:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: cdi
     hostPath:
@@ -183,6 +195,7 @@ gpu:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -191,6 +204,7 @@ gpu:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: cdi
     hostPath:
@@ -215,6 +229,7 @@ qat:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -223,6 +238,7 @@ qat:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys-bus-pci
     hostPath:
@@ -253,6 +269,7 @@ dsa:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -261,6 +278,7 @@ dsa:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 iaa:
 - volume:
     name: kubeletsockets
@@ -277,6 +295,7 @@ iaa:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -285,6 +304,7 @@ iaa:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible
 npu:
 - volume:
     name: kubeletsockets
@@ -301,6 +321,7 @@ npu:
     name: host-dev
     mountPath: /host-dev
     readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-sys
     hostPath:
@@ -309,3 +330,4 @@ npu:
     name: host-sys
     mountPath: /host-sys
     readOnly: true
+    recursiveReadOnly: IfPossible

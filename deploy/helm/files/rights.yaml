@@ -37,6 +37,17 @@ fpga-mappings:
     - list
     - watch
   namespace: []
+openshift-host-network:
+  cluster: []
+  namespace:
+  - apiGroups:
+    - security.openshift.io
+    resources:
+    - securitycontextconstraints
+    verbs:
+    - use
+    resourceNames:
+    - hostnetwork-v2
 nfd-master:
   cluster:
   - apiGroups:

@@ -7,10 +7,23 @@ root:
     - ALL
   seccompProfile:
     type: RuntimeDefault
-  runAsUser: 0
   seLinuxOptions:
-    type: container_device_plugin_t
-nobody:
+    type: spc_t
+  runAsUser: 0
+node:
+  readOnlyRootFilesystem: true
+  allowPrivilegeEscalation: false
+  capabilities:
+    drop:
+    - ALL
+  seccompProfile:
+    type: RuntimeDefault
+  seLinuxOptions:
+    type: spc_t
+  runAsNonRoot: true
+  runAsUser: 65534
+  runAsGroup: 65534
+controller:
   readOnlyRootFilesystem: true
   allowPrivilegeEscalation: false
   capabilities:

@@ -2,7 +2,7 @@
 The selector and pod template of one of our workloads. Takes a dict:
   root, component   the chart's context, and the workload's component
   workload          controller or node: whose settings and resources apply
-  roles, flags      what the process runs
+  roles, flags, env what the process runs
   ports             a list of names and numbers, with http first
   mounts            a list of volumes with their volumeMounts
   account           its service account; without one it gets no token
@@ -12,17 +12,20 @@ The selector and pod template of one of our workloads. Takes a dict:
 {{- $values := .root.Values }}
 {{- $settings := get $values .workload }}
 {{- $spec := deepCopy .spec }}
-{{- $_ := set $spec "nodeSelector" (merge (dict "kubernetes.io/os" "linux") ($spec.nodeSelector | default dict)) }}
-{{- range $field, $name := dict "nodeSelector" "nodeSelector" "affinity" "affinity" "securityContext" "podSecurityContext" }}
+{{- $_ := set $spec "nodeSelector" (merge (dict "kubernetes.io/os" "linux") ($spec.nodeSelector | default dict) $settings.nodeSelector) }}
+{{- range $field, $name := dict "affinity" "affinity" "securityContext" "podSecurityContext" }}
   {{- $_ := set $spec $field (include "intel-k8s.over" (list (get $spec $field) (get $settings $name)) | fromJson) }}
 {{- end }}
 {{- $_ := set $spec "tolerations" (concat $spec.tolerations $settings.tolerations | uniq) }}
 {{- $_ := set $spec "imagePullSecrets" (include "intel-k8s.pullSecrets" .root | fromJsonArray) }}
 {{- $_ := set $spec "priorityClassName" $settings.priorityClassName }}
 {{- $_ := set $spec "topologySpreadConstraints" $settings.topologySpreadConstraints }}
-{{- $_ := set $spec "serviceAccountName" .account }}
+{{- $_ := set $spec "serviceAccountName" (.account | default (ternary "intel-k8s-plugin" "" $values.openshift)) }}
 {{- $contexts := include "intel-k8s.file" (list .root "security-contexts") | fromYaml }}
-{{- $context := has "device-plugin" .roles | ternary $contexts.root $contexts.nobody -}}
+{{- $context := has "device-plugin" .roles | ternary $contexts.root (get $contexts .workload) }}
+{{- if and $values.openshift $context.runAsNonRoot }}
+  {{- $context = omit $context "runAsUser" "runAsGroup" }}
+{{- end -}}
 selector:
   matchLabels:
     {{- include "intel-k8s.selectorLabels" .component | nindent 4 }}
@@ -56,7 +59,7 @@ template:
             valueFrom:
               fieldRef:
                 fieldPath: spec.nodeName
-          {{- range $settings.extraEnv }}
+          {{- range concat (.env | default list) $settings.extraEnv }}
           - {{ include "intel-k8s.inline" . }}
           {{- end }}
         envFrom:
@@ -81,15 +84,37 @@ template:
     {{- with .mounts }}
         volumeMounts:
           {{- range . }}
-          {{- with .volumeMount }}
-          {{- list . | toYaml | nindent 10 }}
-          {{- end }}
+          {{- list .volumeMount | toYaml | nindent 10 }}
           {{- end }}
     volumes:
       {{- range . }}
-      {{- list .volume | toYaml | nindent 6 }}
+      {{- include "intel-k8s.moved" (list $.root .volume) | fromJson | list | toYaml | nindent 6 }}
       {{- end }}
     {{- end }}
+{{- end }}
+
+{{/* A volume with its host path where `paths` puts it, in JSON. Takes (list $ VOLUME). */}}
+{{- define "intel-k8s.moved" }}
+  {{- $volume := deepCopy (last .) }}
+  {{- $path := dig "hostPath" "path" "" $volume }}
+  {{- range include "intel-k8s.file" (list (first .) "paths") | fromYamlArray | reverse }}
+    {{- if hasPrefix (print .usual "/") (print $path "/") }}
+      {{- $_ := set $volume.hostPath "path" (print (get (first $).Values.paths .name) (trimPrefix .usual $path)) }}
+    {{- end }}
+  {{- end }}
+  {{- toJson $volume }}
+{{- end }}
+
+{{/* What the values decide of the pods that the operator makes, in JSON. */}}
+{{- define "intel-k8s.pluginPods" }}
+  {{- $all := omit .Values.node "extraArgs" }}
+  {{- $_ := set $all "podLabels" (include "intel-k8s.over" (list .Values.commonLabels $all.podLabels) | fromJson) }}
+  {{- $_ := set $all "imagePullSecrets" (include "intel-k8s.pullSecrets" . | fromJsonArray) }}
+  {{- $_ := set $all "serviceAccountName" (ternary "intel-k8s-plugin" "" .Values.openshift) }}
+  {{- $stated := dict "paths" .Values.paths }}
+  {{- range $name, $value := $all }}{{ if $value }}{{ $_ := set $stated $name $value }}{{ end }}{{ end }}
+  {{- /* The kubelet would replace $(NAME) in an argument. */}}
+  {{- toJson $stated | replace "$" `\u0024` }}
 {{- end }}
 
 {{/* Two mappings as one, in JSON. Each field of the second replaces the first's, even if it is false or empty. */}}

@@ -20,6 +20,9 @@
   {{- $jobs = append $jobs "fpga-mappings" }}
   {{- include "intel-k8s.objects" (list . "fpga-mappings" "fpga-mappings") }}
 {{- end }}
+{{- if and .Values.openshift .Values.webhook.hostNetwork }}
+  {{- $jobs = append $jobs "openshift-host-network" }}
+{{- end }}
 {{- $known := include "intel-k8s.file" (list . "mounts") | fromYaml }}
 {{- if .Values.certManager.enabled }}
   {{- $flags = append $flags "--webhook.tls-cert-file=/etc/intel-k8s/tls/tls.crt" }}
@@ -42,6 +45,7 @@
   {{- $flags = append $flags "--operator.leader-elect" }}
   {{- $flags = append $flags (print "--operator.deviceplugin-namespace=" $namespace) }}
   {{- $flags = append $flags "--operator.fpga-service-account=intel-k8s-fpga-plugin" }}
+  {{- $flags = append $flags (print "--operator.pod-settings=" (include "intel-k8s.pluginPods" .)) }}
   {{- with .Values.pullSecret }}
     {{- $flags = append $flags (print "--operator.pull-secret=" .) }}
   {{- end }}

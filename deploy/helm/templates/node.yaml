@@ -6,6 +6,7 @@
 {{- $roles := list }}
 {{- $flags := list "--host-prefix=/host-" }}
 {{- $mounts := list }}
+{{- $env := list }}
 {{- $spec := dict }}
 
 {{- if and .Values.nfd.enabled (has $part (list "default" "agent" "nfd")) }}
@@ -29,11 +30,10 @@
     {{- end }}
   {{- end }}
   {{- if or (has "fpga" .Values.devices) .Values.plugins.fpga }}
-    {{- $init := include "intel-k8s.file" (list . "fpga-init") | fromYaml }}
-    {{- $_ := set $init.container "image" .Values.image }}
-    {{- with .Values.resources.node }}{{ $_ := set $init.container "resources" . }}{{ end }}
-    {{- $_ := set $spec "initContainers" (list $init.container) }}
-    {{- $mounts = append $mounts (dict "volume" $init.volume) }}
+    {{- /* The plugin installs the hook once it finds a card. It reaches the usual folder through /opt, which may be read-only. */}}
+    {{- $hook := include "intel-k8s.file" (list . "fpga-hook") | replace "%folder%" (trimPrefix "/" .Values.paths.fpgaHook) | fromYaml }}
+    {{- $mounts = concat $mounts (eq .Values.paths.fpgaHook $hook.usual | ternary $hook.usualMounts $hook.mounts) }}
+    {{- $env = $hook.env }}
   {{- end }}
 {{- else if eq $part "epc-register" }}
   {{- $roles = list "epc-hook" "device-plugin" }}
@@ -71,5 +71,5 @@ spec:
       maxUnavailable: 10%
     {{- end }}
   {{- include "intel-k8s.pod" (dict "root" . "component" $component "workload" "node" "account" $account "spec" $spec
-        "roles" $roles "flags" $flags "ports" (list (dict "name" "http" "containerPort" 8080)) "mounts" (uniq $mounts)) | nindent 2 }}
+        "roles" $roles "flags" $flags "ports" (list (dict "name" "http" "containerPort" 8080)) "mounts" (uniq $mounts) "env" $env) | nindent 2 }}
 {{- end }}

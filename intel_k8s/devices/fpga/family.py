@@ -9,6 +9,7 @@ from pydantic import Field
 from intel_k8s.base.settings import Ignored, Refused
 from intel_k8s.devices import pci
 from intel_k8s.devices.family import Family, NodeOverride
+from intel_k8s.devices.fpga.hook import HOOK_DIR, HOOK_NAME, install_hook
 from intel_k8s.devices.fpga.names import DOMAIN, af_resource, legacy_af_resource, region_resource
 from intel_k8s.devices.fpga.ports import (
     ALLOCATED_VARIABLE,
@@ -51,6 +52,18 @@ class FpgaOptions(Options):
     legacy_names: Annotated[bool, InSpec(ours=True)] = Field(
         False, description="name functions af-<AFU ID>, as the webhook's preprogrammed mode expects"
     )
+    fpga_hook_dir: Annotated[str, InSpec(absent=True)] = Field(
+        HOOK_DIR, pattern="^/", description="the host's folder that has the hook which programs regions"
+    )
+    fpga_hook_source: Annotated[str, InSpec(absent=True)] = Field(
+        "", description="our single binary, to copy there once a card is offered in region mode"
+    )
+
+
+def prepare(host: Host, options: FpgaOptions) -> list[Problem]:
+    if options.fpga_hook_source and options.mode == "region" and find_ports(host):
+        return install_hook(host, options.fpga_hook_source, options.fpga_hook_dir)
+    return []
 
 
 def scan(host: Host, options: FpgaOptions) -> Inventory:
@@ -127,14 +140,22 @@ def shares(options: FpgaOptions, devices: Sequence[Device]) -> Iterator[Share]:
             resource = legacy_af_resource(ids["afuId"])
         else:
             resource = af_resource(ids["interfaceId"], ids["afuId"])
-        access = {"af": device.access, "region": _with_hook(device), "regiondevel": device.admin_access}
+        access = {
+            "af": device.access,
+            "region": _with_hook(device, options.fpga_hook_dir),
+            "regiondevel": device.admin_access,
+        }
         yield Share(resource, device.kernel_name, access[options.mode], device)
 
 
-def _with_hook(region: Device) -> Access:
+def _with_hook(region: Device, folder: str) -> Access:
     """Have the runtime call our hook, which programs the region before the container starts."""
     ports = ",".join(posixpath.basename(node.host_path) for node in region.access.nodes)
-    hook = {"hookName": "createRuntime", "path": HOOK_PATH, "env": [f"{ALLOCATED_VARIABLE}={ports}"]}
+    hook = {
+        "hookName": "createRuntime",
+        "path": f"{folder}/{HOOK_NAME}",
+        "env": [f"{ALLOCATED_VARIABLE}={ports}"],
+    }
     cdi = CdiDevice("intel.cdi.k8s.io/fpga", region.kernel_name, {"hooks": [hook]})
     return region.access._replace(annotations=(_CRIO_HOOK_TRIGGER,), cdi=cdi)
 
@@ -149,17 +170,17 @@ FAMILY = Family(
     subsystems=("fpga", "fpga_region", "dfl-port", "dfl-fme", "pci"),
     changes_silently=True,
     snapshot_options=({"mode": "regiondevel"}, {"legacy_names": True}),
+    prepare=prepare,
     shares=shares,
     label=pci_label("fpga-arria10", HARDWARE),  # Intel's resources select every FPGA node by this one name
     resource=PluginResource(
         sample={"mode": "af"},
-        # A node's annotation can choose region mode whatever the resource says, so every node gets the hook.
         init=Init(
             "intel-fpga-initcontainer",
-            folders={"intel-fpga-sw": posixpath.dirname(HOOK_PATH)},
+            folders={"intel-fpga-sw": HOOK_DIR},
             installs=HOOK_PATH,
-            always=True,
         ),
+        has_hook=True,
         uses_cdi=True,
         reads_node=True,
     ),

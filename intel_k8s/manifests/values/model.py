@@ -6,8 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, field_validator
 from pydantic.alias_generators import to_camel
 
 from intel_k8s import __version__
+from intel_k8s.devices.fpga.hook import HOOK_DIR
 from intel_k8s.kube.kinds import Object
-from intel_k8s.manifests import kata, pods, webhook
+from intel_k8s.manifests import kata, paths, pods, webhook
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.values import types
 
@@ -45,7 +46,7 @@ def section(kind: type[Section], meaning: str) -> Any:
 
 
 class PodValues(Section):
-    node_selector: types.Labels = value({}, "Added to the pods' own selector.")
+    node_selector: types.Labels = value({}, "Added to the pods' own selector, which wins.")
     affinity: types.Affinity = value({}, "As in a pod. Each kind of affinity replaces ours of that kind.")
     tolerations: list[types.Toleration] = value([], "For these pods alone.")
     topology_spread_constraints: list[Object] = value([], "As in a pod.")
@@ -54,7 +55,9 @@ class PodValues(Section):
     pod_annotations: types.Annotations = value({}, "Added to the pods.")
     extra_args: list[str] = value([], "Flags after ours, written `--ROLE.FLAG=VALUE`.")
     extra_env: list[types.Variable] = value([], "Variables, as in a container.")
-    security_context: Object = value({}, "The container's. Each field replaces ours of that name.")
+    security_context: types.SecurityContext = value(
+        {}, "The container's. Each field replaces ours of that name."
+    )
     pod_security_context: Object = value({}, "The pod's.")
 
 
@@ -75,6 +78,24 @@ class AllResources(Section):
     node: types.Resources = value({}, "The worker's or the agent's.")
     plugin: types.Resources = value({}, "The plugins' under `default`. Empty leaves them to the operator.")
     kata: types.Resources = value({}, "Those of Kata's installer.")
+
+
+class Paths(Section):
+    kubelet: types.Folder = value(paths.USUAL["kubelet"], "The kubelet's `--root-dir`.")
+    device_plugins: types.Folder = value(
+        paths.USUAL["devicePlugins"],
+        "The kubelet's folder for device plugins, which `--root-dir` does not move.",
+    )
+    cdi: types.Folder = value(paths.USUAL["cdi"], "Where the container runtime reads CDI files.")
+    fpga_hook: types.Folder = value(HOOK_DIR, "For the FPGA hook. It must be writable and allow programs.")
+
+
+class PluginPods(Node):
+    """What the values decide of the pods that the operator makes. It is the flag `--pod-settings`."""
+
+    image_pull_secrets: list[types.SecretName] = value([], "As in a pod.")
+    service_account_name: types.OptionalName = value("", "For the pods that need no token.")
+    paths: Paths = section(Paths, "The host's folders.")
 
 
 class Nfd(Section):
@@ -149,6 +170,8 @@ class Values(Section):
     webhook: Webhook = section(Webhook, "How the API server reaches the webhook.")
     cert_manager: CertManager = section(CertManager, "Without it, the webhook issues its own certificate.")
     monitoring: Monitoring = section(Monitoring, "Objects for the Prometheus Operator.")
+    paths: Paths = section(Paths, "The host's folders, where a platform has moved them.")
+    openshift: bool = value(False, "Add SecurityContextConstraints, and leave user IDs to OpenShift.")
     kata: Kata = section(Kata, "Kata Containers' installer.")
     global_: Object = value({}, "Helm's, shared with a parent chart. We read none of it.", alias="global")
 

@@ -100,6 +100,25 @@ class Variable(TypedDict, total=False):
     valueFrom: Object
 
 
+class Capabilities(TypedDict, total=False):
+    add: list[str]
+    drop: list[str]
+
+
+class SecurityContext(TypedDict, total=False):
+    allowPrivilegeEscalation: bool
+    appArmorProfile: Object
+    capabilities: Capabilities
+    privileged: bool
+    procMount: str
+    readOnlyRootFilesystem: bool
+    runAsGroup: int
+    runAsNonRoot: bool
+    runAsUser: int
+    seccompProfile: Object
+    seLinuxOptions: dict[str, str]
+
+
 class UpdateStrategy(TypedDict, total=False):
     type: Literal["RollingUpdate", "OnDelete"]
     rollingUpdate: Object

@@ -1,14 +1,16 @@
 """The operator's settings, under Intel's flags and variables, and its start."""
 
+import json
 import logging
 import os
 import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError, field_validator
 
 from intel_k8s import __version__
+from intel_k8s.base.prose import why_invalid
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.base.retry import retry
 from intel_k8s.base.settings import Address, Ignored, Refused
@@ -21,6 +23,7 @@ from intel_k8s.kube.settings import NamespaceSettings
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import Site
 from intel_k8s.manifests.plugins_rbac import OPERATOR_LEASE
+from intel_k8s.manifests.values.model import PluginPods
 from intel_k8s.operator.reconciler import Reconciler
 from intel_k8s.roles.settings import RoleSettings
 
@@ -51,10 +54,23 @@ class Settings(NamespaceSettings, RoleSettings):
     fpga_service_account: str = Field(
         "", description="an account in that namespace that may get Nodes, for the FPGA plugin's annotation"
     )
+    pod_settings: str = Field(
+        "{}", description="JSON for the plugins' pods: the values under node, with paths and imagePullSecrets"
+    )
     leader_elect: bool = Field(
         False, description="work only while holding a lease, so that replicas can wait"
     )
     health_probe_bind_address: Address = Field("", description="a second address for /healthz and /readyz")
+
+    @field_validator("pod_settings")
+    @classmethod
+    def _valid_pod_settings(cls, text: str) -> str:
+        try:
+            PluginPods.model_validate_json(text)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise ValueError(": ".join([*map(str, first["loc"]), why_invalid(first)])) from error
+        return text
 
     def http_addresses(self) -> dict[str, bool]:
         second = {self.health_probe_bind_address: True} if self.health_probe_bind_address else {}
@@ -74,6 +90,7 @@ class Settings(NamespaceSettings, RoleSettings):
             pull_secret=self.pull_secret or environment.get("DEVICEPLUGIN_SECRET", ""),
             node_reader=self.fpga_service_account,
             pinned=pinned,
+            settings=json.loads(self.pod_settings),
         )
 
 

@@ -1,0 +1,18 @@
+{{- /* What OpenShift needs before it admits pods that mount the host's folders. */}}
+{{- include "intel-k8s.values" . }}
+{{- if and .Values.openshift (ne .Values.part "none") }}
+{{- $context := .Values.node.securityContext }}
+{{- $privileged := not (empty $context.privileged) }}
+{{- range .Values.plugins }}
+  {{- range . }}{{ if .initImage }}{{ $privileged = true }}{{ end }}{{ end }}
+{{- end }}
+{{- range include "intel-k8s.file" (list . "openshift") | fromYamlArray }}
+{{- $_ := set .metadata "labels" (include "intel-k8s.labels" (list $ "openshift") | fromYaml) }}
+{{- $_ := set . "allowPrivilegedContainer" $privileged }}
+{{- $_ := set . "allowPrivilegeEscalation" $privileged }}
+{{- $_ := set . "allowedCapabilities" (dig "capabilities" "add" list $context) }}
+---
+{{ toYaml . }}
+{{- end }}
+{{- include "intel-k8s.account" (list . "intel-k8s-plugin" "openshift" list) }}
+{{- end }}
