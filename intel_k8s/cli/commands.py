@@ -42,6 +42,7 @@ ROLES = {
 TOOLS = {
     "scan": Command("cli.scan", "show what this machine would offer to a cluster"),
     "snapshot": Command("cli.snapshot", "record this machine in a file, for replay with --host-root"),
+    "provision": Command("cli.provision", "give this machine's devices their functions and work queues"),
     "doctor": Command(
         "cli.doctor", "say why this machine's devices are missing; see also doctor node, pod and cluster"
     ),

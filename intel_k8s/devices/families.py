@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 
-from intel_k8s.base.prose import why_invalid
+from intel_k8s.base.prose import shown, why_invalid
 from intel_k8s.base.settings import CommaList, Ignored, Refused, Settings
 from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.devices.family import Family
@@ -43,16 +43,30 @@ def _takers(option: str, names: Iterable[str]) -> list[str]:
     return [name for name, info in fields.items() if info.description] or list(fields)
 
 
+def flag_field(family: Family[Any], option: str, default: Any) -> tuple[Any, Any]:
+    """Define the field of a command's settings that is this option's flag."""
+    info = family.options.model_fields[option]
+    described = info.description and f"{family.name.upper()}: {info.description}"
+    return info.rebuild_annotation(), Field(default, description=described)
+
+
+def _provisioning_flags() -> type[Settings]:
+    fields: dict[str, Any] = {
+        option: flag_field(family, option, family.options.model_fields[option].default)
+        for family in FAMILIES.values()
+        for option in family.options.provisioning_options()
+    }
+    return create_model("ProvisioningFlags", __base__=Settings, **fields)
+
+
 def _family_flags() -> type[Settings]:
     fields: dict[str, Any] = dict.fromkeys(_SHARED, (str | None, None))  # the bare forms, hidden from --help
     aliases = {}
     for family in FAMILIES.values():
         for option, info in family.options.model_fields.items():
-            described = info.description and f"{family.name.upper()}: {info.description}"
-            fields[settings_field(family, option)] = (
-                info.rebuild_annotation(),
-                Field(info.default, description=described),
-            )
+            if option in family.options.provisioning_options():
+                continue
+            fields[settings_field(family, option)] = flag_field(family, option, info.default)
             if option not in _SHARED and not option.startswith(family.name):
                 aliases[f"{family.name}-{option.replace('_', '-')}"] = option
     flags = create_model("FamilyFlags", __base__=Settings, **fields)
@@ -65,7 +79,10 @@ def _family_flags() -> type[Settings]:
 
 if TYPE_CHECKING:
     FamilyFlags = Settings
+
+    class ProvisioningFlags(Settings): ...
 else:
+    ProvisioningFlags = _provisioning_flags()
     FamilyFlags = _family_flags()
 
 
@@ -120,7 +137,7 @@ class DeviceSettings(FamilyFlags):
         except ValidationError as error:
             first = error.errors()[0]
             subject = (
-                f"invalid value {first['input']!r} for {_flag(str(first['loc'][0]))}: "
+                f"invalid value {shown(first['input'])} for {_flag(str(first['loc'][0]))}: "
                 if first["loc"]
                 else ""
             )

@@ -1,8 +1,9 @@
 """All that a device family tells the rest of the program."""
 
+import importlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from intel_k8s.devices.labels import NodeLabel
 from intel_k8s.devices.model import Device, Inventory
@@ -14,6 +15,9 @@ from intel_k8s.devices.shares import MAX_LIST_BYTES, Share, by_resource, overflo
 from intel_k8s.host.machine import Host
 from intel_k8s.kube.kinds import Object
 
+if TYPE_CHECKING:
+    from intel_k8s.devices.provisioning import Planner
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 
 
@@ -22,6 +26,13 @@ class NodeOverride(NamedTuple):
 
     annotation: str
     option: str
+
+
+class Provisioning(NamedTuple):
+    """How a family is provisioned. Its module `provisioning` is loaded only once that is asked for."""
+
+    # Its other options that shape a plan, with their defaults for `intel-k8s provision`.
+    options: Mapping[str, Any] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +52,7 @@ class Family(Generic[OptionsT]):
     snapshot_options: tuple[Mapping[str, Any], ...] = ()
     # Changes the machine and returns what went wrong. Only the plugin calls it, before it scans a live one.
     prepare: Callable[[Host, OptionsT], list[Problem]] | None = None
+    provisioning: Provisioning | None = None
     # What the doctor checks before it looks at drivers.
     precondition: Callable[[Host], Fact | Problem] | None = None
 
@@ -73,6 +85,12 @@ class Family(Generic[OptionsT]):
             ]
             found.devices = [each for each in found.devices if each.name not in too_many]
         return found
+
+    def planner(self) -> "Planner[OptionsT]":
+        """Load the family's module `provisioning`."""
+        return cast(
+            "Planner[OptionsT]", importlib.import_module(f"intel_k8s.devices.{self.name}.provisioning")
+        )
 
     def resources(self, options: OptionsT, devices: Sequence[Device]) -> dict[str, list[Share]]:
         """Return the kubelet's view of these devices. No resource is empty."""

@@ -23,6 +23,13 @@ class InSpec(NamedTuple):
     absent: bool = False  # the resource has no such field
 
 
+class Provisions(NamedTuple):
+    """Annotates an option that asks for provisioning, which `scan` and `doctor` therefore lack."""
+
+    name: str = ""  # of its field under the resource's `provisioning`
+    schema: Mapping[str, Any] = {}
+
+
 class SpecField(NamedTuple):
     """A field of a plugin resource's spec, and the flag or variable that it becomes."""
 
@@ -49,8 +56,18 @@ class Options(BaseModel):
     def spec_fields(cls) -> Iterator[SpecField]:
         for name, info in cls.model_fields.items():
             in_spec = next((each for each in info.metadata if isinstance(each, InSpec)), InSpec())
-            if not in_spec.absent:
+            if not in_spec.absent and name not in cls.provisioning_options():
                 yield _spec_field(name, info, in_spec)
+
+    @classmethod
+    def provisioning_options(cls) -> dict[str, Provisions]:
+        marks = ((name, each) for name, info in cls.model_fields.items() for each in info.metadata)
+        return {name: mark for name, mark in marks if isinstance(mark, Provisions)}
+
+    @property
+    def asks_for_provisioning(self) -> bool:
+        fields = type(self).model_fields
+        return any(getattr(self, name) != fields[name].default for name in self.provisioning_options())
 
 
 def _spec_field(name: str, info: FieldInfo, in_spec: InSpec) -> SpecField:

@@ -31,3 +31,12 @@ def access(host: Host, address: str) -> Access:
     if in_sight and not host.is_device(CONTAINER_NODE):
         raise unusable("device-node-missing", f"{CONTAINER_NODE} is missing", "run `modprobe vfio`")
     return Access((DeviceNode.at(node), DeviceNode.at(CONTAINER_NODE)))
+
+
+def cannot_bind(host: Host, address: str, driver: str) -> Problem | None:
+    """Check the new driver before a function is taken from the one that has it."""
+    if not host.is_dir(f"{pci.DRIVERS}/{driver}"):
+        return Problem("driver-missing", f"{driver} is not loaded", f"run `modprobe {driver}`")
+    is_pretended = host.read("/sys/module/vfio/parameters/enable_unsafe_noiommu_mode") == "Y"
+    needs_group = driver == pci.VFIO and not is_pretended
+    return NO_IOMMU if needs_group and not iommu_group(host, address) else None

@@ -83,6 +83,9 @@ def read_everything(host: Host, settings: ConfigSettings | None = None) -> None:
         for options in family.snapshot_options:
             with contextlib.suppress(OSError):  # what cannot be read is left out
                 family.scan(host, family.options(**options))
+        if family.provisioning:  # so that `provision --dry-run` works on the recording
+            with contextlib.suppress(OSError, SetupError):
+                family.planner().read_everything(host)
 
 
 def _read_as_configured(discovery: Discovery, host: Host, settings: ConfigSettings) -> None:

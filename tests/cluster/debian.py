@@ -23,28 +23,33 @@ def containerd_programs():
 
 def debian_programs(package):
     """The folder with the programs of a package from Debian 13."""
+    request = ["download", f"{package}/trixie"]
+    return cached(f"{package}-trixie", lambda folder: unpack(folder, ["trixie"], request)) / "usr/bin"
 
-    def fetch(folder):
-        scratch = folder / "apt"
-        (scratch / "lists/partial").mkdir(parents=True)
-        (scratch / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {_mirror()} trixie main\n")
-        apt = [
-            "apt-get",
-            f"-oDir::Etc::SourceList={scratch}/sources.list",
-            "-oDir::Etc::SourceParts=-",
-            f"-oDir::State::Lists={scratch}/lists",
-            f"-oDir::Cache={scratch}",
-            "-oAcquire::Languages=none",
-        ]
-        try:
-            output([*apt, "update"])
-            output([*apt, "download", f"{package}/trixie"], cwd=scratch)
-        except RuntimeError as error:
-            unavailable(f"{package} comes from Debian 13's archive, which apt must reach: {error}")
-        output(["dpkg-deb", "--extract", *scratch.glob("*.deb"), folder])
-        shutil.rmtree(scratch)
 
-    return cached(f"{package}-trixie", fetch) / "usr/bin"
+def unpack(folder, suites, request):
+    """Unpack in `folder` the packages that `apt-get REQUEST` downloads from these suites."""
+    scratch = folder / "apt"
+    (scratch / "lists/partial").mkdir(parents=True)
+    (scratch / "archives/partial").mkdir(parents=True)
+    sources = [f"deb [signed-by={_KEYRING}] {_mirror()} {suite} main\n" for suite in suites]
+    (scratch / "sources.list").write_text("".join(sources))
+    apt = [
+        "apt-get",
+        f"-oDir::Etc::SourceList={scratch}/sources.list",
+        "-oDir::Etc::SourceParts=-",
+        f"-oDir::State::Lists={scratch}/lists",
+        f"-oDir::Cache={scratch}",
+        "-oAcquire::Languages=none",
+    ]
+    try:
+        output([*apt, "update"])
+        output([*apt, *request], cwd=scratch)
+    except RuntimeError as error:
+        unavailable(f"{request[-1]} comes from Debian's archive, which apt must reach: {error}")
+    for package in scratch.rglob("*.deb"):
+        output(["dpkg-deb", "--extract", package, folder])
+    shutil.rmtree(scratch)
 
 
 def debian_root(target, *options):

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from intel_k8s.devices import pci, vfio, work_queues
-from intel_k8s.devices.family import Family
+from intel_k8s.devices.family import Family, Provisioning
+from intel_k8s.devices.idxd.options import queue_options
 from intel_k8s.devices.labels import pci_label
 from intel_k8s.devices.model import Device, Inventory
-from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.options import InSpec
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import UnusableError
 from intel_k8s.devices.resource import Init
@@ -21,7 +22,7 @@ VFIO_RESOURCE = f"{DOMAIN}/vfio"
 HARDWARE = Hardware((work_queues.DRIVER,), devices=("0b25", "11fb", "1212"))
 
 
-class DsaOptions(Options):
+class DsaOptions(queue_options("dsa")):  # type: ignore[misc]
     driver: Annotated[Literal["idxd", "vfio-pci"], InSpec(unset="idxd")] = Field(
         "idxd", description="offer work queues (idxd), or whole devices (vfio-pci)"
     )
@@ -62,6 +63,7 @@ FAMILY = Family(
     directories=("/dev/dsa", "/dev/char", "/dev/vfio"),
     subsystems=("dsa", "pci"),
     snapshot_options=({"driver": pci.VFIO},),
+    provisioning=Provisioning({"driver": work_queues.DRIVER}),
     shares=shares,
     resource_names=(*work_queues.RESOURCE_NAMES, "vfio"),
     variables=variables,

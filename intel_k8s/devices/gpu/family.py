@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from intel_k8s.devices.family import Family
+from intel_k8s.devices.family import Family, Provisioning
 from intel_k8s.devices.gpu.cards import HARDWARE, scan
 from intel_k8s.devices.gpu.labels import model_rules
 from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
@@ -78,6 +78,7 @@ FAMILY = Family(
     directories=("/dev/dri", BY_PATH),
     subsystems=("drm", "pci"),
     snapshot_options=({"bypath": "all"},),
+    provisioning=Provisioning({"allow_ids": (), "deny_ids": ()}),
     shares=shares,
     resource_names=("i915", "xe", "monitoring", "i915_monitoring", "xe_monitoring"),
     prefer=prefer,

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from intel_k8s.base.settings import CommaList, Ignored, Refused
-from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.options import InSpec, Options, Provisions
 from intel_k8s.devices.shares import ShareCount
 
 BY_PATH = "/dev/dri/by-path"
@@ -42,6 +42,9 @@ class GpuOptions(Options):
     )
     bypath: Annotated[Literal["single", "all", "none"], InSpec("bypathMode")] = Field(
         "single", description=f"which links of {BY_PATH} a container gets"
+    )
+    gpu_vfs: Annotated[int | None, Provisions("virtualFunctions", {"type": "integer", "minimum": 0})] = Field(
+        None, ge=0, description="how many virtual functions each card is to have, if it supports them"
     )
 
     @field_validator("allow_ids", "deny_ids")

@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from intel_k8s.devices import work_queues
-from intel_k8s.devices.family import Family
+from intel_k8s.devices.family import Family, Provisioning
+from intel_k8s.devices.idxd.options import queue_options
 from intel_k8s.devices.labels import pci_label
-from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.options import InSpec
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.resource import Init
 from intel_k8s.devices.shares import ShareCount
@@ -16,7 +17,7 @@ DOMAIN = "iaa.intel.com"
 HARDWARE = Hardware((work_queues.DRIVER,), devices=("0cfe", "1216"))
 
 
-class IaaOptions(Options):
+class IaaOptions(queue_options("iaa")):  # type: ignore[misc]
     shared_dev_num: Annotated[ShareCount, InSpec(unset=1)] = Field(
         1, description="how many containers may use one shared work queue"
     )
@@ -29,6 +30,7 @@ FAMILY = Family[IaaOptions](
     hardware=(HARDWARE,),
     directories=("/dev/iax", "/dev/char"),
     subsystems=("dsa", "pci"),
+    provisioning=Provisioning(),
     shares=lambda options, queues: work_queues.shares(DOMAIN, queues, options.shared_dev_num),
     resource_names=work_queues.RESOURCE_NAMES,
     label=pci_label("iaa", HARDWARE),

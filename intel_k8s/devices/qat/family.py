@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from intel_k8s.base.names import qualified_name_problem
-from intel_k8s.devices.family import Family
+from intel_k8s.devices import pci
+from intel_k8s.devices.family import Family, Provisioning
 from intel_k8s.devices.labels import pci_label
 from intel_k8s.devices.model import Device
 from intel_k8s.devices.pci import Hardware
@@ -82,6 +83,7 @@ FAMILY = Family(
         for driver in VIRTUAL.drivers
     ),
     prepare=prepare,
+    provisioning=Provisioning({"dpdk_driver": pci.VFIO, "kernel_vf_drivers": tuple(GENERATIONS)}),
     shares=shares,
     resource_names=(
         "generic",

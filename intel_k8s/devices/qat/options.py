@@ -5,8 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, field_validator
 
 from intel_k8s.base.settings import CommaList
-from intel_k8s.devices.options import InSpec, Options
+from intel_k8s.devices.options import InSpec, Options, Provisions
 from intel_k8s.devices.qat.generations import GENERATIONS
+from intel_k8s.devices.qat.services import PATTERN, DeviceServices, ServicesText
+
+_SERVICES = {"type": "string", "pattern": PATTERN}
+_BY_DEVICE = {"type": "object", "additionalProperties": _SERVICES}
 
 
 class QatOptions(Options):
@@ -26,6 +30,21 @@ class QatOptions(Options):
     ] = Field(None, description="spread a container's functions over the devices, or take them from one")
     qat_rebind: Annotated[bool, InSpec(absent=True)] = Field(
         False, description="take virtual functions from other drivers for --dpdk-driver"
+    )
+    qat_provision: Annotated[bool, Provisions()] = Field(
+        False, description="create all virtual functions and bind them; the next four flags imply it"
+    )
+    qat_services: Annotated[ServicesText, Provisions("services", _SERVICES)] = Field(
+        "", description="the services that every device is to run, such as sym;asym or dc"
+    )
+    qat_device_services: Annotated[DeviceServices, Provisions("devices", _BY_DEVICE)] = Field(
+        (), description="the services for single devices, such as 0000:6b:00.0=dc"
+    )
+    qat_auto_reset: Annotated[bool | None, Provisions("autoReset", {"type": "boolean"})] = Field(
+        None, description="whether a device resets itself after a fatal error"
+    )
+    qat_config: Annotated[str, Provisions()] = Field(
+        "", description="Intel's qat.conf, or a folder that has it or qat-NODE.conf"
     )
     mode: Annotated[str, InSpec(absent=True)] = "dpdk"
 

@@ -9,14 +9,14 @@ from intel_k8s.host.machine import Host
 
 
 def prepare(host: Host, options: QatOptions) -> list[Problem]:
-    if not options.qat_rebind:
+    if not options.qat_rebind or options.asks_for_provisioning:  # which binds them, and spares those in use
         return []
     problems = []
     addresses = [address for group in find_groups(host, options) for address in group.virtual]
     for address in addresses[: options.max_num_devices]:
         if pci.driver(host, address) == options.dpdk_driver:
             continue
-        if problem := _cannot_bind(host, address, options.dpdk_driver):
+        if problem := vfio.cannot_bind(host, address, options.dpdk_driver):
             problems.append(problem._replace(cause=f"not rebound: {problem.cause}").about(address))
             continue
         try:
@@ -26,13 +26,3 @@ def prepare(host: Host, options: QatOptions) -> list[Problem]:
             fix = "run as root with /sys/bus/pci mounted writable, and see dmesg"
             problems.append(Problem("device-unusable", cause, fix, (address,)))
     return grouped(problems)
-
-
-def _cannot_bind(host: Host, address: str, driver: str) -> Problem | None:
-    """Check the new driver before a function is taken from the one that has it."""
-    if not host.is_dir(f"{pci.DRIVERS}/{driver}"):
-        return Problem("driver-missing", f"{driver} is not loaded", f"run `modprobe {driver}`")
-    needs_group = (
-        driver == pci.VFIO and host.read("/sys/module/vfio/parameters/enable_unsafe_noiommu_mode") != "Y"
-    )
-    return vfio.NO_IOMMU if needs_group and not vfio.iommu_group(host, address) else None

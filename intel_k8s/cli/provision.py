@@ -1,0 +1,138 @@
+"""`intel-k8s provision`"""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import Field, ValidationError, create_model, model_validator
+
+from intel_k8s.base.errors import SetupError, UsageError
+from intel_k8s.base.logs import printable
+from intel_k8s.base.prose import counted, why_invalid
+from intel_k8s.base.settings import ReportSettings
+from intel_k8s.cli.printing import print_json
+from intel_k8s.devices.families import FAMILIES, ProvisioningFlags, flag_field, settings_field
+from intel_k8s.devices.family import Family
+from intel_k8s.devices.options import Options
+from intel_k8s.devices.problems import Problem, grouped
+from intel_k8s.devices.provisioning import SKIPPED, WHEN_FREE, Change, Plan, provision, waiting
+from intel_k8s.host.deadline import in_one_thread
+from intel_k8s.host.settings import NodeSettings
+from intel_k8s.host.writes import Write
+from intel_k8s.kubelet.pod_resources import (
+    KubeletUnavailableError,
+    PodResourcesSettings,
+    list_pods,
+)
+from intel_k8s.node.in_use import held_by
+
+_PROVISIONED = [(family, family.provisioning) for family in FAMILIES.values() if family.provisioning]
+
+if TYPE_CHECKING:
+    _Flags = ProvisioningFlags
+else:
+    _Flags = create_model(
+        "Flags",
+        __base__=ProvisioningFlags,
+        **{
+            settings_field(family, option): flag_field(family, option, default)
+            for family, provisioning in _PROVISIONED
+            for option, default in provisioning.options.items()
+        },
+    )
+
+
+class Settings(_Flags, PodResourcesSettings, NodeSettings, ReportSettings):
+    dry_run: bool = Field(False, description="print the writes, and make none")
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        try:
+            self.families()
+        except ValidationError as error:
+            raise ValueError(why_invalid(error.errors()[0])) from error
+        return self
+
+    def families(self) -> list[tuple[Family[Any], Options]]:
+        """The families whose provisioning is asked for, each with its options."""
+        found = []
+        for family, provisioning in _PROVISIONED:
+            names = [*family.options.provisioning_options(), *provisioning.options]
+            options = family.options(**{name: getattr(self, settings_field(family, name)) for name in names})
+            found += [(family, options)] if options.asks_for_provisioning else []
+        return found
+
+
+def run(settings: Settings) -> int:
+    if not (families := settings.families()):
+        raise UsageError(
+            "nothing is asked for",
+            fix="give --qat-services, --dsa-config, --iaa-config, --gpu-vfs or another flag of --help",
+        )
+    host = settings.open_host()
+    if host.recorded and not settings.dry_run:
+        raise SetupError(f"{host.description} is recorded, so it is never changed", fix="add --dry-run")
+    # Everything is read and planned first, so that a mistake in one file stops the run before any write.
+    states = [family.planner().wanted_state(options, settings.node) for family, options in families]
+    plans = in_one_thread(lambda: [wanted.plan(host) for wanted in states])
+    writes: list[Write] = []
+
+    def done(write: Write) -> None:
+        writes.append(write)
+        if settings.output == "text":
+            print(printable(f"{write.path} <- {write.value}"), flush=True)
+
+    def held_up(change: Change) -> Problem | None:
+        by_pods = None if host.recorded else _held_by_pods(change, settings)
+        return by_pods or (waiting(change, change.kernel_users) if change.kernel_users else None)
+
+    if settings.dry_run:
+        problems = [problem for plan in plans for problem in _rehearse(plan, held_up, done)]
+    else:
+        problems = [problem for wanted in states for problem in provision(host, wanted, held_up, done)]
+    problems = grouped(_for_a_command(problem) for problem in problems)
+    _report(writes, problems, settings)
+    return int(not settings.dry_run and any(problem.code != SKIPPED for problem in problems))
+
+
+def _held_by_pods(change: Change, settings: Settings) -> Problem | None:
+    socket = settings.podresources_socket
+    has_kubelet = (
+        os.path.exists(os.path.dirname(socket)) or "podresources_socket" in settings.model_fields_set
+    )
+    if not change.disturbs or not has_kubelet:
+        return None
+    try:
+        return held_by(change, list_pods(socket))
+    except KubeletUnavailableError as error:
+        return waiting(change, f"we {error.cause}", error.fix)
+
+
+def _rehearse(
+    plan: Plan, held_up: Callable[[Change], Problem | None], done: Callable[[Write], None]
+) -> list[Problem]:
+    problems = [*plan.problems]
+    for change in plan.changes:
+        if problem := held_up(change):
+            problems.append(problem)
+        else:
+            for write in (*change.writes, *change.foreseen):
+                done(write)
+    return problems
+
+
+def _for_a_command(problem: Problem) -> Problem:
+    """The device plugin waits by itself, and this command does not."""
+    return problem._replace(fix="run this again once it is free") if problem.fix == WHEN_FREE else problem
+
+
+def _report(writes: list[Write], problems: list[Problem], settings: Settings) -> None:
+    if settings.output == "json":
+        print_json({"writes": [write._asdict() for write in writes], "problems": [*map(str, problems)]})
+        return
+    if writes:
+        print(f"{'Would make' if settings.dry_run else 'Made'} {counted(len(writes), 'write')}.")
+    elif not problems:
+        print("Nothing to do: no device differs from what is asked for.")
+    for problem in problems:
+        print(printable(f"Not done: {problem}"))

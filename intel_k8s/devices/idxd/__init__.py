@@ -1,0 +1,1 @@
+"""Provisioning for the idxd driver, which DSA and IAA share."""
