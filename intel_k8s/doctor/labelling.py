@@ -11,18 +11,20 @@ from pydantic import ValidationError
 from intel_k8s.base.errors import SetupError
 from intel_k8s.doctor.installation import Installation
 from intel_k8s.doctor.reader import Reader
-from intel_k8s.kube.kinds import CONFIG_MAP, NAMESPACE
+from intel_k8s.kube.errors import Forbidden
+from intel_k8s.kube.kinds import CONFIG_MAP, EVENT, NAMESPACE
 from intel_k8s.kube.objects import data_of
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.plugins import PLUGINS
-from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL, UPDATE_REFUSED
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.master.config import Config, Restrictions
-from intel_k8s.nfd.master.evaluator import Evaluator, RuleObject, read_rule_object
+from intel_k8s.nfd.master.evaluator import Evaluator
 from intel_k8s.nfd.master.reports import Content, Report, merged_features, report_of_object
+from intel_k8s.nfd.master.rules import RuleObject, read_node_feature_rule
 from intel_k8s.nfd.ownership import Ownership
 from intel_k8s.nfd.rules import intel
-from intel_k8s.nfd.rules.compiler import compile_object, compile_objects
+from intel_k8s.nfd.rules.compiler import compile_objects
 from intel_k8s.nfd.rules.engine import match_term
 from intel_k8s.nfd.rules.explain import Explanation, explain
 from intel_k8s.nfd.rules.model import Rule, RuleSet
@@ -49,8 +51,9 @@ class Labelling:
         self.ownership = Ownership(settings.instance)
         self.rules_known, self.reports_known = objects is not None, reports is not None
         self.all_reports = reports or []
-        self.rules = sum((each.rules for each in sorted(objects or (), key=lambda o: o.name)), RuleSet())
+        self.refusals: dict[str, list[str]] = {}  # by node, from the master's Events; the newest first
         self._evaluator = Evaluator(objects or (), config.policy)
+        self.rules = self._evaluator.rules
         self._by_node: dict[str, list[Report]] = {}
         for report in self.all_reports:
             self._by_node.setdefault(report.node, []).append(report)
@@ -98,15 +101,24 @@ def _all_hold(rule: Rule, features: Features) -> bool:
 async def read_labelling(reader: Reader, installation: Installation, node: str = "") -> Labelling:
     """Read the rules, and the NodeFeatures of one node or of all."""
     settings, config = await _master_settings(reader, installation)
-    read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
-    objects = await reader.each("the rules", NODE_FEATURE_RULE, read_rules)
+    objects = await reader.each("the rules", NODE_FEATURE_RULE, read_node_feature_rule)
     # A label's value is shorter than a node's name may be, and no NodeFeature can name such a node.
     selector = f"{NODE_NAME_LABEL}={node}" if 0 < len(node) <= 63 else ""
     reports = await reader.each("the NodeFeatures", NODE_FEATURE, report_of_object, labels=selector)
     if reports:
         reports.sort(key=lambda each: each.merge_rank(installation.namespace))
         reports = await _admitted(reader, reports, config.restrictions, installation.namespace)
-    return Labelling(settings, config, objects, reports)
+    labelling = Labelling(settings, config, objects, reports)
+    fields = f"reason={UPDATE_REFUSED},involvedObject.kind=Node" + (
+        f",involvedObject.name={node}" if node else ""
+    )
+    with contextlib.suppress(Forbidden):  # they only add the reason to a finding
+        events = await reader.client.list(EVENT, "default", fields=fields)
+        for event in sorted(events, key=lambda each: each.get("lastTimestamp") or "", reverse=True):
+            labelling.refusals.setdefault(event["involvedObject"]["name"], []).append(
+                event.get("message", "")
+            )
+    return labelling
 
 
 async def _admitted(

@@ -1,6 +1,6 @@
 """From a node's features, through the rules, to its labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.devices.sgx.drivers import SWITCHED_OFF
@@ -12,9 +12,12 @@ from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
 from intel_k8s.install.scheduling import Node
 from intel_k8s.kube.nodes import differences, resources_patch
+from intel_k8s.nfd.master.recorder import EVERYTHING
+from intel_k8s.nfd.ownership import Desired
 from intel_k8s.nfd.rules import intel
 from intel_k8s.nfd.rules.explain import Explanation
 from intel_k8s.nfd.rules.model import Origin
+from intel_k8s.nfd.rules.outputs import Key
 
 _MOST_UNMATCHED = 10
 
@@ -30,7 +33,8 @@ def check_label(fleet: Fleet, node: Node, subject: str, family: str) -> Iterator
     refusal = next((each for each in outputs.rejected if each.key == label), None)
     explanations = _explanations(fleet, node, label)
     if label in outputs.labels:
-        yield _not_applied(fleet, subject, f"the label {label}")
+        refused = _refused(fleet, node, subject, [("label", label)])
+        yield refused[0] if refused else _not_applied(fleet, subject, f"the label {label}")
     elif refusal:
         yield finding("label-refused", subject, str(refusal), "change that setting of the master's")
     elif broken := next((each for each in explanations if each.error), None):
@@ -77,6 +81,19 @@ def _not_applied(fleet: Fleet, subject: str, what: str) -> Finding:
     return finding("label-missing", subject, f"the master has not given the node {what}{reason}", fix)
 
 
+def _refused(fleet: Fleet, node: Node, subject: str, keys: Iterable[Key]) -> list[Finding]:
+    """The API server's reasons for those of the master's changes that are still outstanding."""
+    messages = fleet.labelling.refusals.get(node.name, [])
+    # An Event names only the first few of many keys.
+    general = [each for each in messages if EVERYTHING in each or " more: " in each]
+    causes: dict[str, None] = {}
+    for kind, name in keys if messages else ():
+        naming = [each for each in messages if any(f"{kind} {name}{end}" in each for end in ",: ")]
+        causes |= dict.fromkeys([*naming, *general][:1])
+    fix = "change the policy, right or limit that it names, or the rule; the master keeps trying"
+    return [finding("label-refused", subject, cause, fix) for cause in causes]
+
+
 def broken_rule(subject: str, origin: Origin, message: str) -> Finding:
     fix = f"run `kubectl edit nodefeaturerule {origin.source}`"
     return finding("rule-broken", subject, f"{origin}: {message}", fix)
@@ -108,7 +125,13 @@ def check_other_rules(fleet: Fleet, node: Node, subject: str, said: Sequence[Lin
     ]
     resources = resources_patch(node, outputs.resources).get("status", {}).get("capacity", {})
     missing += [name for name in resources if name != EPC_RESOURCE or not reported]
-    if not missing:
+    desired = Desired(outputs, overwrite=labelling.config.restrictions.allow_overwrite)
+    pending = labelling.ownership.pending(node, desired) if node.name in labelling.refusals else {}
+    if not fleet.installation.doing("nfd-master"):  # its settings are a guess, and so is what it would remove
+        pending = {key: value for key, value in pending.items() if value is not None}
+    if refused := _refused(fleet, node, subject, pending):
+        yield from (each for each in refused if each.cause not in causes)
+    elif not missing:
         yield Note(f"the node has the {counted(len(outputs.labels), 'label')} that features and rules give")
     elif not any(each.code == "label-missing" for each in reported):
         yield _not_applied(fleet, subject, listed(sorted(missing)))

@@ -1,37 +1,57 @@
 """Go's text/template with a part of Sprig. A template reaches nothing but its data, and has no clock or
 random source, so equal data always gives equal text."""
 
-from collections import deque
+import hashlib
+import threading
 from collections.abc import Callable
-from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
-from intel_k8s.gotemplate.limits import TemplateError
+from cachetools import LRUCache
+
+from intel_k8s.gotemplate.limits import MAX_SIZE, Budget, TemplateError
 from intel_k8s.gotemplate.nodes import execute
 from intel_k8s.gotemplate.parser import parse
 
-Render = Callable[[dict[str, Any]], str]
-
-_REMEMBERED = 4
+_CHARACTERS_PER_STEP = 128
 
 
-def compile_template(text: str) -> Render:
-    """This and the function that it returns raise TemplateError, which is a ValueError."""
-    main, named = parse(text)
-    # Most nodes are like their neighbours, so even a template that runs into a limit is seldom run.
-    recent: deque[tuple[dict[str, Any], str, bool]] = deque(maxlen=_REMEMBERED)
+class _Result(NamedTuple):
+    text: str  # the output, or the error
+    failed: bool
+    steps: int
 
-    def render(data: dict[str, Any]) -> str:
-        entry = next((entry for entry in tuple(recent) if entry[0] == data), None)
-        if entry is None:
-            try:
-                entry = deepcopy(data), execute(main, named, data), True
-            except TemplateError as exc:
-                entry = deepcopy(data), str(exc), False
-            recent.appendleft(entry)
-        _, result, succeeded = entry
-        if not succeeded:
-            raise TemplateError(result)
-        return result
 
-    return render
+# Most nodes are like their neighbours, so even a template that runs into a limit is seldom run.
+_results: LRUCache[bytes, _Result] = LRUCache(4 * MAX_SIZE, lambda result: 400 + len(result.text))
+_lock = threading.Lock()
+
+
+class Template:
+    """A parsed template. Making one and calling it raise TemplateError, which is a ValueError."""
+
+    def __init__(self, text: str) -> None:
+        self._main, self._named = parse(text)
+        self._digest = hashlib.sha256(repr(text).encode()).digest()
+
+    def __call__(self, data: dict[str, Any], charge: Callable[[int], None] = lambda steps: None) -> str:
+        """Return the output. `charge` is told the run's steps, which are the same if it is remembered."""
+        written = repr(data).encode()
+        key = hashlib.sha256(self._digest + written).digest()
+        with _lock:
+            result = _results.get(key)
+        if result is None:
+            result = self._run(data)
+            with _lock:
+                _results[key] = result
+        charge(result.steps + len(written) // _CHARACTERS_PER_STEP)
+        if result.failed:
+            raise TemplateError(result.text)
+        return result.text
+
+    def _run(self, data: dict[str, Any]) -> _Result:
+        budget = Budget()
+        try:
+            text, failed = execute(self._main, self._named, data, budget), False
+        except TemplateError as exc:
+            text, failed = str(exc), True
+        return _Result(text, failed, budget.steps_used(_CHARACTERS_PER_STEP))

@@ -36,6 +36,10 @@ class Budget:
         if self.work < 0:
             raise TemplateError(f"the template handles more than {MAX_WORK >> 20} MiB of values")
 
+    def steps_used(self, work_per_step: int) -> int:
+        """All that was spent, as one figure that is never above the limit of a run."""
+        return min(MAX_STEPS - self.steps + (MAX_WORK - self.work) // work_per_step, MAX_STEPS)
+
 
 BUDGET: ContextVar[Budget] = ContextVar("budget")
 

@@ -17,7 +17,7 @@ class Run:
     named: Mapping[str, "Body"]
     variables: dict[int, Any]
     """By the slot that the parser gave each declaration."""
-    budget: Budget = field(default_factory=Budget)
+    budget: Budget
     output: list[str] = field(default_factory=list)
     written: int = 0
     depth: int = 0
@@ -41,8 +41,8 @@ class Statement(Protocol):
 Body = Sequence[Statement]
 
 
-def execute(main: Body, named: Mapping[str, Body], data: Any) -> str:
-    run = Run(named, {ROOT_SLOT: data})
+def execute(main: Body, named: Mapping[str, Body], data: Any, budget: Budget) -> str:
+    run = Run(named, {ROOT_SLOT: data}, budget)
     outer = BUDGET.set(run.budget)
     try:
         _execute_all(main, run, data)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from intel_k8s.base.regexps import compile_regexp
+from intel_k8s.base.regexps import compile_regexp, compile_steps
 from intel_k8s.gotemplate.limits import BUDGET, MAX_REGEXPS, TemplateError, check_size
 from intel_k8s.gotemplate.values import Dict, Function, decode, encode, quote, show, substitute
 
@@ -127,13 +127,13 @@ def _camel_case(text: str) -> str:
 
 
 def _regexp(pattern: str) -> Any:
-    budget, regexp = BUDGET.get(), compile_regexp(pattern)
+    budget = BUDGET.get()
     if pattern not in budget.regexps:
         budget.regexps.add(pattern)
-        budget.step(regexp.programsize // 4)  # compiling can cost far more than searching
+        budget.step(compile_steps(pattern))  # compiling can cost far more than searching
     if len(budget.regexps) > MAX_REGEXPS:
         raise TemplateError(f"the template uses more than {MAX_REGEXPS} different regexps")
-    return regexp
+    return compile_regexp(pattern)
 
 
 def _matches(pattern: str, text: str) -> Iterator[Any]:

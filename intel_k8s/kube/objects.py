@@ -171,6 +171,7 @@ class ConfigMap(Resource, total=False):
 
 
 class Event(Resource, total=False):
+    involvedObject: dict[str, str]
     message: str
     lastTimestamp: str | None
     eventTime: str | None

@@ -6,6 +6,7 @@ from intel_k8s.kube.objects import Manifest
 DOMAIN = "nfd.node.kubernetes.io"
 NODE_NAME_LABEL = f"{DOMAIN}/node-name"  # ties a NodeFeature to its node
 WORKER_VERSION_ANNOTATION = f"{DOMAIN}/worker.version"
+UPDATE_REFUSED = "UpdateRefused"  # the reason of the Event that says what a Node cannot be given
 MASTER_LEASE = "nfd-master.nfd.kubernetes.io"
 
 NODE_FEATURE = Kind("nfd.k8s-sigs.io/v1alpha1", "NodeFeature")

@@ -3,33 +3,46 @@
 Each patch holds a change together with its record, so no crash can leave one without the other.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from intel_k8s.kube.kinds import Object
-from intel_k8s.kube.nodes import Node, metadata_patch, resources_patch
+from intel_k8s.kube.nodes import Node, differences, metadata_patch, resources_patch
 from intel_k8s.nfd import api as nfd
 from intel_k8s.nfd.rules.model import Taint
-from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE, Outputs, full_name
+from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE, Key, Kind, Outputs, full_name
 
-_LABELS, _ANNOTATIONS, _RESOURCES = "feature-labels", "feature-annotations", "extended-resources"
-_TAINTS, _WORKER_VERSION, _MASTER_VERSION = "taints", "worker.version", "master.version"
-_RECORDS = _LABELS, _ANNOTATIONS, _RESOURCES, _TAINTS
+_RECORDS: dict[Kind, str] = {
+    "label": "feature-labels",
+    "annotation": "feature-annotations",
+    "resource": "extended-resources",
+    "taint": "taints",
+}
+_WORKER_VERSION, _MASTER_VERSION = "worker.version", "master.version"
+SHARED_TAINTS = f"{nfd.DOMAIN}/taints"  # NFD writes here whatever its -instance
+_OWN_TAINTS, _OWN_TAINTS_VERSION = "intel-k8s/taints", "v1:"  # for as long as such an NFD uses the other
 
 Changes = dict[str, str | None]
+TaintsWriter = Literal["us", "labeller", "stranger"]
+"""Who last wrote `SHARED_TAINTS`: we, someone who has also labelled the node, or someone else."""
 
 
 class Desired(NamedTuple):
     outputs: Outputs
-    frozen: Callable[[str], bool] = lambda key: False
-    """Keys of ours to leave as they are, unless `outputs` has them. A taint's is `key:effect`."""
     partial: bool = False
     """`outputs` may lack something, so only add to the node; and no taint, which could evict its pods."""
     overwrite: bool = True
     """Take over a key that is on the node already."""
     grpc_version: str | None = None
     """The version of the worker, if it reports by gRPC."""
+    history: str | None = None
+    """The record of what each rule gave. Empty removes it, and None leaves it as it is."""
+    history_can_wait: bool = False
+    """That record alone is not worth a write."""
+    taints_writer: TaintsWriter = "us"
+    omit: Collection[Key] = ()
+    """Changes to leave undone."""
 
 
 class Patch(NamedTuple):
@@ -42,127 +55,214 @@ class Patch(NamedTuple):
 class Ownership:
     instance: str = ""
 
+    @property
+    def history_key(self) -> str:
+        return f"{self.instance}{'.' if self.instance else ''}intel-k8s/rule-outputs"
+
     def has_records(self, node: Node) -> bool:
-        return any(self._entries(node, record) for record in _RECORDS)
+        return any(self._entries(node, kind) for kind in _RECORDS) or bool(self._own_taints(node))
 
     def labels(self, node: Node) -> dict[str, str]:
         """Those on record that the node has."""
         labels = node.metadata.labels
-        return {key: labels[key] for key in map(_full_key, self._entries(node, _LABELS)) if key in labels}
+        return {key: labels[key] for key in map(_full_key, self._entries(node, "label")) if key in labels}
+
+    def owned(self, node: Node, taints_writer: TaintsWriter) -> dict[Key, str]:
+        """Everything on record that the node has."""
+        ours = {kind: set(map(_full_key, self._entries(node, kind))) for kind in _RECORDS}
+        ours["taint"] = set(self._taint_entries(node, taints_writer))
+        return {
+            (kind, key): value
+            for kind, keys in ours.items()
+            for key, value in _current(node, kind).items()
+            if key in keys
+        }
 
     def has_resource(self, node: Node, name: str) -> bool:
-        return name in map(_full_key, self._entries(node, _RESOURCES))
+        return name in map(_full_key, self._entries(node, "resource"))
 
     def came_by_grpc(self, node: Node) -> bool:
         return self._key(_WORKER_VERSION) in node.metadata.annotations
 
-    def next_patch(self, node: Node, desired: Desired, *, with_resources: bool = True) -> Patch | None:
-        """None when the node is right. It takes two only if both resources and taints change."""
-        outputs, metadata = desired.outputs, node.metadata
-        labels, records = self._changes(node, desired, _LABELS, metadata.labels, outputs.labels)
-        annotations, more = self._changes(
-            node, desired, _ANNOTATIONS, metadata.annotations, outputs.annotations
-        )
-        annotations |= records | more
-        if not desired.partial:
-            annotations |= {
-                self._key(_WORKER_VERSION): desired.grpc_version,
-                self._key(_MASTER_VERSION): None,
-            }
-        elif desired.grpc_version is not None:
-            annotations[self._key(_WORKER_VERSION)] = desired.grpc_version
-        taints, taints_record = self._taints(node, desired)
-        shared = bool(self._others_records(node, ""))
-
-        if with_resources:
-            resources, record = self._changes(
-                node, desired, _RESOURCES, node.status.capacity, outputs.resources
+    def pending(self, node: Node, desired: Desired) -> dict[Key, str | None]:
+        """The changes that the node needs, each of which `Desired.omit` can leave undone."""
+        found: dict[Key, str | None] = {}
+        for kind in ("resource", "label", "annotation"):
+            changes, ours, owned = self._changes(node, desired, kind)
+            differing = (
+                resources_patch(node, changes).get("status", {}).get("capacity", {})
+                if kind == "resource"
+                else differences(_current(node, kind), changes)
             )
-            if status := resources_patch(node, resources):
-                # This subresource takes metadata too. But a label must not invite pods before its taint.
-                rest = ({}, record) if taints is not None else (labels, annotations | record | taints_record)
-                return Patch(status | metadata_patch(node, *rest), "status", shared)
-            annotations |= record
-        body = metadata_patch(node, labels, annotations | taints_record)
-        if taints is not None:  # a merge patch replaces a list whole
-            return Patch(body | {"spec": {"taints": taints or None}}, racy=True)
+            found |= {(kind, key): changes.get(key) for key in sorted(differing.keys() | (ours ^ owned))}
+        taints, entries = self._taints(node, desired)
+        before, after = (
+            _current(node, "taint"),
+            {slot: each.get("value", "") for slot, each in taints.items()},
+        )
+        recorded = self._taint_entries(node, desired.taints_writer)
+        changed = (before.items() ^ after.items()) | (recorded.items() ^ entries.items())
+        for slot in sorted({slot for slot, _ in changed}):
+            found["taint", slot] = after.get(slot)
+        notes = differences(node.metadata.annotations, self._notes(desired))
+        return found | {("annotation", key): value for key, value in notes.items()}
+
+    def next_patch(self, node: Node, desired: Desired) -> Patch | None:
+        """The next patch, or None when the node is right. Only resources and taints together take two."""
+        labels, records = self._recorded_changes(node, desired, "label")
+        annotations, more = self._recorded_changes(node, desired, "annotation")
+        resources, resources_record = self._recorded_changes(node, desired, "resource")
+        taints, entries = self._taints(node, desired)
+        annotations |= records | more | resources_record | self._taint_records(node, desired, entries)
+        annotations |= self._notes(desired)
+        shared = bool(self._others_records(node, ""))
+        retaint = list(taints.values()) != node.spec.taints
+
+        if status := resources_patch(node, resources):
+            # This subresource takes metadata too. But a label must not invite pods before its taint.
+            rest = ({}, resources_record) if retaint else (labels, annotations)
+            return Patch(status | metadata_patch(node, *rest), "status", shared)
+        body = metadata_patch(node, labels, annotations)
+        if retaint:  # a merge patch replaces a list whole
+            return Patch(body | {"spec": {"taints": list(taints.values()) or None}}, racy=True)
+        if desired.history_can_wait and body == {
+            "metadata": {"annotations": {self.history_key: desired.history}}
+        }:
+            return None
         return Patch(body, racy=shared) if body else None
 
     def adopting_patch(self, node: Node, other: "Ownership") -> Object:
         """Make ours all that another instance, which has stopped for good, has on record."""
         records: Changes = {}
-        for record in _RECORDS:
-            if theirs := other._entries(node, record):
-                records |= self._record(record, dict.fromkeys([*self._entries(node, record), *theirs]))
+        for kind in ("label", "annotation", "resource"):
+            if theirs := other._entries(node, kind):
+                records |= self._record(kind, dict.fromkeys([*self._entries(node, kind), *theirs]))
+        if taints := [*other._entries(node, "taint"), *self._entries(node, "taint")]:
+            records |= {SHARED_TAINTS: None} | _own_taints_record([*self._own_taints(node), *taints])
         return metadata_patch(node, {}, records | other._erased(node))
 
-    def next_pruning_patch(self, node: Node) -> Patch | None:
-        if patch := self.next_patch(node, Desired(Outputs())):
+    def next_pruning_patch(self, node: Node, taints_writer: TaintsWriter = "us") -> Patch | None:
+        if patch := self.next_patch(node, Desired(Outputs(), history="", taints_writer=taints_writer)):
             return patch
         leftovers = self._erased(node)
+        if self._entries(node, "taint"):  # what is left there is another's
+            del leftovers[self._key(_RECORDS["taint"])]
         return Patch(metadata_patch(node, {}, leftovers)) if leftovers else None
 
     def _erased(self, node: Node) -> Changes:
-        return dict.fromkeys(key for key in node.metadata.annotations if key.startswith(self._key("")))
+        keys = node.metadata.annotations
+        return dict.fromkeys(key for key in keys if key.startswith(self._key("")) or key == self.history_key)
 
     def _key(self, record: str) -> str:
         return f"{self.instance}{'.' if self.instance else ''}{nfd.DOMAIN}/{record}"
 
-    def _entries(self, node: Node, record: str) -> list[str]:
-        return _split(node.metadata.annotations.get(self._key(record), ""))
+    def _entries(self, node: Node, kind: Kind) -> list[str]:
+        return _split(node.metadata.annotations.get(self._key(_RECORDS[kind]), ""))
+
+    def _record(self, kind: Kind, entries: Iterable[str]) -> Changes:
+        return {self._key(_RECORDS[kind]): ",".join(entries) or None}
 
     def _others_records(self, node: Node, record: str) -> list[str]:
-        """Those of other instances."""
+        """The records of other instances."""
         return [
             value
             for key, value in node.metadata.annotations.items()
             if f".{nfd.DOMAIN}/{record}" in f".{key}" and not key.startswith(self._key(""))
         ]
 
-    def _changes(
-        self, node: Node, desired: Desired, record: str, current: Mapping[str, str], wanted: Mapping[str, str]
-    ) -> tuple[Changes, Changes]:
-        """The keys to set or remove, and the new record if it differs."""
-        ours = set(map(_full_key, self._entries(node, record)))
-        changes: Changes = dict(wanted)
-        if desired.partial or not desired.overwrite:
-            for key in wanted.keys() & current.keys():
-                if desired.partial or key not in ours:
-                    del changes[key]
-        unwanted = ours - changes.keys()
-        kept = {key for key in unwanted if desired.partial or desired.frozen(key)}
-        owned = kept | changes.keys()
-        if unwanted := unwanted - kept:
-            # A key that another instance also claims is left for it to remove.
-            theirs = {
-                _full_key(entry) for text in self._others_records(node, record) for entry in _split(text)
-            }
-            changes |= dict.fromkeys(unwanted - theirs)
-        return changes, {} if owned == ours else self._record(record, sorted(map(_short_key, owned)))
+    def _notes(self, desired: Desired) -> Changes:
+        """The annotations in which the master notes things for itself."""
+        notes: Changes = {} if desired.history is None else {self.history_key: desired.history or None}
+        if not desired.partial:
+            notes |= {self._key(_WORKER_VERSION): desired.grpc_version, self._key(_MASTER_VERSION): None}
+        elif desired.grpc_version is not None:
+            notes[self._key(_WORKER_VERSION)] = desired.grpc_version
+        return {key: value for key, value in notes.items() if ("annotation", key) not in desired.omit}
 
-    def _taints(self, node: Node, desired: Desired) -> tuple[list[Object] | None, Changes]:
-        """The node's whole new list, or None if it stays; and the new record if it differs."""
-        if desired.partial:
-            return None, {}
-        entries = self._entries(node, _TAINTS)
-        ours = {_slot_of_entry(entry): entry for entry in entries}
-        current = {f"{taint['key']}:{taint['effect']}": taint for taint in node.spec.taints}
-        wanted: dict[str, Taint] = {
-            slot: taint
-            for taint in desired.outputs.taints
-            if (slot := f"{taint.key}:{taint.effect}") in ours or slot not in current or desired.overwrite
+    def _recorded_changes(self, node: Node, desired: Desired, kind: Kind) -> tuple[Changes, Changes]:
+        """The keys to set or remove, and the new record if it differs."""
+        changes, ours, owned = self._changes(node, desired, kind)
+        return changes, {} if owned == ours else self._record(kind, sorted(map(_short_key, owned)))
+
+    def _changes(self, node: Node, desired: Desired, kind: Kind) -> tuple[Changes, set[str], set[str]]:
+        """The keys to set or remove, the keys that are ours, and those that will be."""
+        ours, current = set(map(_full_key, self._entries(node, kind))), _current(node, kind)
+        omitted = {key for of_kind, key in desired.omit if of_kind == kind}
+        changes: Changes = {
+            key: value
+            for key, value in desired.outputs.of_kind(kind).items()
+            if key not in omitted
+            and (key not in current or (not desired.partial and (desired.overwrite or key in ours)))
         }
-        owned = {slot: entry for slot, entry in ours.items() if slot not in wanted and desired.frozen(slot)}
+        owned = changes.keys() | (ours if desired.partial else ours & omitted)
+        if unwanted := ours - owned:
+            # A key that another instance also claims is left for it to remove.
+            claims = self._others_records(node, _RECORDS[kind])
+            changes |= dict.fromkeys(
+                unwanted - {_full_key(entry) for text in claims for entry in _split(text)}
+            )
+        return changes, ours, owned
+
+    def _own_taints(self, node: Node) -> list[str]:
+        record = "" if self.instance else node.metadata.annotations.get(_OWN_TAINTS, "")
+        return _split(record.removeprefix(_OWN_TAINTS_VERSION))
+
+    def _has_neighbour(self, node: Node, writer: TaintsWriter) -> bool:
+        """Whether an NFD with another -instance may be using `SHARED_TAINTS` on this node."""
+        in_use = writer == "stranger" and bool(self._entries(node, "taint"))
+        return not self.instance and (in_use or bool(self._others_records(node, "")))
+
+    def _taint_entries(self, node: Node, writer: TaintsWriter) -> dict[str, str]:
+        """The taints that are ours, as `key=value:effect` by `key:effect`."""
+        trusted = writer == "us" or not self._has_neighbour(node, writer)
+        entries = [*self._own_taints(node), *(self._entries(node, "taint") if trusted else ())]
+        return {_slot_of_entry(entry): entry for entry in entries}
+
+    def _taints(self, node: Node, desired: Desired) -> tuple[dict[str, Object], dict[str, str]]:
+        """All the taints that the node is to have, and the entries of those that will be ours."""
+        ours = self._taint_entries(node, desired.taints_writer)
+        current = {f"{taint['key']}:{taint['effect']}": taint for taint in node.spec.taints}
+        if desired.partial:
+            return current, ours
+        wanted: dict[str, Taint] = {
+            taint.slot: taint
+            for taint in desired.outputs.taints
+            if ("taint", taint.slot) not in desired.omit
+            and (taint.slot in ours or taint.slot not in current or desired.overwrite)
+        }
+        owned = {slot: entry for slot, entry in ours.items() if ("taint", slot) in desired.omit}
         owned |= {slot: str(taint) for slot, taint in wanted.items()}
-        taints = {slot: taint for slot, taint in current.items() if slot in owned or slot not in ours}
+        unwanted = ours.keys() - owned.keys()
+        if desired.taints_writer != "us" and self._has_neighbour(node, desired.taints_writer):
+            unwanted -= set(map(_slot_of_entry, self._entries(node, "taint")))  # it gives these too
+        taints = {slot: taint for slot, taint in current.items() if slot not in unwanted}
         for slot, taint in wanted.items():
             if slot not in taints or taints[slot].get("value", "") != taint.value:
                 taints[slot] = taint.to_json()
-        record = {} if owned == ours else self._record(_TAINTS, owned.values())
-        return None if taints == current else list(taints.values()), record
+        return taints, owned
 
-    def _record(self, record: str, entries: Iterable[str]) -> Changes:
-        return {self._key(record): ",".join(entries) or None}
+    def _taint_records(self, node: Node, desired: Desired, entries: Mapping[str, str]) -> Changes:
+        """Beside another NFD we keep out of the shared record, since it removes all that it finds there."""
+        if self._has_neighbour(node, desired.taints_writer):
+            withdrawn: Changes = {SHARED_TAINTS: None} if desired.taints_writer == "us" else {}
+            return withdrawn | _own_taints_record(entries.values())
+        unchanged = set(self._entries(node, "taint")) == set(entries.values())
+        records = {} if unchanged else self._record("taint", entries.values())
+        return records if self.instance else records | {_OWN_TAINTS: None}
+
+
+def _own_taints_record(entries: Iterable[str]) -> Changes:
+    listed = ",".join(sorted(set(entries)))
+    return {_OWN_TAINTS: _OWN_TAINTS_VERSION + listed if listed else None}
+
+
+def _current(node: Node, kind: Kind) -> Mapping[str, str]:
+    if kind == "taint":
+        return {f"{taint['key']}:{taint['effect']}": taint.get("value", "") for taint in node.spec.taints}
+    metadata = node.metadata
+    return {"label": metadata.labels, "annotation": metadata.annotations, "resource": node.status.capacity}[
+        kind
+    ]
 
 
 def _split(record: str) -> list[str]:

@@ -89,7 +89,7 @@ def facts_of(node):
         "taint": {f"{taint['key']}:{taint['effect']}": taint.get("value", "") for taint in taints},
         "capacity": node.get("status", {}).get("capacity", {}),
     }
-    left_out = {"annotation": "nfd.node.kubernetes.io/", "taint": "node.kubernetes.io/"}
+    left_out = {"annotation": ("nfd.node.kubernetes.io/", "intel-k8s/"), "taint": "node.kubernetes.io/"}
     return {
         (kind, key): value
         for kind, part in parts.items()

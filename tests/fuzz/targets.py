@@ -22,7 +22,7 @@ from intel_k8s.devices.fpga import fixed_table
 from intel_k8s.devices.fpga import mutation as fpga
 from intel_k8s.devices.fpga.bitstream import load_bitstream
 from intel_k8s.devices.sgx import mutation as sgx
-from intel_k8s.gotemplate import compile_template
+from intel_k8s.gotemplate import Template
 from intel_k8s.gotemplate.limits import TemplateError
 from intel_k8s.host.machine import CPUID_FILE, MemoryHost
 from intel_k8s.host.samples import load_sample
@@ -91,7 +91,7 @@ def sendable(*values):
 
 
 def template(data):
-    sendable(compile_template(as_text(data))(test_template.DATA))
+    sendable(Template(as_text(data))(test_template.DATA))
 
 
 def quantity(data):

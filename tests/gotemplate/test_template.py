@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from intel_k8s.gotemplate import compile_template
+from intel_k8s.gotemplate import Template
 from intel_k8s.gotemplate.functions import FUNCTIONS
 from intel_k8s.gotemplate.limits import TemplateError
 
@@ -20,7 +20,7 @@ def table(text):
 
 
 def render(template):
-    return compile_template(template)(DATA)
+    return Template(template)(DATA)
 
 
 # Go's text/template and Sprig give these same answers.
@@ -131,7 +131,7 @@ def test_a_character_cut_in_half_is_replaced():
 )
 def test_what_cannot_run_is_refused_at_once(template, message):
     with pytest.raises(TemplateError, match=f"^line 2: .*{re.escape(message)}"):
-        compile_template(f"\n{template}")
+        Template(f"\n{template}")
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_what_cannot_run_is_refused_at_once(template, message):
 """),
 )
 def test_a_run_that_fails_or_runs_away_is_stopped_with_its_line(template, message):
-    run = compile_template(f"\n{template}")
+    run = Template(f"\n{template}")
     for _ in range(2):  # the second answer is remembered
         with pytest.raises(TemplateError, match=f"^line 2: .*{re.escape(message)}"):
             run(DATA)
@@ -186,11 +186,11 @@ def test_a_run_that_fails_or_runs_away_is_stopped_with_its_line(template, messag
 )
 def test_size_and_nesting_are_limited(template, message):
     with pytest.raises(TemplateError, match=message):
-        compile_template(template)
+        Template(template)
 
 
 def test_a_remembered_answer_follows_the_data():
-    run, data = compile_template("{{ (first .pci.device).vendor }}"), copy.deepcopy(DATA)
+    run, data = Template("{{ (first .pci.device).vendor }}"), copy.deepcopy(DATA)
     assert run(data) == "8086"
     data["pci"]["device"][0]["vendor"] = "10de"
     assert (run(data), run(DATA)) == ("10de", "8086")
@@ -199,7 +199,7 @@ def test_a_remembered_answer_follows_the_data():
 def outcome(template):
     data = copy.deepcopy(DATA)
     try:
-        result = compile_template(template)(data)
+        result = Template(template)(data)
     except TemplateError as error:
         result = str(error)
     assert data == DATA

@@ -80,3 +80,23 @@ def test_a_label_never_comes_before_its_taint():
 def test_the_empty_records_of_old_masters_are_no_reason_to_write():
     node = merge(THEIRS, {"metadata": {"annotations": {f"{RECORD}extended-resources": ""}}})
     assert after(node, Desired(Outputs())) == node
+
+
+def test_a_take_over_hands_us_the_taints_that_nfd_recorded_without_its_instance():
+    records = {f"{RECORD}taints": f"{F}a:PreferNoSchedule", f"gpu.{RECORD}feature-labels": "theirs"}
+    node, nothing = (
+        merge(THEIRS, {"metadata": {"annotations": records}}),
+        Desired(Outputs(), taints_writer="labeller"),
+    )
+    assert after(node, nothing) == node
+    node = merge(node, OURS.adopting_patch(msgspec.convert(node, Node), Ownership("gpu")))
+    assert "taints" not in after(node, nothing)["spec"]
+
+
+@given(outputs, outputs, st.data())
+def test_an_omitted_change_is_the_only_one_left(first, second, data):
+    node = after(THEIRS, Desired(first))
+    pending = OURS.pending(msgspec.convert(node, Node), Desired(second))
+    omit = {key for key in pending if data.draw(st.booleans())}
+    node = after(node, Desired(second, omit=omit))
+    assert OURS.pending(msgspec.convert(node, Node), Desired(second)).keys() == omit

@@ -8,11 +8,16 @@ import msgspec
 
 
 class Packed:
-    __slots__ = ("__weakref__", "_compressed", "name")
+    __slots__ = ("__weakref__", "_compressed", "name", "size")
 
     def __init__(self, name: str, content: bytes | msgspec.Raw) -> None:
         self.name = name
+        self.size = len(content)
         self._compressed = zlib.compress(content, level=1)
+
+    @property
+    def stored_size(self) -> int:
+        return len(self._compressed)
 
     def unpack(self) -> bytes:
         return zlib.decompress(self._compressed)

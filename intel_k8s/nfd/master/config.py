@@ -90,13 +90,22 @@ class Config(Section):
     restrictions: Restrictions = Field(default_factory=Restrictions)
     klog: dict[str, Any] = Field(default_factory=dict)
 
+    _bare_keys: bool = False  # a feature gate, which the file cannot set
+
+    def with_bare_keys(self) -> Self:
+        """Apply the gate DisableAutoPrefix."""
+        config = self.model_copy()
+        config._bare_keys = True
+        return config
+
     @property
     def policy(self) -> Policy:
         return Policy(
             extra_label_namespaces=self.extra_label_ns,
             denied_label_namespaces=self.deny_label_ns,
             label_whitelist=self.label_white_list,
-            auto_prefix=self.auto_default_ns,
+            auto_prefix=self.auto_default_ns and not self._bare_keys,
+            require_prefix=not self._bare_keys and not self.auto_default_ns,
             enable_taints=self.enable_taints,
             resource_labels=self.resource_labels,
             disable_labels=self.restrictions.disable_labels,

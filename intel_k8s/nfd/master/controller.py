@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from intel_k8s.base.logs import ProblemLog
@@ -13,16 +13,17 @@ from intel_k8s.kube.errors import ApiError, Forbidden
 from intel_k8s.kube.kinds import NAMESPACE
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Informer, Key
-from intel_k8s.nfd.api import NODE_FEATURE_RULE
-from intel_k8s.nfd.master import collector, inventory, metrics, updater
+from intel_k8s.nfd.master import collector, history, inventory, metrics, updater
+from intel_k8s.nfd.master.background import in_background
 from intel_k8s.nfd.master.config import Config
-from intel_k8s.nfd.master.evaluator import Evaluator, read_rule_object
+from intel_k8s.nfd.master.evaluator import Evaluator, Result
 from intel_k8s.nfd.master.groups import Groups, NodeFacts
 from intel_k8s.nfd.master.nodes import CachedNode, NodeCache
-from intel_k8s.nfd.master.recorder import Recorder
+from intel_k8s.nfd.master.recorder import EVERYTHING, Recorder
 from intel_k8s.nfd.master.reports import Report, disagreements
+from intel_k8s.nfd.master.rules import RuleStore
+from intel_k8s.nfd.master.status import StatusWriter, Verdict
 from intel_k8s.nfd.ownership import Desired, Ownership
-from intel_k8s.nfd.rules.compiler import compile_object
 
 log = logging.getLogger(__name__)
 
@@ -57,14 +58,15 @@ class Controller:
         self._nodes = NodeCache(client, self._node_changed, size)
         self._nodes.informer.poll_seconds = POLL_SECONDS
         self._inventory = inventory.Inventory(client, self._reports_changed, size)
-        read_rules = partial(read_rule_object, NODE_FEATURE_RULE, compile_object)
-        self._rules = Informer(client, NODE_FEATURE_RULE, read_rules, self._all_changed, page_size=size)
+        self._rules = RuleStore(client, self._stale.set, size)
         selector = str(config.restrictions.node_feature_namespace_selector)
         self._namespaces = Informer(
             client, NAMESPACE, lambda raw: True, self._all_changed, labels=selector, metadata_only=True
         )
         self._evaluator = Evaluator((), config.policy)
         self._rules_known = False
+        self._histories: dict[str, str] = {}  # newer than the Nodes' own, and kept while a Node is re-created
+        self._status = StatusWriter(client, self._nodes.names, lambda: not self._config.no_publish)
         self._ownership = Ownership(options.instance)
         self._updater = updater.Updater(self._nodes, self._ownership)
         self._recorder = Recorder(client)
@@ -81,7 +83,7 @@ class Controller:
     async def run(self, on_working: Callable[[], None]) -> None:
         needed: list[Informer[Any]] = [self._nodes.informer]
         needed += [self._namespaces] if self._namespaces.labels else []
-        optional: list[Informer[Any]] = [self._rules] if self._options.rules else []
+        optional: list[Informer[Any]] = [self._rules.informer] if self._options.rules else []
         optional += [self._inventory.informer] if self._options.node_features else []
         metrics.PENDING.set_function(self._queue.__len__)
         try:
@@ -94,21 +96,23 @@ class Controller:
                 for informer in optional:
                     if not informer.synced.is_set():
                         group.create_task(self._start_over_when_listed(informer))
-                self._await_missing_workers()
+                await self._start_over()
                 self._working.set()
-                self._start_over()
-                log.info(
-                    "following %d nodes and %d rule objects", len(self._nodes.names()), len(self._rules.items)
-                )
+                self._await_missing_workers()
+                counts = len(self._nodes.names()), len(self._evaluator.objects)
+                log.info("following %d nodes and %d rule objects", *counts)
                 on_working()
                 group.create_task(self._queue.run(self._config.nfd_api_parallelism))
                 for job in (self._follow_changes, self._keep_time, self._recorder.run, self._collector.run):
                     group.create_task(job())
+                group.create_task(self._rules.run())
+                group.create_task(self._status.queue.run())
                 if self._options.groups:
                     group.create_task(self._groups.run())
         finally:
             metrics.PENDING.set_function(lambda: 0)
             metrics.BROKEN_RULES.set(0)
+            metrics.REFUSED_NODES.set(0)
             self._inventory.close()
             self._collector.close()
 
@@ -138,18 +142,24 @@ class Controller:
         for name in self._nodes.names():
             cached = self._nodes.get(name)
             reported = any(report.is_workers for report in self._inventory.reports(name))
-            if cached and not reported and self._ownership.has_records(cached.read()):
-                seconds = inventory.ROLLOUT_SECONDS if cached.inherited else inventory.PUT_BACK_SECONDS
+            if cached and not reported and self._ownership.has_records(node := cached.read()):
+                recorded = history.decode(node.metadata.annotations.get(self._ownership.history_key, ""))
+                expected = cached.inherited or (recorded and recorded.has_worker)
+                seconds = inventory.ROLLOUT_SECONDS if expected else inventory.PUT_BACK_SECONDS
                 self._inventory.await_worker(name, seconds)
 
-    def _start_over(self) -> None:
+    async def _start_over(self) -> None:
         self._stale.clear()
-        listed = self._rules.synced.is_set()
+        informer, objects = self._rules.informer, self._rules.objects()
         # Without its CRD there can be no rule. Without the right to list them there may be any.
-        self._rules_known = listed or not isinstance(self._rules.refused, Forbidden)
-        self._evaluator = Evaluator(self._rules.items.values() if listed else (), self._config.policy)
-        for holder in self._evaluator.objects.values():
+        known = informer.synced.is_set() or not isinstance(informer.refused, Forbidden)
+        for holder in objects:  # one by one, so that nodes are updated in between
+            await in_background(attrgetter("rules"), holder)
             self._recorder.about_object(holder)
+        self._evaluator = await in_background(Evaluator, objects, self._config.policy, self._evaluator)
+        self._rules_known = known
+        self._status.start_over(self._evaluator.objects)
+        metrics.BROKEN_RULES.set(len({error.origin for error in self._evaluator.rules.errors}))
         blind = "cannot see the rules, so nothing is removed from nodes; --crd-controller=false does without"
         self._problems.report([] if self._rules_known else [blind])
         for name in self._nodes.names():
@@ -163,7 +173,7 @@ class Controller:
             while self._stale.is_set() and time.monotonic() < deadline:
                 self._stale.clear()
                 await asyncio.sleep(BURST_SECONDS)
-            self._start_over()
+            await self._start_over()
 
     async def _keep_time(self) -> None:
         resynced_at = time.monotonic()
@@ -171,9 +181,9 @@ class Controller:
             period = max(self._config.resync_period, 1) if self._config.resync_period > 0 else float("inf")
             poll = max(POLL_SECONDS, len(self._nodes.informer.items) / _POLLED_NODES_PER_SECOND)
             self._nodes.informer.poll_seconds = min(poll, period)
-            await asyncio.sleep(min(updater.STATUS_RETRY_SECONDS, period))
-            while self._updater.lacking_resources:
-                self._queue.add(self._updater.lacking_resources.pop())
+            await asyncio.sleep(min(POLL_SECONDS, period))
+            for name in self._histories.keys() - {*self._nodes.names(), *self._inventory.nodes()}:
+                del self._histories[name]
             if time.monotonic() - resynced_at >= period:
                 resynced_at = time.monotonic()
                 self._stale.set()
@@ -191,6 +201,8 @@ class Controller:
         if not new:
             self._problems.report([], key.name)
             self._inventory.stop_waiting(key.name)
+            self._updater.forget(key.name)
+            self._status.note(key.name, None)
             self._collector.suspect(key.name, collector.RETURN_SECONDS)
             self._groups.nodes_changed()
         elif not old:
@@ -223,7 +235,7 @@ class Controller:
 
     def _lacks_report(self, cached: CachedNode, reports: list[Report]) -> bool:
         """Whether the worker's report is yet to come, as a gRPC call is after our restart."""
-        if self._inventory.is_awaited(cached.content.name):
+        if self._inventory.is_awaited(cached.content.name) or any(each.incomplete for each in reports):
             return True
         serving = self._options.grpc
         if any(each.worker_version is not None if serving else each.is_workers for each in reports):
@@ -245,9 +257,7 @@ class Controller:
             if cached is None and self._nodes.informer.polling:
                 cached = await self._nodes.fetch(name)
             if cached:
-                desired = self._desired(cached)
-                if not self._config.no_publish:
-                    await self._updater.update(cached, desired)
+                await self._reconcile(cached)
             failure = None
         except ApiError as error:
             metrics.UPDATE_FAILURES.inc()
@@ -258,16 +268,55 @@ class Controller:
                 if not caller.done():
                     caller.set_result(failure)
 
-    def _desired(self, cached: CachedNode) -> Desired:
-        name = cached.content.name
+    async def _reconcile(self, cached: CachedNode) -> None:
+        name, evaluator = cached.content.name, self._evaluator
+        desired = await self._desired(cached, evaluator)
+        outputs, refused = desired.outputs, []
+        self._recorder.about_node(name, outputs, evaluator.objects, len(evaluator.rules.errors))
+        try:
+            if (newest := self._nodes.get(name)) and not self._config.no_publish:
+                refusals = await self._updater.update(newest, desired)
+                refused = self._recorder.about_refusals(newest, refusals, outputs, evaluator.objects)
+                if (seconds := self._updater.retry_after(name)) is not None:
+                    self._queue.add_after(name, seconds)
+        except ApiError as error:
+            if updater.is_refusal(error):
+                self._recorder.about_refused_node(cached, EVERYTHING, error.message)
+            raise
+        finally:
+            if evaluator is self._evaluator and self._nodes.get(name):
+                self._status.note(name, Verdict.of(outputs, refused))
+
+    async def _desired(self, cached: CachedNode, evaluator: Evaluator) -> Desired:
+        name, node = cached.content.name, cached.read()
         reports = self._reports(name)
-        self._problems.report(disagreements(reports) if len(reports) > 1 else (), name)
-        outputs = self._evaluator.outputs([report.content for report in reports])
-        self._recorder.about_node(name, outputs, self._evaluator.objects)
+        partial = not self._rules_known or self._lacks_report(cached, reports)
+        stored = node.metadata.annotations.get(self._ownership.history_key, "")
+        has_worker = any(report.name and report.worker_version is not None for report in reports)
+
+        def evaluate(record: str) -> tuple[Result, list[str]]:
+            result = evaluator.result(
+                [report.content for report in reports],
+                record,
+                lambda: self._ownership.owned(node, cached.taints_writer),
+                lambda missing: not self._options.rules or self._rules.is_gone(missing),
+                has_worker,
+            )
+            return result, list(disagreements(reports)) if len(reports) > 1 else []
+
+        result, problems = await in_background(evaluate, self._histories.get(name, stored))
+        self._problems.report(problems, name)
+        self._rules.await_objects(result.awaited)
+        outputs = result.outputs
+        if not partial:
+            self._histories[name] = result.record
+        # Even a history with no rule in it says something: that the node's labels are not a rule's.
+        is_useful = outputs.given or (outputs.labels and (evaluator.objects or has_worker))
         return Desired(
             outputs,
-            frozen=self._evaluator.frozen,
-            partial=not self._rules_known or self._lacks_report(cached, reports),
+            partial=partial,
             overwrite=self._config.restrictions.allow_overwrite,
             grpc_version=next((report.worker_version for report in reports if not report.name), None),
+            history=None if partial else result.record if is_useful else "",
+            history_can_wait=not stored and (cached.inherited or not outputs.given),
         )

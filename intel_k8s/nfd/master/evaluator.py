@@ -1,72 +1,174 @@
-"""The cluster's rules, compiled once, and what they make of a node's reports."""
+"""Works out what the cluster's rules give a node, with what they last gave in place of the broken ones.
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+Everything here may take long, so the master calls it in the background.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from typing import NamedTuple
 
-import msgspec
+from cachetools import LRUCache
 
-from intel_k8s.kube.kinds import Kind, Object
-from intel_k8s.nfd.master import metrics
+from intel_k8s.nfd.master import history, metrics
+from intel_k8s.nfd.master.history import UNKNOWN, History
 from intel_k8s.nfd.master.reports import Content, merged_features
-from intel_k8s.nfd.rules.model import Rule, RuleSet
-from intel_k8s.nfd.rules.outputs import Outputs, Policy, full_name, node_outputs
+from intel_k8s.nfd.master.rules import RuleObject
+from intel_k8s.nfd.rules.budget import OVER_NODE_BUDGET
+from intel_k8s.nfd.rules.model import Origin, Rule, RuleSet
+from intel_k8s.nfd.rules.outputs import Given, Key, Outputs, Policy, node_outputs, prefixed, spoiled
 from intel_k8s.nfd.rules.reads import features_read
 
-_REMEMBERED_RESULTS = 256  # a fleet has far fewer kinds of node than nodes
-_TEMPLATE_KEY_START = re.compile(r"^[ \t]*(?:\{\{.*?\}\}[ \t]*)*?([A-Za-z0-9][\w./-]*)", re.MULTILINE)
+_CACHE_BYTES = 16 * 1024 * 1024  # a fleet has far fewer kinds of node than nodes
+_BYTES_PER_ITEM = 250  # beyond its text
+_CHANCES = 3  # the kinds of node on which an object may go over its budget, if it has finished on none
 
 
-@dataclass(frozen=True)
-class RuleObject:
-    """A NodeFeatureRule or a NodeFeatureGroup. Only a new generation of its spec is a change."""
+@dataclass
+class _Entry:
+    outputs: Outputs
+    size: int
+    _records: dict[bool, str] = field(default_factory=dict)
 
-    subject: Object  # enough of it for an Event
-    rules: RuleSet = field(compare=False)
-
-    @property
-    def name(self) -> str:
-        return str(self.subject["metadata"]["name"])
+    def record(self, has_worker: bool) -> str:
+        if has_worker not in self._records:
+            self._records[has_worker] = sys.intern(history.encode(History(self.outputs.given, has_worker)))
+        return self._records[has_worker]
 
 
-def read_rule_object(kind: Kind, compile_spec: Callable[[Object], RuleSet], raw: msgspec.Raw) -> RuleObject:
-    found = msgspec.json.decode(raw)
-    metadata = found["metadata"]
-    identity = {key: metadata[key] for key in ("name", "namespace", "uid", "generation") if key in metadata}
-    subject = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": identity}
-    return RuleObject(subject, compile_spec(found))
+class Result(NamedTuple):
+    outputs: Outputs  # shared between nodes, so not to be changed
+    record: str  # the node's new history
+    awaited: Collection[str] = ()  # the missing objects whose outputs it keeps
 
 
 class Evaluator:
-    def __init__(self, objects: Iterable[RuleObject], policy: Policy) -> None:
+    """One state of the rules. `previous` is the one before it, if there was one."""
+
+    def __init__(
+        self, objects: Iterable[RuleObject], policy: Policy, previous: "Evaluator | None" = None
+    ) -> None:
         self.objects = {found.name: found for found in objects}
-        rules = sum((self.objects[name].rules for name in sorted(self.objects)), RuleSet())
-        broken = {error.origin for error in rules.errors}
-        metrics.BROKEN_RULES.set(len(broken))
-        self.frozen = _named_by([rule for rule in rules.rules if rule.origin in broken], policy)
-        """What broken rules would give. A slip in an edit must not take that off every node."""
-        self._read = features_read(rules)
-        self._evaluate = lru_cache(_REMEMBERED_RESULTS)(partial(_evaluate, rules, policy))
+        self.rules = sum((self.objects[name].rules for name in sorted(self.objects)), RuleSet())
+        self._policy = policy
+        self._origins = {rule.origin for rule in self.rules.rules}
+        self._read = features_read(self.rules)
+        self._cache: LRUCache[object, _Entry] = LRUCache(_CACHE_BYTES, lambda entry: entry.size)
+        self._new = set(self._origins)  # the rules that the latest edit of their object brought
+        self._finished: set[str] = set()
+        self._overruns: Counter[str] = Counter()
+        self._running = self.rules
+        if previous:
+            same = {name for name, found in self.objects.items() if previous.objects.get(name) == found}
+            self._new -= previous._origins - {each for each in previous._new if each.source in same}
+            self._finished = previous._finished & same
+            self._note_overruns(name for name in previous._overruns.elements() if name in same)
 
     def outputs(self, contents: Sequence[Content]) -> Outputs:
-        """Shared between the nodes that differ only in what no rule reads, so not to be changed."""
+        """What the rules give a node that has no history."""
+        return self._evaluate(contents, {}).outputs
+
+    def result(
+        self,
+        contents: Sequence[Content],
+        record: str,
+        owned: Callable[[], Mapping[Key, str]],
+        is_gone: Callable[[str], bool] = lambda name: True,
+        has_worker: bool = False,
+    ) -> Result:
+        """What they give a node whose history is `record`. Without one, all that is `owned` may be theirs."""
+        entry = self._evaluate(contents, {})
+        if record == entry.record(has_worker):
+            return Result(entry.outputs, entry.record(has_worker))
+        before = history.decode(record) or History({UNKNOWN: Given(owned())})
+        last = self._still_due(before.given, entry.outputs, is_gone)
+        troubled = entry.outputs.failed | {
+            item.origin for item in entry.outputs.rejected if not item.by_policy
+        }
+        if any(origin in troubled or origin not in self._origins for origin in last):
+            entry = self._evaluate(contents, last)
+        awaited = {origin.source for origin in last if origin != UNKNOWN} - self.objects.keys()
+        return Result(entry.outputs, entry.record(has_worker), awaited)
+
+    def _still_due(
+        self, given: Mapping[Origin, Given], outputs: Outputs, is_gone: Callable[[str], bool]
+    ) -> dict[Origin, Given]:
+        """A history without the rules that were deleted on purpose."""
+        last: dict[Origin, Given] = {}
+        unreadable = {error.origin.source for error in self.rules.errors if not error.origin.rule}
+        # One edit may both rename a rule and break it.
+        troubled = outputs.failed | {
+            item.origin for item in outputs.rejected if item.origin and not item.by_policy
+        }
+        renamed = sorted((troubled & self._new) - given.keys(), key=lambda origin: origin.rule)
+        heirs = {origin.source: origin for origin in renamed}
+        for origin, items in given.items():
+            if origin == UNKNOWN:
+                if unexplained := _unexplained(items, outputs, bool(outputs.failed or unreadable)):
+                    last[origin] = Given(unexplained)
+            elif origin in self._origins or origin.source in unreadable:
+                last[origin] = items
+            elif origin.source not in self.objects:
+                if not is_gone(origin.source):
+                    last[origin] = items
+            elif heir := heirs.get(origin.source):
+                other = last.get(heir, Given({}))
+                last[heir] = Given({**other.items, **items.items}, matched={**other.matched, **items.matched})
+        return last
+
+    def _evaluate(self, contents: Sequence[Content], last: Mapping[Origin, Given]) -> _Entry:
         read = self._read.union(*(content.references for content in contents))
-        return self._evaluate(tuple(content.only(read) for content in contents))
+        contents = tuple(content.only(read) for content in contents)
+        record = history.encode(History(last)) if last else ""
+        if entry := self._cache.get((contents, record)):
+            return entry
+        rules = self._running
+        if absent := [Rule(origin, fault="it is missing") for origin in last if origin not in self._origins]:
+            in_order = sorted([*absent, *rules.rules], key=lambda rule: rule.origin.source)
+            rules = RuleSet(tuple(in_order), rules.errors)
+        with metrics.RULE_SECONDS.time():
+            labels: dict[str, str] = {}
+            for content in contents:  # with their prefixes, so that the later wins however each is spelt
+                labels |= (
+                    prefixed(content.read_labels()) if self._policy.auto_prefix else content.read_labels()
+                )
+            outputs = node_outputs(merged_features(contents), labels, rules, self._policy, last)
+        stopped = {error.origin.source for error in outputs.errors if error.message == OVER_NODE_BUDGET}
+        self._finished |= {origin.source for origin in outputs.matched}
+        self._note_overruns(stopped if not last else ())
+        entry = _Entry(outputs, len(record) + sum(map(Content.stored_size, contents)) + _bytes_of(outputs))
+        if entry.size <= _CACHE_BYTES:
+            self._cache[contents, record] = entry
+        return entry
+
+    def _note_overruns(self, names: Iterable[str]) -> None:
+        """Stop an object that fits its budget nowhere, before it has spent that much on every node."""
+        for name in names:
+            if name not in self._finished and self._overruns[name] < _CHANCES:
+                self._overruns[name] += 1
+                if self._overruns[name] == _CHANCES:
+                    self._running = self._running.stopping(name, OVER_NODE_BUDGET)
 
 
-def _evaluate(rules: RuleSet, policy: Policy, contents: tuple[Content, ...]) -> Outputs:
-    with metrics.RULE_SECONDS.time():
-        labels = {key: value for content in contents for key, value in content.read_labels().items()}
-        return node_outputs(merged_features(contents), labels, rules, policy)
-
-
-def _named_by(rules: Sequence[Rule], policy: Policy) -> Callable[[str], bool]:
-    """Of a template's labels we know only how they start."""
-    spell = full_name if policy.auto_prefix else str
-    keys = {spell(key) for rule in rules for key in (*rule.labels, *rule.annotations, *rule.resources)}
-    keys |= {f"{taint.key}:{taint.effect}" for rule in rules for taint in rule.taints}
-    starts = tuple(
-        spell(start) for rule in rules for start in _TEMPLATE_KEY_START.findall(rule.template_text)
+def _unexplained(owned: Given, outputs: Outputs, some_rule_failed: bool) -> dict[Key, str]:
+    """Of keys whose giver is unknown, those that a broken rule may have given."""
+    items = (
+        owned.items
+        if some_rule_failed
+        else spoiled(owned, [each for each in outputs.rejected if each.origin])
     )
-    return lambda key: key in keys or key.startswith(starts)
+    given = {kind: outputs.of_kind(kind) for kind in {kind for kind, _ in items}}
+    return {(kind, key): value for (kind, key), value in items.items() if key not in given[kind]}
+
+
+def _bytes_of(outputs: Outputs) -> int:
+    texts = [
+        *(key + value for items in (outputs.labels, outputs.vars) for key, value in items.items()),
+        *(key + value for given in outputs.given.values() for (_, key), value in given.items.items()),
+        *(item.key + item.reason + item.reference for item in outputs.rejected),
+        *(error.message for error in outputs.errors),
+    ]
+    return sum(map(len, texts)) + _BYTES_PER_ITEM * (
+        len(texts) + len(outputs.matched) + len(outputs.failed) + 10
+    )

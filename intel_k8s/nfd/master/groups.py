@@ -12,11 +12,13 @@ from intel_k8s.kube.errors import NotFound
 from intel_k8s.kube.queue import WorkQueue
 from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.nfd.api import NODE_FEATURE_GROUP
-from intel_k8s.nfd.master.evaluator import RuleObject, read_rule_object
+from intel_k8s.nfd.master.background import in_background
+from intel_k8s.nfd.master.evaluator import Evaluator
 from intel_k8s.nfd.master.recorder import Recorder
-from intel_k8s.nfd.master.reports import Content, merged_features
+from intel_k8s.nfd.master.reports import Content
+from intel_k8s.nfd.master.rules import RuleObject, read_rule_object
 from intel_k8s.nfd.rules.compiler import compile_group
-from intel_k8s.nfd.rules.engine import any_matches
+from intel_k8s.nfd.rules.outputs import Policy
 from intel_k8s.nfd.rules.reads import features_read
 
 BATCH_SECONDS = 0.5  # a status names every member, so nodes that change together share a write
@@ -55,7 +57,7 @@ class Groups:
             client, NODE_FEATURE_GROUP, _read_group, self._changed, namespace=client.namespace
         )
         self._queue = WorkQueue("NodeFeatureGroup", self._update)
-        self._verdicts: dict[Key, dict[tuple[Content, ...], bool]] = {}
+        self._verdicts: dict[Key, dict[tuple[Content, ...], bool | None]] = {}  # None: a rule failed
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -70,25 +72,29 @@ class Groups:
         if not (old and new and old.holder == new.holder):
             self._verdicts.pop(key, None)
         if new:
-            self._recorder.about_object(new.holder)
             self._queue.add(key)
 
     async def _update(self, key: Key) -> None:
         await asyncio.sleep(BATCH_SECONDS)
         if (group := self._informer.items.get(key)) is None:
             return
-        rules = group.holder.rules
-        read = features_read(rules)
         earlier = self._verdicts.get(key, {})
         verdicts = self._verdicts[key] = {}
+        evaluator = await in_background(Evaluator, [group.holder], Policy())
+        self._recorder.about_object(group.holder)
+        read = features_read(evaluator.rules)
         members = set()
         for node in self._facts():
             contents = tuple(content.without_labels().only(read) for content in node.contents)
-            if (matches := verdicts.get(contents, earlier.get(contents))) is None:
-                matches = bool(contents) and any_matches(rules, merged_features(contents))
-                await asyncio.sleep(0)
-            verdicts[contents] = matches
-            if matches or (node.name in group.members and (node.partial or rules.errors)):
+            if contents in earlier or not contents:
+                verdicts[contents] = earlier.get(contents, False)
+            elif contents not in verdicts:
+                outputs = await in_background(evaluator.outputs, contents)
+                verdicts[contents] = bool(outputs.matched) or (None if outputs.errors else False)
+                self._recorder.about_node(node.name, outputs, evaluator.objects, len(evaluator.rules.errors))
+            if verdicts[contents] or (
+                node.name in group.members and (node.partial or verdicts[contents] is None)
+            ):
                 members.add(node.name)
         if members != group.members:
             patch = {"status": {"nodes": [{"name": name} for name in sorted(members)]}}

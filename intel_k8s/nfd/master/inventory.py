@@ -14,8 +14,8 @@ from intel_k8s.nfd.master.reports import Report, report_of_object
 log = logging.getLogger(__name__)
 
 # How long a node keeps what it has while its worker's NodeFeature is missing.
-PUT_BACK_SECONDS = 5.0  # a running worker puts a deleted one back
-ROLLOUT_SECONDS = 600.0  # a worker's pod is being replaced, and the image may have to be pulled
+PUT_BACK_SECONDS = 5.0  # one that only has the node's name may be in the middle of being replaced
+ROLLOUT_SECONDS = 600.0  # the worker may be away: its node reboots, or its new image is being pulled
 
 _CALL = Key("", "")
 
@@ -81,7 +81,8 @@ class Inventory:
         if old and old.node:
             self._remove(old.node, key)
             if not new and old.is_workers and not any(each.is_workers for each in self.reports(old.node)):
-                self.await_worker(old.node, ROLLOUT_SECONDS if old.pod_owned else PUT_BACK_SECONDS, old)
+                expected = old.pod_owned or old.worker_version is not None
+                self.await_worker(old.node, ROLLOUT_SECONDS if expected else PUT_BACK_SECONDS, old)
         if new and new.node:
             self._by_node.setdefault(new.node, {})[key] = new
             if new.is_workers:

@@ -28,3 +28,4 @@ DELETE_FAILURES = Counter("nfd_gc_object_delete_failures_total", "Such deletions
 PENDING = Gauge("intel_k8s_master_pending_nodes", "Nodes that wait for an update or for a retry.")
 BROKEN_RULES = Gauge("intel_k8s_master_broken_rules", "Rules that are broken whatever the node.")
 CONFIG_STALE = Gauge("intel_k8s_master_config_stale", "Whether an earlier config stands in for a broken one.")
+REFUSED_NODES = Gauge("intel_k8s_master_refused_nodes", "Nodes for which the API server refuses some change.")

@@ -1,7 +1,7 @@
 """The master's cache of the Nodes, and the one way in which it changes them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 import msgspec
@@ -12,7 +12,7 @@ from intel_k8s.kube.kinds import NODE
 from intel_k8s.kube.nodes import Node, decode_node
 from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.nfd.master.cache import Packed, pack
-from intel_k8s.nfd.ownership import Patch
+from intel_k8s.nfd.ownership import SHARED_TAINTS, Patch, TaintsWriter
 
 _WATCH_LAG_SECONDS = 60  # after this, a lower resource version means that etcd was restored
 _MOST_PATCHES = 4
@@ -22,6 +22,7 @@ _EMPTY = msgspec.Raw(b"{}")
 
 class _Writer(msgspec.Struct):
     manager: str = ""
+    fields: msgspec.Raw = msgspec.field(default=_EMPTY, name="fieldsV1")
 
 
 class _Metadata(msgspec.Struct, rename="camel"):
@@ -56,7 +57,9 @@ _decode_outline = msgspec.json.Decoder(_Outline).decode
 @dataclass(slots=True)
 class CachedNode:
     content: Packed
+    uid: str = field(compare=False)
     version: str = field(compare=False)
+    taints_writer: TaintsWriter = field(compare=False)
     inherited: bool = field(compare=False)  # NFD has written to it, or we never have
     answered_at: float = field(default=float("-inf"), compare=False)  # when a request of ours last gave it
 
@@ -68,10 +71,24 @@ def _cached_node(raw: bytes | msgspec.Raw) -> CachedNode:
     outline = _decode_outline(raw)
     metadata = outline.metadata
     version, writers = metadata.resource_version, {writer.manager for writer in metadata.managed_fields}
+    taints_writer = _taints_writer(metadata.managed_fields)
     metadata.resource_version, metadata.managed_fields = "", []
     content = pack(metadata.name, msgspec.json.encode(outline))
     others = bool(writers) and (FIELD_MANAGER not in writers or "nfd-master" in writers)
-    return CachedNode(content, version, others)
+    return CachedNode(content, metadata.uid, version, taints_writer, others)
+
+
+def _taints_writer(writers: list[_Writer]) -> TaintsWriter:
+    fields = [(writer.manager, bytes(writer.fields)) for writer in writers]
+    record = f'"f:{SHARED_TAINTS}"'.encode()
+    name = next((manager for manager, owned in fields if record in owned), FIELD_MANAGER)
+    if name == FIELD_MANAGER:
+        return "us"
+    has_labelled = any(manager == name and b'"f:labels"' in owned for manager, owned in fields)
+    return "labeller" if has_labelled else "stranger"
+
+
+Plan = Callable[[CachedNode], Awaitable[Patch | None]]
 
 
 def _is_older(version: str, other: str) -> bool:
@@ -104,7 +121,7 @@ class NodeCache:
             self._forget(name)
             return None
 
-    async def converge(self, cached: CachedNode, plan: Callable[[Node], Patch | None]) -> int:
+    async def converge(self, cached: CachedNode, plan: Plan) -> int:
         """Send what `plan` asks for until it asks for nothing, or the node is gone. Gives the count."""
         self.being_written.add(cached.content.name)
         try:
@@ -112,9 +129,9 @@ class NodeCache:
         finally:
             self.being_written.discard(cached.content.name)
 
-    async def _converge(self, cached: CachedNode, plan: Callable[[Node], Patch | None]) -> int:
+    async def _converge(self, cached: CachedNode, plan: Plan) -> int:
         name, sent, conflicts = cached.content.name, 0, 0
-        while patch := plan(cached.read()):
+        while patch := await plan(cached):
             if sent == _MOST_PATCHES:
                 raise ApiError(
                     f"the node does not keep what we write: {msgspec.json.encode(patch.body).decode()[:300]}",
@@ -139,6 +156,13 @@ class NodeCache:
                 cached = fresh
         return sent
 
+    async def dry_run(self, name: str, patch: Patch) -> None:
+        """Ask whether a patch would be accepted. Raises ApiError."""
+        path = NODE.path(name=name, subresource=patch.subresource)
+        await self._client.request(
+            "PATCH", path, patch.body, content_type=MERGE_PATCH, params={"dryRun": "All"}
+        )
+
     def _keep(self, answer: bytes) -> CachedNode:
         cached = self._newest(answer)
         cached.answered_at = time.monotonic()
@@ -158,7 +182,7 @@ class NodeCache:
         if _is_older(new.version, held.version) and time.monotonic() - held.answered_at < _WATCH_LAG_SECONDS:
             return held
         if new == held:
-            held.version = new.version
+            held.version, held.taints_writer = new.version, new.taints_writer
             return held
         new.answered_at = held.answered_at
         return new

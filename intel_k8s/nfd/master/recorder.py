@@ -1,51 +1,110 @@
-"""Telling a rule's author what is wrong: once in the log and once as an Event, however many nodes agree."""
+"""Tells people what is wrong with a rule or a node: once in the log, and once as an Event."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Hashable, Mapping
 
+from cachetools import Cache, LRUCache, TTLCache
+
+from intel_k8s.base.prose import listed
+from intel_k8s.base.rate_limit import RateLimiter
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.events import record_event
+from intel_k8s.kube.kinds import NODE
+from intel_k8s.kube.objects import Resource
+from intel_k8s.nfd.api import UPDATE_REFUSED
 from intel_k8s.nfd.master import metrics
-from intel_k8s.nfd.master.evaluator import RuleObject
-from intel_k8s.nfd.rules.model import Origin
-from intel_k8s.nfd.rules.outputs import Outputs
+from intel_k8s.nfd.master.nodes import CachedNode
+from intel_k8s.nfd.master.rules import RuleObject
+from intel_k8s.nfd.master.updater import Refusal
+from intel_k8s.nfd.rules.model import Origin, Problem
+from intel_k8s.nfd.rules.outputs import Key, Outputs, giver
 
 log = logging.getLogger(__name__)
 
+EVERYTHING = "any label, annotation or taint"
+
 _REMEMBERED = 20_000
+_REPEAT_SECONDS = 600  # Events expire, and `doctor` reads a node's to learn why it lacks something
+_MOST_AT_ONCE = 20  # problems of one kind, about one object or node
+_MOST_WAITING = 5000
 
 
 class Recorder:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._said: set[Hashable] = set()
-        self._events: asyncio.Queue[tuple[RuleObject, str, str]] = asyncio.Queue()
+        self._said: Cache[int, None] = LRUCache(_REMEMBERED)
+        self._said_lately: Cache[int, None] = TTLCache(_REMEMBERED, _REPEAT_SECONDS)
+        self._log_limit = RateLimiter(2 * _MOST_AT_ONCE, 60)
+        self._events: asyncio.Queue[tuple[Resource, str, str]] = asyncio.Queue(_MOST_WAITING)
 
     async def run(self) -> None:
         while True:
-            holder, reason, message = await self._events.get()
-            await record_event(self._client, holder.subject, reason, message, component="nfd-master")
+            await record_event(self._client, *await self._events.get(), component="nfd-master")
 
     def about_object(self, holder: RuleObject) -> None:
-        for error in holder.rules.errors:
-            self._say(holder, error.origin, "RuleFailed", error.message, topic=error.message)
-        for warning in holder.rules.warnings:
-            self._say(holder, warning.origin, "RuleDoubtful", warning.message, topic=warning.message)
+        for reason, problems in (
+            ("RuleFailed", holder.rules.errors),
+            ("RuleDoubtful", holder.rules.warnings),
+        ):
+            for problem in problems[-_MOST_AT_ONCE:]:
+                self._say(holder, problem.origin, reason, problem.message, topic=problem.message)
 
-    def about_node(self, node: str, outputs: Outputs, holders: Mapping[str, RuleObject]) -> None:
+    def about_node(self, node: str, outputs: Outputs, holders: Mapping[str, RuleObject], known: int) -> None:
+        """The first `known` errors are those that `about_object` has told of."""
         metrics.RULE_ERRORS.inc(len(outputs.errors))
-        for error in outputs.errors:
-            holder = holders[error.origin.source]
-            if error not in holder.rules.errors:  # the message may hold the node's values; one will do
-                self._say(holder, error.origin, "RuleFailed", error.message, node=node)
-        for item in outputs.rejected:
-            metrics.REJECTED[item.kind].inc()
-            if item.origin:
-                holder = holders[item.origin.source]
+        for error in outputs.errors[known : known + _MOST_AT_ONCE]:
+            # The message may hold the node's values, so one for each rule will do.
+            self._say(holders[error.origin.source], error.origin, "RuleFailed", error.message, node=node)
+        for kind, counter in metrics.REJECTED.items():
+            counter.inc(sum(item.kind == kind for item in outputs.rejected))
+        for item in [item for item in outputs.rejected if item.origin][:_MOST_AT_ONCE]:
+            if item.origin and (holder := holders.get(item.origin.source)):
                 self._say(holder, item.origin, "OutputRejected", item.message, (item.kind, item.key), node)
-            elif self._is_new((item.kind, item.key)):
+        for item in [item for item in outputs.rejected if not item.origin][:_MOST_AT_ONCE]:
+            if _is_new(self._said, (item.kind, item.key)) and self._log_limit.allow(node):
                 log.log(logging.INFO if item.by_policy else logging.WARNING, "node %s: %s", node, item)
+
+    def about_refusals(
+        self,
+        node: CachedNode,
+        refusals: Mapping[Key, Refusal],
+        outputs: Outputs,
+        holders: Mapping[str, RuleObject],
+    ) -> list[Problem]:
+        """Tell the node and each giving rule of the API server's refusals. Returns the rules' part."""
+        by_reason: dict[str, list[Key]] = {}
+        for key, refusal in refusals.items():
+            by_reason.setdefault(refusal.reason, []).append(key)
+        problems = []
+        for reason, keys in list(by_reason.items())[:_MOST_AT_ONCE]:
+            self.about_refused_node(
+                node, listed([f"{kind} {name[:130]}" for kind, name in sorted(keys)]), reason
+            )
+            for kind, name in keys[:_MOST_AT_ONCE]:
+                if (origin := giver(outputs, (kind, name))) and origin.source in holders:
+                    message = f"the API server refuses the {kind} {name}: {reason}"
+                    problems.append(Problem(origin, message))
+                    self._say(
+                        holders[origin.source], origin, UPDATE_REFUSED, message, UPDATE_REFUSED, logged=False
+                    )
+        return problems
+
+    def about_refused_node(self, node: CachedNode, what: str, reason: str) -> None:
+        name, message = node.content.name, f"the API server refuses the change of {what}: {reason}"
+        if 'cannot patch resource "nodes/status"' in reason:
+            if _is_new(self._said, "nodes/status"):
+                log.warning("may not patch nodes/status, so extended resources are not published")
+        elif _is_new(self._said, (UPDATE_REFUSED, what)) and self._log_limit.allow(UPDATE_REFUSED):
+            log.warning("first on node %s, %s", name, message)
+        if _is_new(self._said_lately, (node.uid, message)):
+            subject: Resource = {
+                "apiVersion": NODE.api_version,
+                "kind": NODE.name,
+                "metadata": {"name": name, "uid": node.uid},
+            }
+            self._queue(subject, UPDATE_REFUSED, message)
 
     def _say(
         self,
@@ -55,17 +114,24 @@ class Recorder:
         message: str,
         topic: Hashable = "",
         node: str = "",
+        logged: bool = True,
     ) -> None:
         metadata = holder.subject["metadata"]
-        if self._is_new((metadata["uid"], metadata.get("generation"), origin.rule, topic)):
-            log.warning("%s%s: %s", origin, f", first on node {node}" if node else "", message)
-            text = f"rule {origin.rule!r}: {message}" if origin.rule else message
-            self._events.put_nowait((holder, reason, text))
+        if _is_new(self._said, (metadata["uid"], metadata.get("generation"), origin.rule, topic)):
+            if logged and self._log_limit.allow(metadata["uid"]):
+                log.warning("%s%s: %s", origin, f", first on node {node}" if node else "", message)
+            self._queue(
+                holder.subject, reason, f"rule {origin.rule!r}: {message}" if origin.rule else message
+            )
 
-    def _is_new(self, topic: Hashable) -> bool:
-        if topic in self._said:
-            return False
-        if len(self._said) >= _REMEMBERED:
-            self._said.clear()
-        self._said.add(topic)
-        return True
+    def _queue(self, subject: Resource, reason: str, message: str) -> None:
+        with contextlib.suppress(asyncio.QueueFull):
+            self._events.put_nowait((subject, reason, message[:1024]))
+
+
+def _is_new(said: Cache[int, None], topic: Hashable) -> bool:
+    """Only a hash is kept, since a topic holds users' text of any length."""
+    is_new = hash(topic) not in said
+    if is_new:
+        said[hash(topic)] = None
+    return is_new

@@ -1,17 +1,18 @@
 """What a NodeFeature or a gRPC call says about a node. A feature stays undecoded until a rule reads it."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
+from cachetools import LRUCache, cached
 
 from intel_k8s.base.prose import listed
 from intel_k8s.nfd.api import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.master.cache import Packed, pack
-from intel_k8s.nfd.rules.outputs import split_reference
+from intel_k8s.nfd.rules.outputs import full_name, split_reference
 
+_DECODED_BYTES = 16 * 1024 * 1024
 _NO_LABELS = pack("", b"{}")
 
 
@@ -33,6 +34,9 @@ class Content(NamedTuple):
     def without_labels(self) -> "Content":
         return self._replace(labels=_NO_LABELS, references=())
 
+    def stored_size(self) -> int:
+        return sum(part.stored_size for part in (self.labels, *self.flags, *self.attributes, *self.instances))
+
     def read_labels(self) -> dict[str, str]:
         return _decode_labels(self.labels.unpack()) or {}
 
@@ -40,13 +44,20 @@ class Content(NamedTuple):
         features = Features()
         for kind in ("flags", "attributes", "instances"):
             for feature in getattr(self, kind):
-                features.merge(_decode_feature(kind, feature))
+                features.merge(_decode_feature(kind, feature).features)
         return features
 
 
-@lru_cache(maxsize=128)  # nodes that differ somewhere still share their kernel or their devices
-def _decode_feature(kind: str, feature: Packed) -> Features:
-    return Features.from_json({kind: {feature.name: msgspec.json.decode(feature.unpack())}})
+class _Decoded(NamedTuple):
+    features: Features
+    size: int
+
+
+# Nodes that differ somewhere still share their kernel or their devices.
+@cached(LRUCache(_DECODED_BYTES, lambda decoded: decoded.size))
+def _decode_feature(kind: str, feature: Packed) -> _Decoded:
+    features = Features.from_json({kind: {feature.name: msgspec.json.decode(feature.unpack())}})
+    return _Decoded(features, 1000 + 10 * feature.size)  # small strings take that much more as objects
 
 
 class Report(NamedTuple):
@@ -57,6 +68,7 @@ class Report(NamedTuple):
     uid: str = ""
     worker_version: str | None = None  # None unless it says that a worker made it
     pod_owned: bool = False  # Kubernetes deletes it when the worker is replaced
+    incomplete: bool = False  # a source of the calling worker has not answered yet
 
     @property
     def is_workers(self) -> bool:
@@ -159,8 +171,9 @@ def disagreements(reports: Iterable[Report]) -> Iterator[str]:
     for report in reports:
         overridden: dict[Report, list[str]] = {}
         for key, value in report.content.read_labels().items():
-            if key in sources and sources[key][0] != value:
-                overridden.setdefault(sources[key][1], []).append(key)
-            sources[key] = value, report
+            earlier_value, earlier = sources.get(full_name(key), (value, report))
+            if earlier_value != value and earlier != report:
+                overridden.setdefault(earlier, []).append(key)
+            sources[full_name(key)] = value, report
         for earlier, keys in overridden.items():
             yield f"node {report.node}: {report} overrides what {earlier} says for {listed(keys)}"

@@ -1,7 +1,7 @@
 """Rules that turn a node's features into labels, annotations, taints and resources.
 
 compiler.compile_objects, compile_worker_rules   raw rules -> RuleSet, once per change
-engine.evaluate, any_matches                     RuleSet + Features -> what matched
+engine.evaluate                                  RuleSet + Features -> what matched
 outputs.node_outputs                             the same, filtered by a Policy: what a Node gets
 reads.features_read                              which features a RuleSet looks at
 explain.explain                                  why each rule did not match

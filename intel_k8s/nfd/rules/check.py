@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from intel_k8s.base.names import suggestion
+from intel_k8s.nfd.rules.cost import check_budgets
 from intel_k8s.nfd.rules.model import Problem, Rule, RuleSet, Term
 from intel_k8s.nfd.rules.outputs import Kind, Policy, full_name, refusal_of, split_reference, taint_refusal
 
@@ -65,6 +66,8 @@ def check(rules: RuleSet, policy: Policy, *, in_worker: bool = False) -> tuple[l
             *_check_templates(rule),
         ]:
             (errors if is_error else warnings).append(Problem(rule.origin, message))
+    for is_error, problem in check_budgets(rules):
+        (errors if is_error else warnings).append(problem)
     return errors, warnings
 
 

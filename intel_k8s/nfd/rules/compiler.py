@@ -1,16 +1,19 @@
 """Turns rules as written into a RuleSet. A broken rule becomes an error, and the rest still compile."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from intel_k8s.base.documents import as_text, line_of
 from intel_k8s.base.names import suggestion
-from intel_k8s.gotemplate import Render, compile_template
+from intel_k8s.base.regexps import compile_steps
+from intel_k8s.nfd.rules.budget import Budget, OverBudget, compile_budget
 from intel_k8s.nfd.rules.expressions import OPERATORS, Expression, KnownFault, compile_expression
-from intel_k8s.nfd.rules.model import Origin, Problem, Rule, RuleSet, Taint, Term
+from intel_k8s.nfd.rules.model import Origin, Problem, Render, Rule, RuleSet, Taint, Term
 from intel_k8s.nfd.rules.shapes import ShapeError, Shapes, join
 
+_STEPS_PER_RULE, _STEPS_PER_EXPRESSION = 30, 10
 _GROUP_FIELDS = ("name", "matchFeatures", "matchAny", "vars", "varsTemplate")
 _WORKER_FIELDS = (*_GROUP_FIELDS, "labels", "labelsTemplate")
 _RULE_FIELDS = (*_WORKER_FIELDS, "annotations", "taints", "extendedResources")
@@ -71,24 +74,31 @@ def _compile_list(
     errors: list[Problem] = []
     warnings: list[Problem] = []
     unstorable: list[Problem] = []
+    budget = compile_budget()
     for number, raw in enumerate(raw_rules or [], start=1):
         fields = {key.lower(): value for key, value in raw.items()} if isinstance(raw, dict) else {}
         origin = Origin(holder.source, as_text(fields.get("name")) or f"#{number}", line_of(raw), holder.file)
-        reader = _RuleReader(Shapes(stored, strict))
+        reader, spent = _RuleReader(Shapes(stored, strict), budget), budget.used
         try:
+            budget.spend(_STEPS_PER_RULE)
             legacy = "matchon" in fields and not stored
-            rules.append(reader.legacy_rule(raw, origin) if legacy else reader.rule(raw, origin, known))
+            rule = reader.legacy_rule(raw, origin) if legacy else reader.rule(raw, origin, known)
         except ShapeError as exc:
             reader.faults.append(str(exc))
-            rules.append(Rule(origin, fault=str(exc)))
+            rule = Rule(origin, fault=str(exc))
+        except OverBudget as exc:
+            rule = Rule(origin, fault=str(exc))
+        rules.append(replace(rule, compile_steps=budget.used - spent))
         errors += [Problem(origin, fault) for fault in reader.faults]
         warnings += [Problem(origin, warning) for warning in reader.shapes.warnings]
         unstorable += [Problem(origin, reason) for reason in reader.shapes.unstorable]
-    return RuleSet(tuple(rules), tuple(errors), tuple(warnings), tuple(unstorable))
+    compiled = RuleSet(tuple(rules), tuple(errors), tuple(warnings), tuple(unstorable))
+    return compiled.stopping(holder.source, budget.message) if budget.used > budget.limit else compiled
 
 
 class _RuleReader:
-    def __init__(self, shapes: Shapes) -> None:
+    def __init__(self, shapes: Shapes, budget: Budget) -> None:
+        self.budget = budget
         self.shapes = shapes
         self.faults: list[str] = []
 
@@ -137,13 +147,16 @@ class _RuleReader:
             return None
         if not (fields.get("matchFeatures") or fields.get("matchAny")):
             self.shapes.warn(key, "a template never runs in a rule without matchFeatures or matchAny")
+        from intel_k8s.gotemplate import Template  # most workers have no template
+
+        self.budget.spend(len(text))
         try:
-            return compile_template(text)
+            return Template(text)
         except ValueError as exc:
             fault = str(exc)
         self.faults.append(f"{key}: {fault}")
 
-        def fail(_: dict[str, Any]) -> str:
+        def fail(_data: dict[str, Any], _charge: Callable[[int], None]) -> str:
             raise KnownFault(fault)
 
         return fail
@@ -208,6 +221,9 @@ class _RuleReader:
             shapes.refused_when_stored(join(path, "value"), "a single value", "put it in a list")
             values = [values]
         texts = tuple(shapes.text(*item) for item in shapes.items(values, join(path, "value")))
+        self.budget.spend(_STEPS_PER_EXPRESSION + len(texts))
+        for pattern in texts if op == "InRegexp" else ():
+            self.budget.spend(_STEPS_PER_EXPRESSION + compile_steps(pattern))
         expression = compile_expression(op, texts, value_type)
         if expression.fault:
             if not shapes.stored:

@@ -1,17 +1,24 @@
 """Runs compiled rules against one node's features, which it never changes."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from intel_k8s.gotemplate import Render
 from intel_k8s.nfd.featureset import Features
+from intel_k8s.nfd.rules.budget import STEPS_PER_OUTPUT, TESTS_PER_STEP, Budget, OverBudget, node_budget
 from intel_k8s.nfd.rules.expressions import Expression, KnownFault
-from intel_k8s.nfd.rules.model import Problem, Rule, RuleSet, Term
+from intel_k8s.nfd.rules.model import Origin, Problem, Render, Rule, RuleSet, Term
 
 BACK_REFERENCES = "rule.matched"
 
+_REGEXP_OPERATIONS_PER_STEP = 4096  # few searches come near the worst case
+
 Element = dict[str, str]
+StandIns = Mapping[Origin, Mapping[str, str]]
+"""For each rule, what to put into `rule.matched` if it fails."""
+_NO_STAND_INS: StandIns = MappingProxyType({})
 
 
 class Match(NamedTuple):
@@ -26,11 +33,16 @@ class Match(NamedTuple):
 class Evaluation:
     """Names and values are as the rules wrote them; `outputs.node_outputs` makes them fit for a Node."""
 
-    matches: list[Match]
+    results: list[Match | Origin]
+    """The rules that matched, and the origins of those that failed, in order."""
     errors: list[Problem]
     """The rule set's own errors, then those that only this node's values brought out."""
     features: Features
     """The input, with `rule.matched` as the last rule left it."""
+
+    @property
+    def matches(self) -> list[Match]:
+        return [result for result in self.results if isinstance(result, Match)]
 
     @property
     def labels(self) -> dict[str, str]:
@@ -41,20 +53,22 @@ class Evaluation:
         return {key: value for match in self.matches for key, value in match.vars.items()}
 
 
-def evaluate(rules: RuleSet, features: Features) -> Evaluation:
+def evaluate(rules: RuleSet, features: Features, stand_ins: StandIns = _NO_STAND_INS) -> Evaluation:
+    """An object that goes over its budget fails whole, so that a node never gets half of it."""
     view = scratch_view(features)
-    matches, errors = [], list(rules.errors)
-    for rule, result in run(rules, view):
-        if isinstance(result, Match):
-            matches.append(result)
-        elif result is not None and not isinstance(result, KnownFault):
+    results: list[Match | Origin] = []
+    errors = list(rules.errors)
+    over_budget: dict[str, str] = {}
+    for rule, result in run(rules, view, stand_ins):
+        if result is not None:
+            results.append(result if isinstance(result, Match) else rule.origin)
+        if isinstance(result, OverBudget):
+            over_budget[rule.origin.source] = str(result)
+        elif isinstance(result, ValueError) and not isinstance(result, KnownFault):
             errors.append(Problem(rule.origin, str(result)))
-    return Evaluation(matches, errors, view)
-
-
-def any_matches(rules: RuleSet, features: Features) -> bool:
-    """Whether a node belongs to a NodeFeatureGroup."""
-    return any(isinstance(result, Match) for _, result in run(rules, scratch_view(features)))
+    for source, reason in over_budget.items():
+        rules = rules.stopping(source, reason)
+    return evaluate(rules, features, stand_ins) if over_budget else Evaluation(results, errors, view)
 
 
 def scratch_view(features: Features) -> Features:
@@ -65,13 +79,18 @@ def scratch_view(features: Features) -> Features:
     return Features(features.flags, attributes, features.instances)
 
 
-def run(rules: RuleSet, view: Features) -> Iterator[tuple[Rule, Match | ValueError | None]]:
+def run(
+    rules: RuleSet, view: Features, stand_ins: StandIns = _NO_STAND_INS
+) -> Iterator[tuple[Rule, Match | ValueError | None]]:
     """Each rule with its result. While the caller looks at one, `view` is still what that rule saw."""
+    budgets: dict[str, Budget] = defaultdict(node_budget)
     for rule in rules.rules:
         try:
-            match = _run_rule(rule, view)
+            match = _run_rule(rule, view, budgets[rule.origin.source])
         except ValueError as exc:
             yield rule, exc
+            if stand_in := stand_ins.get(rule.origin):
+                view.attributes.setdefault(BACK_REFERENCES, {}).update(stand_in)
             continue
         yield rule, match
         matched = view.attributes.setdefault(BACK_REFERENCES, {})
@@ -80,38 +99,65 @@ def run(rules: RuleSet, view: Features) -> Iterator[tuple[Rule, Match | ValueErr
             matched.update(match.vars)
 
 
-def _run_rule(rule: Rule, features: Features) -> Match | None:
+def _run_rule(rule: Rule, features: Features, budget: Budget) -> Match | None:
     if rule.fault:
         raise KnownFault(rule.fault)
+    budget.spend(1)
     templated = bool(rule.labels_template or rule.vars_template)
     runs = []
     for terms in rule.any_of:
-        if (found := _match_terms(terms, features)) is not None:
+        if (found := _match_terms(terms, features, budget)) is not None:
             runs.append(found)
             if not templated:
                 break
     if rule.any_of and not runs:
         return None
     if rule.all_of:
-        if (found := _match_terms(rule.all_of, features)) is None:
+        if (found := _match_terms(rule.all_of, features, budget)) is None:
             return None
         runs.append(found)
+    budget.spend(STEPS_PER_OUTPUT * rule.output_count())
     if not templated:
         return Match(rule, rule.labels, rule.vars)
     data = [_template_data(found) for found in runs]
-    labels = _expand("labelsTemplate", rule.labels_template, data)
-    variables = _expand("varsTemplate", rule.vars_template, data)
+    labels = _expand("labelsTemplate", rule.labels_template, data, budget)
+    variables = _expand("varsTemplate", rule.vars_template, data, budget)
     return Match(rule, {**labels, **rule.labels}, {**variables, **rule.vars})
 
 
-def _match_terms(terms: tuple[Term, ...], features: Features) -> list[tuple[Term, list[Element]]] | None:
+def _match_terms(
+    terms: tuple[Term, ...], features: Features, budget: Budget
+) -> list[tuple[Term, list[Element]]] | None:
     found = []
     for term in terms:
+        budget.spend(_term_steps(term, features))
         elements = match_term(term, features)
         if elements is None:
             return None
         found.append((term, elements))
     return found
+
+
+def _term_steps(term: Term, features: Features) -> int:
+    """What matching a term costs if no test lets it stop early."""
+    attributes = features.attributes.get(term.feature, {})
+    instances = features.instances.get(term.feature, ())
+    steps = 1
+    for element, expression in term.expressions or ():
+        steps += 1 + len(instances) // TESTS_PER_STEP
+        if expression.program_size:
+            steps += _search_steps(expression, [each.get(element, "") for each in (attributes, *instances)])
+    if term.name:
+        for names in (features.flags.get(term.feature, ()), attributes, *instances):
+            steps += 1 + len(names) // TESTS_PER_STEP
+            if term.name.program_size:
+                steps += _search_steps(term.name, names)
+    return steps
+
+
+def _search_steps(expression: Expression, texts: Collection[str]) -> int:
+    operations = expression.program_size * sum(map(len, texts))
+    return len(expression.values) * len(texts) // TESTS_PER_STEP + operations // _REGEXP_OPERATIONS_PER_STEP
 
 
 def match_term(term: Term, features: Features) -> list[Element] | None:
@@ -206,18 +252,19 @@ def _template_data(found: list[tuple[Term, list[Element]]]) -> dict[str, Any]:
     return data
 
 
-def _expand(field: str, render: Render | None, runs: list[dict[str, Any]]) -> dict[str, str]:
+def _expand(field: str, render: Render | None, runs: list[dict[str, Any]], budget: Budget) -> dict[str, str]:
     pairs: dict[str, str] = {}
     if render is None:
         return pairs
     try:
         for data in runs:
-            for line in filter(None, map(str.strip, render(data).split("\n"))):
+            for line in filter(None, map(str.strip, render(data, budget.spend).split("\n"))):
                 key, equals, value = line.partition("=")
+                budget.spend(1 if key in pairs else STEPS_PER_OUTPUT)
                 if not equals:
                     raise ValueError(f"the output line {line[:80]!r} is not key=value")
                 pairs[key] = value
-    except KnownFault:
+    except (KnownFault, OverBudget):
         raise
     except ValueError as exc:
         raise ValueError(f"{field}: {exc}") from None

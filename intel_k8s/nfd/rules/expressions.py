@@ -27,6 +27,7 @@ _VERSION = re.compile(
     r"(?:-[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*)?(?:\+[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*)?"
 )
 _REMEMBERED = 16384  # room for the name of every kernel option
+_LONGEST_REMEMBERED = 100
 
 
 class KnownFault(ValueError):
@@ -42,6 +43,8 @@ class Expression:
     allowed: frozenset[str] | None = None
     """Set for `In`, the commonest test, so that long lists of devices are filtered without a call each."""
     fault: str | None = None
+    program_size: int = 0
+    """Of all its regexps. A search takes up to this many operations for each character."""
 
     def holds(self, value: str | None) -> bool:
         if value is not None:
@@ -65,7 +68,14 @@ def compile_expression(op: str, values: tuple[str, ...], value_type: str = "") -
             raise KnownFault(fault)
 
         return Expression(op, values, fail, fault=fault)
-    return Expression(op, values, test, frozenset(values) if op == "In" else None)
+    size = sum(compile_regexp(value).programsize for value in values) if op == "InRegexp" else 0
+    return Expression(op, values, test, frozenset(values) if op == "In" else None, program_size=size)
+
+
+def _remembering(test: Test, count: int) -> Test:
+    """Nodes are much alike, and a look-up costs far less than a test. Long values are not kept."""
+    remembered = lru_cache(count)(test)
+    return lambda value: remembered(value) if len(value) <= _LONGEST_REMEMBERED else test(value)
 
 
 def _test(op: str, values: tuple[str, ...], value_type: str) -> Test:
@@ -76,8 +86,7 @@ def _test(op: str, values: tuple[str, ...], value_type: str) -> Test:
             raise ValueError(f"{op} needs at least one value")
         if op == "InRegexp":
             regexps = [compile_regexp(value) for value in values]
-            # Nodes are much alike, and a look-up costs far less than a search.
-            return lru_cache(_REMEMBERED)(lambda value: any(regexp.search(value) for regexp in regexps))
+            return _remembering(lambda value: any(regexp.search(value) for regexp in regexps), _REMEMBERED)
         listed = frozenset(values)
         return listed.__contains__ if op == "In" else lambda value: value not in listed
     if values:
@@ -97,12 +106,11 @@ def _ordering(op: str, values: tuple[str, ...], value_type: str) -> Test:
     if parse is parse_integer and len(bounds) == 2 and bounds[0] >= bounds[1]:
         raise ValueError(f"the first value of {op} must be less than the second")
 
-    @lru_cache(1024)
     def test(value: str) -> bool:
         parsed = parse(value)
         return all(compare(parsed, bound) for compare, bound in zip(comparisons, bounds, strict=True))
 
-    return test
+    return _remembering(test, 256)
 
 
 def parse_integer(text: str) -> int:

@@ -1,10 +1,13 @@
 """Compiled rules. Nothing here changes after compilation, so all nodes share one copy."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from intel_k8s.gotemplate import Render
 from intel_k8s.nfd.rules.expressions import Expression
+
+Render = Callable[[dict[str, Any], Callable[[int], None]], str]
+"""A template: it takes its data, and a function to charge its steps to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,16 @@ class Taint:
     key: str
     value: str
     effect: str
+
+    @classmethod
+    def of(cls, slot: str, value: str) -> "Taint":
+        key, _, effect = slot.rpartition(":")
+        return cls(key, value, effect)
+
+    @property
+    def slot(self) -> str:
+        """A Node holds one taint for each key and effect."""
+        return f"{self.key}:{self.effect}"
 
     def __str__(self) -> str:
         return f"{self.key}={self.value}:{self.effect}" if self.value else f"{self.key}:{self.effect}"
@@ -71,6 +84,10 @@ class Rule:
     """The features that `labelsTemplate` names in `@` values."""
     fault: str | None = None
     """Why the rule cannot run at all."""
+    compile_steps: int = 0
+
+    def output_count(self) -> int:
+        return sum(map(len, (self.labels, self.vars, self.annotations, self.resources, self.taints)))
 
     def terms(self) -> Iterator[Term]:
         yield from self.all_of
@@ -89,6 +106,18 @@ class RuleSet:
     """What is ignored, or has no effect."""
     unstorable: tuple[Problem, ...] = ()
     """What runs from a file, but is outside the CRD's schema."""
+
+    def stopping(self, source: str, reason: str) -> "RuleSet":
+        """The same rules, with those of one object unable to run."""
+        first = next(rule.origin for rule in self.rules if rule.origin.source == source)
+        return replace(
+            self,
+            rules=tuple(
+                Rule(rule.origin, fault=reason) if rule.origin.source == source else rule
+                for rule in self.rules
+            ),
+            errors=(*self.errors, Problem(replace(first, rule=""), reason)),
+        )
 
     def __add__(self, later: "RuleSet") -> "RuleSet":
         return RuleSet(

@@ -1,15 +1,16 @@
 """What a Node gets: the outputs of rules, prefixed, resolved and filtered. Each refusal stands alone."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Literal
+from types import MappingProxyType
+from typing import Literal, NamedTuple
 
 from intel_k8s.base.names import label_problem, qualified_name_problem
-from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.base.quantity import parse_amount
 from intel_k8s.base.regexps import compile_regexp
 from intel_k8s.nfd.featureset import Features
-from intel_k8s.nfd.rules.engine import evaluate
+from intel_k8s.nfd.rules.engine import BACK_REFERENCES, Match, evaluate
 from intel_k8s.nfd.rules.expressions import parse_integer
 from intel_k8s.nfd.rules.model import Origin, Problem, RuleSet, Taint
 
@@ -19,7 +20,8 @@ MAX_ANNOTATION_BYTES = 1024
 TAINT_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
 
 Kind = Literal["label", "annotation", "resource", "taint"]
-_Wanted = dict[str, tuple[str, Origin | None]]
+Key = tuple[Kind, str]
+"""What a Node holds one of. A taint's name here is `key:effect`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Policy:
     label_whitelist: str = ""
     """A regexp that `regexps.compile_regexp` accepts."""
     auto_prefix: bool = True
+    require_prefix: bool = False
+    """Without `auto_prefix`, whether a key that has no prefix is left out rather than published."""
     enable_taints: bool = False
     resource_labels: frozenset[str] = frozenset()
     disable_labels: bool = False
@@ -51,6 +55,8 @@ class Rejected:
     """None for a label that came with the features."""
     by_policy: bool = False
     """The item is sound, and the master's settings leave it out."""
+    reference: str = ""
+    """The `@` value that the node has no attribute for."""
 
     def __str__(self) -> str:
         return f"{self.origin}: {self.message}" if self.origin else self.message
@@ -58,6 +64,16 @@ class Rejected:
     @property
     def message(self) -> str:
         return f"{self.kind} {self.key[:330]!r} is left out: {self.reason}"
+
+
+class Given(NamedTuple):
+    """What one rule gave one node. It stands in for the rule while that is broken."""
+
+    items: Mapping[Key, str]
+    proven: frozenset[str] = frozenset()
+    """What is known to be no slip: `@` values that the node had, and invalid names that replaced nothing."""
+    matched: Mapping[str, str] = MappingProxyType({})
+    """What it put into `rule.matched` for other rules to read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,65 +85,165 @@ class Outputs:
     vars: dict[str, str] = field(default_factory=dict)
     errors: list[Problem] = field(default_factory=list)
     rejected: list[Rejected] = field(default_factory=list)
+    given: dict[Origin, Given] = field(default_factory=dict)
+    matched: set[Origin] = field(default_factory=set)
+    failed: set[Origin] = field(default_factory=set)
+
+    def of_kind(self, kind: Kind) -> dict[str, str]:
+        if kind == "taint":
+            return {taint.slot: taint.value for taint in self.taints}
+        return {"label": self.labels, "annotation": self.annotations, "resource": self.resources}[kind]
 
 
-def node_outputs(features: Features, labels: Mapping[str, str], rules: RuleSet, policy: Policy) -> Outputs:
-    """`features` and `labels` are those of the node's NodeFeatures, merged."""
-    evaluation = evaluate(rules, features)
+def node_outputs(
+    features: Features,
+    labels: Mapping[str, str],
+    rules: RuleSet,
+    policy: Policy,
+    last: Mapping[Origin, Given] = MappingProxyType({}),
+) -> Outputs:
+    """Work out what a node gets. `features` and `labels` are those of its NodeFeatures, merged.
+
+    Where a rule fails, or gives something invalid, what it gave `last` takes its place.
+    """
+    evaluation = evaluate(rules, features, {origin: given.matched for origin, given in last.items()})
     outputs = Outputs(vars=evaluation.vars, errors=evaluation.errors)
-    wanted: dict[Kind, _Wanted] = {"label": {}, "annotation": {}, "resource": {}}
-    taints: dict[tuple[str, str], Taint] = {}
-    _want(wanted["label"], labels, None, policy)
-    for rule, rule_labels, _ in evaluation.matches:
-        _want(wanted["label"], rule_labels, rule.origin, policy)
-        _want(wanted["annotation"], rule.annotations, rule.origin, policy)
-        _want(wanted["resource"], rule.resources, rule.origin, policy)
-        for taint in rule.taints:
-            if refusal := taint_refusal(policy, taint):
-                outputs.rejected.append(Rejected("taint", str(taint), refusal[0], rule.origin, refusal[1]))
-            else:
-                taints[taint.key, taint.effect] = taint  # a Node takes one taint for each key and effect
-    outputs.taints.extend(taints.values())
-
-    judge = _remembering_judge(policy)
-
-    def accept(kind: Kind, accepted: dict[str, str]) -> None:
-        for key, (written, origin) in wanted[kind].items():
-            value: str | None = written
-            if written.startswith("@") and kind != "annotation":
-                value = _dynamic_value(written, evaluation.features)
-            refusal = (_unresolved(written), False) if value is None else judge(kind, key, value)
-            if refusal:
-                outputs.rejected.append(Rejected(kind, key, refusal[0], origin, refusal[1]))
-            elif value is not None:
-                accepted[key] = value
-
-    accept("label", outputs.labels)
-    for name in sorted(policy.resource_labels):
-        key = full_name(name) if policy.auto_prefix else name
-        if key in outputs.labels:
-            origin = wanted["label"][key][1]
-            try:
-                parse_integer(outputs.labels[key])
-            except ValueError as exc:
-                outputs.rejected.append(Rejected("resource", key, f"the label's value {exc}", origin))
-            else:
-                wanted["resource"].setdefault(key, (outputs.labels.pop(key), origin))
-    accept("annotation", outputs.annotations)
-    accept("resource", outputs.resources)
+    read = _back_references_read(rules)
+    sieve = partial(_sieve, policy, evaluation.features)
+    wanted, rejected = sieve(_keyed("label", labels, policy), None)
+    outputs.rejected.extend(rejected)
+    for result in evaluation.results:
+        origin = result.rule.origin if isinstance(result, Match) else result
+        kept = last.get(origin, Given({}))
+        items: dict[Key, str] = {}
+        if isinstance(result, Match):
+            outputs.matched.add(origin)
+            written = _written(result, policy)
+            items, rejected = sieve(written, origin)
+            outputs.rejected.extend(rejected)
+            lost = {key: value for key, value in spoiled(kept, rejected).items() if key not in items}
+            names = {**result.labels, **result.vars}
+            matched = {name: value for name, value in names.items() if read is None or name in read}
+            kept = Given(lost, _proven(kept, written, rejected, lost), matched)
+        else:
+            outputs.failed.add(origin)
+        items |= sieve(kept.items, origin)[0]  # the policy may have changed since
+        wanted |= items
+        if items or kept.matched:
+            twin = outputs.given.get(origin, Given({}))  # two rules may have one name
+            outputs.given[origin] = Given(
+                {**twin.items, **items}, twin.proven | kept.proven, {**twin.matched, **kept.matched}
+            )
+    _fill(outputs, wanted, policy)
     return outputs
+
+
+def spoiled(before: Given, rejected: Iterable[Rejected]) -> dict[Key, str]:
+    """Return what a rule gave before, and may now lack only because of its invalid items."""
+    keys: set[Key] = set()
+    kinds: set[Kind] = set()
+    for item in rejected:
+        if item.by_policy or (item.reference or item.key) in before.proven:
+            continue
+        if (item.kind, item.key) in before.items or item.reference:
+            keys.add((item.kind, item.key))
+        else:  # the slip may be in the name
+            kinds.add(item.kind)
+    return {key: value for key, value in before.items.items() if key in keys or key[0] in kinds}
+
+
+def _proven(
+    before: Given, written: Mapping[Key, str], rejected: list[Rejected], lost: Mapping[Key, str]
+) -> frozenset[str]:
+    references = {value for value in written.values() if value.startswith("@")}
+    invalid = {item.key for item in rejected if not (item.by_policy or item.reference)}
+    resolved = references - {item.reference for item in rejected}
+    return frozenset(resolved | (invalid & before.proven if lost else invalid))
+
+
+def _back_references_read(rules: RuleSet) -> Collection[str] | None:
+    """The names in `rule.matched` that some rule reads, or None if one may read any."""
+    names: set[str] = set()
+    for rule in rules.rules:
+        terms = [term for term in rule.terms() if term.feature == BACK_REFERENCES]
+        if BACK_REFERENCES in rule.template_references or any(term.name for term in terms):
+            return None
+        names.update(name for term in terms for name, _ in term.expressions or ())
+        references = filter(None, map(split_reference, [*rule.labels.values(), *rule.resources.values()]))
+        names.update(name for feature, name in references if feature == BACK_REFERENCES)
+    return names
+
+
+def _written(match: Match, policy: Policy) -> dict[Key, str]:
+    return (
+        {("taint", taint.slot): taint.value for taint in match.rule.taints}
+        | _keyed("label", match.labels, policy)
+        | _keyed("annotation", match.rule.annotations, policy)
+        | _keyed("resource", match.rule.resources, policy)
+    )
+
+
+def _keyed(kind: Kind, items: Mapping[str, str], policy: Policy) -> dict[Key, str]:
+    return {(kind, key): value for key, value in (prefixed(items) if policy.auto_prefix else items).items()}
+
+
+def _sieve(
+    policy: Policy, features: Features, written: Mapping[Key, str], origin: Origin | None
+) -> tuple[dict[Key, str], list[Rejected]]:
+    """Resolve items, and part the sound ones from those that are left out."""
+    items: dict[Key, str] = {}
+    rejected, judge = [], _remembering_judge(policy)
+    for (kind, key), text in written.items():
+        is_reference = text.startswith("@") and kind in ("label", "resource")
+        value = _dynamic_value(text, features) if is_reference else text
+        if value is None:
+            rejected.append(Rejected(kind, key, _unresolved(text), origin, reference=text))
+        elif kind == "taint" and (refusal := taint_refusal(policy, taint := Taint.of(key, value))):
+            rejected.append(Rejected(kind, str(taint), refusal[0], origin, refusal[1]))
+        elif kind != "taint" and (refusal := judge(kind, key, value)):
+            rejected.append(Rejected(kind, key, refusal[0], origin, refusal[1]))
+        else:
+            items[kind, key] = value
+    return items, rejected
+
+
+def _fill(outputs: Outputs, items: Mapping[Key, str], policy: Policy) -> None:
+    for (kind, key), value in items.items():
+        if kind == "taint":
+            outputs.taints.append(Taint.of(key, value))
+        else:
+            outputs.of_kind(kind)[key] = value
+    for name in sorted(policy.resource_labels):
+        key = full_name(name) if policy.auto_prefix or policy.require_prefix else name
+        if key not in outputs.labels:
+            continue
+        origin = giver(outputs, ("label", key))
+        try:
+            parse_integer(outputs.labels[key])
+        except ValueError as exc:
+            outputs.rejected.append(Rejected("resource", key, f"the label's value {exc}", origin))
+            continue
+        value = outputs.labels.pop(key)
+        if refusal := refusal_of(policy, "resource", key, value):
+            outputs.rejected.append(Rejected("resource", key, refusal[0], origin, refusal[1]))
+        else:
+            outputs.resources.setdefault(key, value)
+
+
+def giver(outputs: Outputs, key: Key) -> Origin | None:
+    """The rule whose value a key has. None for a label that came with the features."""
+    return next((origin for origin, given in reversed(outputs.given.items()) if key in given.items), None)
 
 
 def full_name(key: str) -> str:
     return key if "/" in key else f"{FEATURE_NAMESPACE}/{key}"
 
 
-def _want(wanted: _Wanted, items: Mapping[str, str], origin: Origin | None, policy: Policy) -> None:
-    for key, value in items.items():
-        if "/" in key or not policy.auto_prefix:
-            wanted[key] = value, origin
-        elif (name := full_name(key)) not in items:  # the twin that spells out its prefix wins
-            wanted[name] = value, origin
+def prefixed(items: Mapping[str, str]) -> dict[str, str]:
+    """Give each key its full name. Of two that then are the same, the one that spells it out wins."""
+    return {
+        full_name(key): value for key, value in items.items() if "/" in key or full_name(key) not in items
+    }
 
 
 def split_reference(value: str) -> tuple[str, str] | None:
@@ -153,12 +269,16 @@ Refusal = tuple[str, bool]
 
 @lru_cache(maxsize=4)
 def _remembering_judge(policy: Policy) -> Callable[[Kind, str, str], Refusal | None]:
-    # Nodes share nearly all of their labels.
-    return lru_cache(maxsize=8192)(partial(refusal_of, policy))
+    # Nodes share nearly all of their labels. Long items are few, and would make the cache large.
+    judge = partial(refusal_of, policy)
+    remembered = lru_cache(maxsize=8192)(judge)
+    return lambda kind, key, value: (remembered if len(key) + len(value) < 200 else judge)(kind, key, value)
 
 
 def refusal_of(policy: Policy, kind: Kind, key: str, value: str) -> Refusal | None:
     """Judge a label, annotation or resource by its full name and resolved value."""
+    if policy.require_prefix and "/" not in key:
+        return f"it has no prefix, and autoDefaultNs is false; write {full_name(key)[:330]}", True
     if kind == "label":
         return _label_refusal(policy, key, value)
     problem = _key_problem(key) or (_annotation_problem if kind == "annotation" else _resource_problem)(
@@ -223,12 +343,10 @@ def _resource_problem(key: str, value: str) -> str | None:
     ):
         return "the kubelet owns this resource"
     try:
-        amount = parse_quantity(value)
+        amount = parse_amount(value)
     except ValueError as exc:
         return str(exc)
     # The API server would refuse the node's whole status for one such value.
-    if amount < 0:
-        return f"{value} is negative"
     if not isinstance(amount, int) and "/" in key and "kubernetes.io/" not in key:
         return f"{value} is not a whole number"
     return None

@@ -17,6 +17,7 @@ from intel_k8s.nfd.master.reports import report_of_call
 from intel_k8s.nfd.protocol import TlsFiles
 from intel_k8s.nfd.protocol import labeler_pb2 as api
 from intel_k8s.nfd.protocol.labeler import SERVICE, decode_features
+from intel_k8s.nfd.rules.outputs import prefixed
 from intel_k8s.roles.nfd_master.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -46,7 +47,10 @@ def serve_labeler(
             features = decode_features(request.features)
         except ValueError as error:
             await context.abort(_Code.INVALID_ARGUMENT, str(error))
-        report = report_of_call(node, request.nfd_version[:_MAX_VERSION_LENGTH], request.labels, features)
+        # In this protocol a worker leaves the usual prefix out, whatever autoDefaultNs says.
+        labels = request.labels if settings.gate("DisableAutoPrefix") else prefixed(request.labels)
+        report = report_of_call(node, request.nfd_version[:_MAX_VERSION_LENGTH], labels, features)
+        report = report._replace(incomplete=bool(request.unknown_sources))
         try:
             found = await controller.accept_call(report)
         except ApiError as error:

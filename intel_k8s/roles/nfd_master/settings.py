@@ -93,9 +93,8 @@ class Settings(NfdSettings):
         flags |= {name: frozenset(value) for name, value in flags.items() if isinstance(value, tuple)}
         if "label_whitelist" in given:
             flags["label_white_list"] = self.label_whitelist
-        if self.gate("DisableAutoPrefix"):
-            flags["auto_default_ns"] = False
-        return config.model_copy(update=flags), warnings
+        config = config.model_copy(update=flags)
+        return config.with_bare_keys() if self.gate("DisableAutoPrefix") else config, warnings
 
     def verbosity(self, config: Config) -> int:
         level = str(config.klog.get("v", ""))

@@ -2,8 +2,12 @@ import pytest
 
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.compiler import compile_group, compile_objects
-from intel_k8s.nfd.rules.engine import any_matches, evaluate
+from intel_k8s.nfd.rules.engine import evaluate
 from tests.nfd.rules.support import messages, node, read, rule_object, rules
+
+
+def any_matches(rules, features):
+    return bool(evaluate(rules, features).matches)
 
 
 def outcome(term, features):

@@ -4,7 +4,7 @@ import pytest
 
 from intel_k8s.host import reloader
 from intel_k8s.kube import watch
-from intel_k8s.nfd.master import collector, controller, groups, inventory, updater
+from intel_k8s.nfd.master import collector, controller, groups, inventory, rules, status, updater
 from tests.cluster.apiserver import ApiServer
 from tests.roles.nfd_master.environment import Environment
 
@@ -29,7 +29,10 @@ def hurry(monkeypatch, caplog):
         (groups, "BATCH_SECONDS", 0.05),
         (inventory, "PUT_BACK_SECONDS", 0.2),
         (reloader, "SETTLE_SECONDS", 0.05),
-        (updater, "STATUS_RETRY_SECONDS", 0.3),
+        (rules, "RETURN_SECONDS", 0.2),
+        (status, "BATCH_SECONDS", 0.05),
+        (updater, "FIRST_RETRY_SECONDS", 0.2),
+        (updater, "LONGEST_RETRY_SECONDS", 0.5),
     ]:
         monkeypatch.setattr(module, name, seconds)
 

@@ -5,6 +5,7 @@ import contextlib
 import http.client
 import threading
 import uuid
+from pathlib import Path
 
 from prometheus_client import REGISTRY
 
@@ -20,6 +21,8 @@ from tests.support import eventually, soon
 
 F = "feature.node.kubernetes.io/"
 RECORD = "nfd.node.kubernetes.io/"
+HISTORY = "intel-k8s/rule-outputs"
+CASES = Path(__file__).with_name("cases")
 NFD = NODE_FEATURE.group
 
 
@@ -155,6 +158,14 @@ class Environment:
         """Without the one that the API server gives a new node."""
         taints = self.node(name)["spec"].get("taints", [])
         return [taint for taint in taints if taint["key"] != "node.kubernetes.io/not-ready"]
+
+    def status(self, subject):
+        return self.client.get(subject).get("status", {})
+
+    def outputs(self, name):
+        """Labels, taints and resources, as one set."""
+        taints = {(each["key"], each["effect"]) for each in self.taints(name)}
+        return {*self.labels(name).items(), *taints, *self.capacity(name).items()} - {("cpu", "4")}
 
     def events(self, subject):
         selector = f"involvedObject.uid={subject['metadata']['uid']}"

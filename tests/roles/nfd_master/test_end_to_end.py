@@ -57,13 +57,14 @@ def test_an_sgx_node_loses_nothing_through_restarts_and_expired_watches(fresh_ap
     root = lay_out(tmp_path, load_sample("sgx-server"))
     (features := root / "etc/kubernetes/node-feature-discovery/features.d").mkdir(parents=True)
     env.add_node("a", labels={"theirs": "1"})
-    env.rules("intel", INTEL_SGX)
+    rules = env.rules("intel", INTEL_SGX)
     master_words = "nfd-master", *env.words(f"--metrics-bind-address=127.0.0.1:{port}")
     worker_words = worker(env, "--host-root", root)
     with Losses(fresh_api) as losses:
         master, first_worker = start(*master_words), start(*worker_words)
         eventually(lambda: env.labels("a").get("intel.feature.node.kubernetes.io/sgx") == "true")
         assert env.capacity("a")["sgx.intel.com/epc"] != "0"
+        eventually(lambda: env.status(rules).get("matchedNodes"))
 
         mark = fresh_api.mark()
         master.kill()

@@ -94,7 +94,7 @@ async def test_a_call_returns_when_the_node_has_its_labels(env):
 
     mark = env.api.mark()
     assert await set_labels(port, "a", labels, encode_features(FEATURES)) == "OK"
-    assert env.requests(mark, verbs=["get", "patch"]) == []
+    assert env.requests(mark, verbs=["get", "patch"], resource="nodes") == []
     assert await set_labels(port, "a", {}) == "OK"
     assert (env.labels("a"), env.capacity("a")) == ({}, {"cpu": "4"})
 
@@ -183,7 +183,7 @@ async def test_mutual_tls_checks_the_node_name_and_follows_its_files(env, tmp_pa
 
     port, first, second = free_port(), authority("first"), authority("second")
     served = first.issue("master", hosts=["localhost"])
-    ca_file = shutil.cached(first.cert, tmp_path / "ca.crt")
+    ca_file = shutil.copy(first.cert, tmp_path / "ca.crt")
     files = "-ca-file", ca_file, "-cert-file", served.cert, "-key-file", served.key
     env.add_node("a")
     await env.master("-port", port, "-verify-node-name", *files)
@@ -198,13 +198,13 @@ async def test_mutual_tls_checks_the_node_name_and_follows_its_files(env, tmp_pa
     assert await set_labels(port, "a", {"x": "1"}, credentials=client(first, "worker", ["a"])) == "OK"
 
     renewed = second.issue("master", hosts=["localhost"])
-    shutil.cached(renewed.cert, served.cert)
+    shutil.copy(renewed.cert, served.cert)
     assert await set_labels(port, "a", {"x": "2"}, credentials=client(first, "a")) == "OK"
     assert "keeping the current certificate" in caplog.text
     with pytest.raises(SetupError, match="cannot use"):
         await env.master("-port", free_port(), *files)
-    shutil.cached(renewed.key, served.key)
-    shutil.cached(second.cert, ca_file)
+    shutil.copy(renewed.key, served.key)
+    shutil.copy(second.cert, ca_file)
     assert await set_labels(port, "a", {"x": "3"}, credentials=client(second, "a")) == "OK"
     assert env.labels("a") == {f"{F}x": "3"}
 

@@ -1,10 +1,12 @@
 """From NodeFeatures and rules to a Node."""
 
+from unittest.mock import ANY
+
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.nfd.api import NODE_FEATURE_GROUP
 from intel_k8s.nfd.master import controller
 from intel_k8s.nfd.rules.intel import rule_objects
-from tests.roles.nfd_master.environment import NFD_RIGHTS, RECORD, F, manifest, rule, sample, term
+from tests.roles.nfd_master.environment import HISTORY, NFD_RIGHTS, RECORD, F, manifest, rule, sample, term
 from tests.support import soon
 
 TAINT = {"key": f"{F}special", "value": "yes", "effect": "NoSchedule"}
@@ -43,6 +45,7 @@ async def test_a_node_gets_every_kind_of_output_and_loses_only_those(env):
     }
     assert env.annotations("a") == {
         "example.com/theirs": "1",
+        HISTORY: ANY,
         f"{F}note": "free text, with a comma",
         f"{RECORD}feature-labels": "card,example.com/empty,plain",
         f"{RECORD}feature-annotations": "note",
