@@ -69,3 +69,15 @@ def no_label_lost(cluster):
         name = event["object"]["metadata"]["name"]
         lost = before[name].items() - marks(event["object"]).items()
         assert not lost, f"node {name} lost {sorted(lost)}"
+
+
+def offered(cluster):
+    """Each node's Intel resources that pods can have."""
+    return {
+        node["metadata"]["name"]: {
+            name: amount
+            for name, amount in node["status"]["allocatable"].items()
+            if ".intel.com/" in name and amount != "0"
+        }
+        for node in cluster.client.list(_NODES)
+    }

@@ -42,24 +42,6 @@ def machines(image, cluster):
 
 
 @pytest.fixture
-def command(machines):
-    """Runs a command that must succeed."""
-
-    def command(*words):
-        result = run(*words, "--kubeconfig", machines.kubeconfig)
-        print(result.stdout)
-        assert result.returncode == 0, result.stderr
-        return result.stdout
-
-    return command
-
-
-@pytest.fixture
-def install(command, image):
-    return lambda *words: command("install", "--image", image.name, "--timeout=4m", *words)
-
-
-@pytest.fixture
 def ensure(machines, install):
     """Installs a part, unless an earlier test has left it there."""
 
