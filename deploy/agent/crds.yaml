@@ -1097,6 +1097,21 @@ spec:
                 - single
                 - all
                 - none
+              healthManagement:
+                type: boolean
+                description: A card is also unhealthy above the temperature limits.
+              tempLimit:
+                type: integer
+                description: In °C, for every sensor; another value than 100 always applies.
+                minimum: 1
+              gpuTempLimit:
+                type: integer
+                description: The same for the processor's sensor.
+                minimum: 1
+              memoryTempLimit:
+                type: integer
+                description: The same for the memory's sensors.
+                minimum: 1
               resourceManager:
                 type: boolean
                 description: Only for Intel's images 0.22 to 0.32.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
+from intel_k8s.devices.health import assess
 from intel_k8s.devices.labels import NodeLabel
 from intel_k8s.devices.model import Device, Inventory
 from intel_k8s.devices.options import Options
@@ -47,7 +48,9 @@ class Family(Generic[OptionsT]):
     # Where a change means that it is time to scan again: directories, and the kernel's uevent subsystems.
     directories: tuple[str, ...] = ()
     subsystems: tuple[str, ...] = ()
-    changes_silently: bool = False  # with no such event, as health does; it is then polled more often
+    # A family's health is polled: by this quick check or, if a device can change silently, by a whole scan.
+    check_health: Callable[[Host, OptionsT, Device], Problem | None] | None = None
+    changes_silently: bool = False
     # Options under which a scan reads other files than by default, so that a snapshot holds those too.
     snapshot_options: tuple[Mapping[str, Any], ...] = ()
     # Changes the machine and returns what went wrong. Only the plugin calls it, before it scans a live one.
@@ -74,9 +77,9 @@ class Family(Generic[OptionsT]):
     def domain(self) -> str:
         return f"{self.name}.intel.com"
 
-    def take_inventory(self, host: Host, options: OptionsT) -> Inventory:
-        """Scan, and leave out what the kubelet could not be told about."""
-        found = self.scan(host, options)
+    def take_inventory(self, host: Host, options: OptionsT, earlier: Inventory | None = None) -> Inventory:
+        """Scan, judge each device's health, and leave out what the kubelet could not be told about."""
+        found = self.check(host, options, self.scan(host, options).after(earlier or Inventory()))
         if too_many := overflowing(self.shares(options, found.devices)):
             cause = f"its shares do not fit in the {MAX_LIST_BYTES >> 20} MiB of the kubelet's list"
             problem = Problem("device-unusable", cause, f"lower --{self.name}-shared-dev-num")
@@ -91,6 +94,16 @@ class Family(Generic[OptionsT]):
         return cast(
             "Planner[OptionsT]", importlib.import_module(f"intel_k8s.devices.{self.name}.provisioning")
         )
+
+    def check(self, host: Host, options: OptionsT, found: Inventory) -> Inventory:
+        """Return the inventory with each device's health as of now."""
+
+        def own_fault(device: Device) -> Problem | None:
+            if self.check_health:
+                return self.check_health(host, options, device)
+            return device.fault if self.changes_silently else None
+
+        return Inventory(assess(host, found.devices, own_fault), found.obstacles, found.unsure)
 
     def resources(self, options: OptionsT, devices: Sequence[Device]) -> dict[str, list[Share]]:
         """Return the kubelet's view of these devices. No resource is empty."""

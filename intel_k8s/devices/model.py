@@ -66,10 +66,16 @@ class Device(NamedTuple):
     traits: Mapping[str, str] = {}  # what only its family knows about, such as a queue's mode
     capacities: Mapping[str, int] = {}
     fault: Problem | None = None  # why it is unhealthy
+    cordon: str | None = None  # why it has been taken out of service; that may be empty
 
     @property
     def healthy(self) -> bool:
         return self.fault is None
+
+    @property
+    def available(self) -> bool:
+        """Whether a new pod may be given it."""
+        return self.healthy and self.cordon is None
 
 
 @dataclass
@@ -97,4 +103,4 @@ class Inventory:
             else device
             for device in self.devices
         ]
-        return Inventory([*devices, *known.values()], self.obstacles)
+        return Inventory([*devices, *known.values()], self.obstacles, self.unsure)

@@ -57,12 +57,15 @@ def driver(host: Host, address: str) -> str | None:
     return host.link_name(f"{DEVICES}/{address}/driver")
 
 
+def address_in(sysfs_path: str) -> str | None:
+    """Return the PCI function that a directory is, or is below."""
+    return next(reversed(re.findall(ADDRESS, sysfs_path)), None)
+
+
 @remembered
 def address_of(host: Host, class_entry: str) -> str | None:
     """The function behind an entry such as /sys/class/drm/card0."""
-    path = host.link(f"{class_entry}/device") or ""
-    addresses = re.findall(ADDRESS, host.link(class_entry) or "") or re.findall(ADDRESS, path)
-    return addresses[-1] if addresses else None
+    return address_in(host.link(class_entry) or "") or address_in(host.link(f"{class_entry}/device") or "")
 
 
 @remembered
@@ -75,8 +78,7 @@ def model(host: Host, address: str | None) -> str | None:
 def locate(host: Host, sysfs_path: str) -> Location:
     """Work out where a device is from the place of its directory, which mirrors the PCI tree."""
     path = host.resolve(sysfs_path) or sysfs_path
-    addresses, root = re.findall(ADDRESS, path), re.match("/sys/devices/(pci[0-9a-f:]+)/", path)
-    address = addresses[-1] if addresses else None
+    address, root = address_in(path), re.match("/sys/devices/(pci[0-9a-f:]+)/", path)
     parent = host.link_name(f"{DEVICES}/{address}/physfn") if address else None
     return Location(address, parent, root[1] if root else None, numa_nodes(host, sysfs_path))
 
@@ -102,6 +104,14 @@ def numa_nodes(host: Host, sysfs_path: str) -> tuple[int, ...]:
             return (int(node),)
         directory = posixpath.dirname(directory)
     return ()
+
+
+def error_count(host: Host, address: str, severity: str) -> int | None:
+    """Count a function's `correctable`, `nonfatal` or `fatal` PCI errors. None if the kernel does not."""
+    total = re.search(
+        r"TOTAL_ERR_\w+ ([0-9]{1,20})", host.read(f"{DEVICES}/{address}/aer_dev_{severity}") or ""
+    )
+    return int(total[1]) if total else None
 
 
 def wrong_driver(address: str, bound: str | None, wanted: Sequence[str]) -> Problem:

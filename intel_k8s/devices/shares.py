@@ -24,7 +24,8 @@ class Share(NamedTuple):
 
     @property
     def healthy(self) -> bool:
-        return self.device is None or self.device.healthy
+        """To the kubelet, a cordoned device is an unhealthy one: its pods stay, and it gets no more."""
+        return self.device is None or self.device.available
 
     @property
     def numa_nodes(self) -> tuple[int, ...]:

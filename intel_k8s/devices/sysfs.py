@@ -25,6 +25,12 @@ def entries(host: Host, directory: str, pattern: str) -> list[str]:
         return []
 
 
+def number(host: Host, path: str) -> int | None:
+    """Read a file that holds one integer. None if it cannot be read, or holds anything else."""
+    text = host.read(path) or ""
+    return int(text) if re.fullmatch("-?[0-9]{1,20}", text) else None
+
+
 def remembered(read: Callable[[Host, K], T]) -> Callable[[Host, K], T]:
     """For what stays the same while a device is plugged in. It is read once, until `forget`."""
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from intel_k8s.base.names import qualified_name_problem
 from intel_k8s.devices import pci
+from intel_k8s.devices.health import unhealthy
 from intel_k8s.devices.model import Access, Device, DeviceNode, Inventory
+from intel_k8s.devices.options import Options
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem, UnusableError, unusable
 from intel_k8s.devices.resource import NEEDS_INIT_IMAGE, PROVISIONING_CONFIG, Init, PluginResource
@@ -21,6 +23,7 @@ RESOURCE_NAMES = ("wq-user-dedicated", "wq-user-shared")
 _UNREADABLE = Problem(
     "device-unusable", "cannot read its state, type and mode", "check it with `accel-config list`"
 )
+_HALTED = unhealthy("a fatal error has halted it", "see dmesg; when no pod holds it, unbind and bind idxd")
 
 
 class Accelerator(NamedTuple):
@@ -35,10 +38,15 @@ def scan(host: Host, kind: Accelerator) -> Inventory:
         seen.add(address := pci.address_of(host, directory))
         queues = entries(host, directory, r"wq[0-9]+\.[0-9]+")
         states = {queue: host.read(f"{directory}/{queue}/state") for queue in queues}
-        if "enabled" not in states.values():
+        halted = _is_halted(host, engine)
+        if halted:
+            found.obstacles.append(_HALTED.about(address or engine))
+        elif "enabled" not in states.values():
             found.obstacles.append(_no_queues(engine, kind))
         for queue, state in states.items():
             name = f"{address}-wq{queue.partition('.')[2]}" if address else queue
+            if halted:  # the driver disables its queues, which come back when it is reset
+                found.unsure.add(name)
             try:
                 if state is None:
                     raise UnusableError(_UNREADABLE)
@@ -51,6 +59,15 @@ def scan(host: Host, kind: Accelerator) -> Inventory:
     if_bound = Problem("device-unusable", f"not in {BUS}", "see dmesg for idxd's errors")
     found.obstacles += pci.unseen(host, kind.hardware, seen, if_bound)
     return found
+
+
+def check_health(host: Host, options: Options, device: Device) -> Problem | None:
+    engine = device.traits.get("engine")
+    return _HALTED.about(device.location.address or engine) if engine and _is_halted(host, engine) else None
+
+
+def _is_halted(host: Host, engine: str) -> bool:
+    return host.read(f"{BUS}/{engine}/state") == "halted"
 
 
 def _no_queues(engine: str, kind: Accelerator) -> Problem:
@@ -80,7 +97,7 @@ def _queue(host: Host, kind: Accelerator, name: str, path: str) -> Device:
         location=location,
         model=pci.model(host, location.address),
         driver=DRIVER,
-        traits={"type": queue_type, "mode": mode},
+        traits={"engine": posixpath.basename(directory), "type": queue_type, "mode": mode},
     )
 
 

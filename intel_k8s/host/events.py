@@ -5,7 +5,6 @@ import contextlib
 import logging
 import math
 import os
-import re
 import socket
 import time
 from collections.abc import Callable, Collection, Iterable
@@ -24,19 +23,24 @@ _FIRST_PAUSE = 0.05
 _ENTRIES = Mask.CREATE | Mask.DELETE | Mask.MOVE | Mask.ATTRIB | Mask.DELETE_SELF | Mask.MOVE_SELF
 _NETLINK_KOBJECT_UEVENT = 15
 _WHY_DENIED = "check its permissions, and the SELinux type of this process"
-_SUBSYSTEM = re.compile(rb"\0SUBSYSTEM=([^\0]*)")
 
 
 class Changes:
     """Use as `with Changes(...) as changes:` and call `await changes.wait(seconds)` between passes.
 
     `directories` is asked before each wait and may name some that do not exist yet.
-    `subsystems` are the kernel's, such as `pci`.
+    `subsystems` are the kernel's, such as `pci`; `on_uevent` is given the variables of each of their events.
     """
 
-    def __init__(self, directories: Callable[[], Iterable[str]], subsystems: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        directories: Callable[[], Iterable[str]],
+        subsystems: Collection[str] = (),
+        on_uevent: Callable[[dict[str, str]], object] = lambda event: None,
+    ) -> None:
+        self._on_uevent = on_uevent
         self._directories = directories
-        self._subsystems = {name.encode() for name in subsystems}
+        self._subsystems = subsystems
         self._changed = asyncio.Event()
         self._problems = ProblemLog(log)
         self._resources = contextlib.ExitStack()
@@ -144,11 +148,13 @@ class Changes:
 
         def read() -> None:
             try:
-                subsystem = _SUBSYSTEM.search(kernel.recv(8192))
+                variables = kernel.recv(8192).decode(errors="replace").split("\0")
             except OSError:  # the queue overflowed, so anything may have happened
                 self.poke()
             else:
-                if subsystem and subsystem[1] in self._subsystems:
+                event = dict(each.partition("=")[::2] for each in variables)
+                if event.get("SUBSYSTEM") in self._subsystems:
+                    self._on_uevent(event)
                     self.poke()
 
         self._read_when_ready(kernel.fileno(), read)

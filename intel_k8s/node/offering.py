@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.host.events import Changes
 from intel_k8s.kubelet.family_plugin import FamilyPlugin
+from intel_k8s.node.cordons import Cordons
+from intel_k8s.node.health import HistoryMemo
 from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.scanner import Scanner, keep_scanning
 from intel_k8s.node.settings import OfferSettings
@@ -15,10 +17,16 @@ SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an eve
 
 async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
     host = settings.open_host()
-    scanners = [Scanner(host, family, options, settings) for family, options in settings.families()]
     with Changes(lambda: [settings.plugin_dir]) as sockets:
         async with asyncio.TaskGroup() as tasks:
             own_node = OwnNode(settings, tasks)
+            cordons, history = Cordons(own_node, settings.plugin_dir), HistoryMemo(host, settings.plugin_dir)
+            scanners = [
+                Scanner(host, family, options, settings, cordons) for family, options in settings.families()
+            ]
+            for scanner in scanners:
+                scanner.listeners.append(history.save)
+            tasks.create_task(_report(own_node, scanners, settings))
             plugins = [_attach_plugin(scanner, settings, tasks) for scanner in scanners]
             tasks.create_task(keep_scanning(host, scanners))
             tasks.create_task(_check_sockets(sockets, plugins))
@@ -42,6 +50,21 @@ def _attach_plugin(scanner: Scanner, settings: OfferSettings, tasks: asyncio.Tas
 
     scanner.listeners.append(update)
     return plugin
+
+
+async def _report(own_node: OwnNode, scanners: Sequence[Scanner], settings: OfferSettings) -> None:
+    """Start reporting to the cluster once there is something to tell, and a way to tell it."""
+
+    def start_if_needed() -> None:
+        if any(scanner.inventory.devices or scanner.inventory.obstacles for scanner in scanners):
+            own_node.start()
+
+    for scanner in scanners:
+        scanner.listeners.append(start_if_needed)
+    client = await own_node.client
+    from intel_k8s.node.reporter import Reporter
+
+    await Reporter(client, own_node, scanners, settings.podresources_socket).run()
 
 
 async def _check_sockets(changes: Changes, plugins: Sequence[FamilyPlugin]) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import functools
 import itertools
 import logging
 import time
@@ -13,19 +14,22 @@ from prometheus_client import Counter, Gauge
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.base.prose import explained
 from intel_k8s.devices.family import Family
+from intel_k8s.devices.health import note_uevent
 from intel_k8s.devices.model import Inventory
 from intel_k8s.devices.options import Options
 from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.events import Changes
 from intel_k8s.host.machine import Host
+from intel_k8s.node.cordons import Cordons
+from intel_k8s.node.health import Recovery
 from intel_k8s.node.override import read_override
 from intel_k8s.node.settings import OfferSettings
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 5  # for what no event announces, such as a device's health
-FULL_POLL_EVERY = 12  # polls; the others are only for what may change with no event
+POLL_SECONDS = 4  # for what no event announces, such as a device's health
+FULL_POLL_EVERY = 15  # polls; the others are only for what may change with no event
 FACTS_SECONDS = 300  # between readings of what changes only with an event, such as the list of PCI devices
 TURN_SECONDS = 0.05  # how long a family's scan may keep the next one's from starting
 
@@ -38,7 +42,9 @@ PROBLEMS = Gauge(
 class Scanner:
     """One family's scans. Each family has its own task and thread, so a slow one holds no other up."""
 
-    def __init__(self, host: Host, family: Family[Any], options: Options, settings: OfferSettings) -> None:
+    def __init__(
+        self, host: Host, family: Family[Any], options: Options, settings: OfferSettings, cordons: Cordons
+    ) -> None:
         self.family = family
         self.options = options  # those under which `inventory` was found
         self.enabled = not settings.follow_pools  # a scanner that is off has an empty inventory
@@ -51,19 +57,19 @@ class Scanner:
         self._override: asyncio.Task[dict[str, str]] | None = None
         self._look_again = asyncio.Event()
         self._turn_ended = asyncio.Event()
+        self._scan_due = True  # or else a look at the devices' health is enough
+        self._cordons = cordons
+        self._recovery = Recovery()
         self._failed = False
         self._problems = ProblemLog(log)
         self._notes = ProblemLog(log, logging.INFO)
-
-    @property
-    def needs_each_poll(self) -> bool:
-        has_hardware = bool(self.inventory.devices or self.inventory.obstacles)
-        return self._failed or (self.family.changes_silently and has_hardware)
+        cordons.listeners.append(self._look_again.set)
 
     def configure(self, options: Options | None) -> None:
         """Scan with these options from now on. None leaves the hardware alone, and offers none of it."""
         if options != self._wanted:
             self._wanted = options
+            self._scan_due = True
             self.scanned.clear()
             self._look_again.set()
 
@@ -86,8 +92,17 @@ class Scanner:
             self._turn_ended.set()
             await self._look_again.wait()
 
-    async def take_turn(self) -> None:
-        """Scan again. Threads that scan at once spend twice the time, in handing each other the GIL."""
+    async def take_turn(self, *, scan: bool) -> None:
+        """Look at the devices' health, or scan again.
+
+        Families take turns, since threads that read at once spend twice the time in handing over the GIL.
+        """
+        devices, obstacles = self.inventory.devices, self.inventory.obstacles
+        self._scan_due |= (
+            scan or self._failed or (self.family.changes_silently and bool(devices or obstacles))
+        )
+        if not (self._scan_due or (devices and self.family.hardware)):  # SGX has no health to look at
+            return
         self._turn_ended.clear()
         self._look_again.set()
         with contextlib.suppress(TimeoutError):
@@ -96,8 +111,12 @@ class Scanner:
 
     async def _refresh(self, wanted: Options | None) -> None:
         name = self.family.name
+        scan, self._scan_due = self._scan_due or self.family.changes_silently, False
         try:
-            options, found = await self._scan(wanted) if wanted else (self.options, Inventory())
+            if wanted and scan:
+                options, found = await self._scan(wanted)
+            else:
+                options, found = self.options, await self._check_health() if wanted else Inventory()
         except Exception as error:  # it tells nothing about the devices, so the last list stands
             self._failed = True
             SCAN_FAILURES.labels(name).inc()
@@ -105,9 +124,12 @@ class Scanner:
                 [f"{name}: the scan failed, so its devices stay as they were: {explained(error)}"]
             )
             return
+        found.devices = await self._cordons.apply(self._recovery.steady(found.devices, time.monotonic()))
+        if not scan and found == self.inventory:
+            return
         if wanted is not self._wanted:  # they changed during the scan, and the next is due
             return
-        self.enabled, self.options, self.inventory = wanted is not None, options, found.after(self.inventory)
+        self.enabled, self.options, self.inventory = wanted is not None, options, found
         self._failed, problems = False, self.inventory.problems
         PROBLEMS.labels(name).set(len(problems))
         self._problems.report(f"{name}: {problem}" for problem in problems)
@@ -115,6 +137,12 @@ class Scanner:
         self._notes.report([f"{name}: no devices; watching for them"] if idle else [])
         for listener in self.listeners:
             listener()
+
+    async def _check_health(self) -> Inventory:
+        def check() -> Inventory:
+            return self.family.check(self._host, self.options, self.inventory)
+
+        return await asyncio.to_thread(in_one_thread, check)
 
     async def _scan(self, options: Options, *, prepare: bool = True) -> tuple[Options, Inventory]:
         """Return the options as the Node's annotation amends them, and what a scan finds under those."""
@@ -130,7 +158,7 @@ class Scanner:
     def _prepare_and_scan(self, options: Options, may_prepare: bool) -> Inventory:
         prepare = self.family.prepare if may_prepare and not self._host.recorded else None
         failures = prepare(self._host, options) if prepare else []
-        found = self.family.take_inventory(self._host, options)
+        found = self.family.take_inventory(self._host, options, self.inventory)
         found.obstacles += failures
         return found
 
@@ -139,7 +167,8 @@ async def keep_scanning(host: Host, scanners: Sequence[Scanner]) -> None:
     """Run the scanners, and prompt them on the kernel's events and at each poll."""
     directories = {directory for scanner in scanners for directory in scanner.family.directories}
     subsystems = () if host.recorded else {name for scanner in scanners for name in scanner.family.subsystems}
-    with Changes(lambda: host.watched_directories(directories), subsystems) as changes:
+    on_uevent = functools.partial(note_uevent, host)
+    with Changes(lambda: host.watched_directories(directories), subsystems, on_uevent) as changes:
         async with asyncio.TaskGroup() as tasks:
             for scanner in scanners:
                 if host.recorded:  # a folder is watched wherever a scan has looked, which is known only then
@@ -158,5 +187,4 @@ async def _prompt_scans(changes: Changes, host: Host, scanners: Sequence[Scanner
             forget_at = time.monotonic() + (0 if changed else FACTS_SECONDS)
         everyone = afresh or number % FULL_POLL_EVERY == 0
         for scanner in scanners:
-            if everyone or scanner.needs_each_poll:
-                await scanner.take_turn()
+            await scanner.take_turn(scan=everyone)

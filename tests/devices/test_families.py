@@ -55,6 +55,10 @@ def options_of(command_line):
                 }
             },
         ),
+        (
+            "gpu -health-management -gpu-temp-limit 90",
+            {"gpu": {"health_management": True, "gpu_temp_limit": 90}},
+        ),
         ("qat -qat-rebind=false -allocation-policy balanced", {"qat": {"allocation_policy": "balanced"}}),
         ("dsa -shared-dev-num 3 -driver vfio-pci", {"dsa": {"shared_dev_num": 3, "driver": "vfio-pci"}}),
         ("all --mode region --fpga-legacy-names", {"fpga": {"mode": "region", "legacy_names": True}}),
@@ -81,9 +85,7 @@ def test_intels_flags_reach_their_family(command_line, expected):
         ("gpu -allow-ids 0x56C0", "four lower-case hex digits"),
         ("gpu -allow-ids 0x56c0 -deny-ids 0x56c1", "exclude each other"),
         ("gpu -bypath some", "'single', 'all' or 'none'"),
-        ("gpu -health-management", "sidecar"),
         ("gpu -xpumd-endpoint /run/xpumd.sock", "sidecar"),
-        ("gpu -memory-temp-limit 90", "sidecar"),
         ("gpu -wsl", "WSL"),
         ("gpu -resource-manager", "fractional"),
         ("npu -prefix /tmp", "--host-root"),

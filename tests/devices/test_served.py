@@ -115,11 +115,10 @@ def test_the_nodes_annotation_sets_the_mode_also_while_the_api_is_away(api, node
     assert "going by the flags" in serves(FUNCTION, away, None)
 
 
-def test_a_node_without_an_fpga_never_loads_the_api_client(api, plugin, kubelet):
-    flags = ["--sample=npu", "--node-name=any", f"--kubeconfig={api.kubeconfig}"]
+def test_a_node_without_devices_never_loads_the_api_client(api, plugin, kubelet):
+    flags = ["--sample=npu", "--devices=fpga,gpu", "--node-name=any", f"--kubeconfig={api.kubeconfig}"]
     process = plugin(*flags, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    kubelet.plugin("npu.intel.com/accel")
-    process.wait_for_log("fpga: no devices")
+    process.wait_for_log(": no devices", count=2)
     assert "aiohttp" not in process.log
 
 

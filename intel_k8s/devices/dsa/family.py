@@ -59,6 +59,7 @@ FAMILY = Family(
     name="dsa",
     options=DsaOptions,
     scan=scan,
+    check_health=work_queues.check_health,
     hardware=(HARDWARE,),
     directories=("/dev/dsa", "/dev/char", "/dev/vfio"),
     subsystems=("dsa", "pci"),

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from intel_k8s.devices import pci
+from intel_k8s.devices.gpu.health import CLASS, SURVIVING, is_surviving
 from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
 from intel_k8s.devices.model import Access, CdiDevice, Device, DeviceNode, Inventory, Mount
 from intel_k8s.devices.pci import Hardware
@@ -11,7 +12,6 @@ from intel_k8s.devices.problems import Problem, UnusableError, unusable
 from intel_k8s.devices.sysfs import entries, remembered, sees_all_of_dev
 from intel_k8s.host.machine import Host
 
-CLASS = "/sys/class/drm"
 HARDWARE = Hardware(("i915", "xe"), classes=("0300", "0380"))
 
 
@@ -38,6 +38,10 @@ def scan(host: Host, options: GpuOptions) -> Inventory:
         else:
             if device.driver is None:
                 found.unsure.add(device.name)
+    for address in pci.functions(host, HARDWARE):
+        if address not in seen and is_surviving(host, address):  # since it booted, so it has no card
+            seen.add(address)
+            found.obstacles.append(SURVIVING.about(address))
     if_bound = Problem("device-unusable", f"no card in {CLASS}", "see dmesg for missing firmware")
     found.obstacles += pci.unseen(host, HARDWARE, seen, if_bound)
     return found

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from intel_k8s.devices.family import Family, Provisioning
 from intel_k8s.devices.gpu.cards import HARDWARE, scan
+from intel_k8s.devices.gpu.health import check_health
 from intel_k8s.devices.gpu.labels import model_rules
 from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
 from intel_k8s.devices.labels import pci_label
@@ -74,6 +75,7 @@ FAMILY = Family(
     name="gpu",
     options=GpuOptions,
     scan=scan,
+    check_health=check_health,
     hardware=(HARDWARE,),
     directories=("/dev/dri", BY_PATH),
     subsystems=("drm", "pci"),

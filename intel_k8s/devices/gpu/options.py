@@ -12,14 +12,12 @@ from intel_k8s.devices.shares import ShareCount
 
 BY_PATH = "/dev/dri/by-path"
 _IDS = "^(0x[0-9a-f]{4}(,0x[0-9a-f]{4})*)?$"
-_NO_SIDECAR = "GPU health from the Level Zero or xpumd sidecar needs Intel's GPU plugin"
+DEFAULT_TEMP_LIMIT = 100  # °C
 
 
 class GpuOptions(Options):
     unsupported: ClassVar[Mapping[str, Ignored | Refused]] = {
-        "health-management": Refused(_NO_SIDECAR),
-        "xpumd-endpoint": Refused(_NO_SIDECAR, ""),
-        **dict.fromkeys(("temp-limit", "gpu-temp-limit", "memory-temp-limit"), Refused(_NO_SIDECAR, "100")),
+        "xpumd-endpoint": Refused("no sidecar is needed: health comes from the kernel's own files", ""),
         "wsl": Refused("GPUs under WSL need Intel's GPU plugin"),
         "resource-manager": Refused("fractional GPUs need GPU Aware Scheduling; share with --shared-dev-num"),
     }
@@ -46,6 +44,14 @@ class GpuOptions(Options):
     gpu_vfs: Annotated[int | None, Provisions("virtualFunctions", {"type": "integer", "minimum": 0})] = Field(
         None, ge=0, description="how many virtual functions each card is to have, if it supports them"
     )
+    health_management: bool = Field(
+        False, description="a card is also unhealthy above the temperature limits"
+    )
+    temp_limit: int = Field(
+        DEFAULT_TEMP_LIMIT, ge=1, description="in °C, for every sensor; another value than 100 always applies"
+    )
+    gpu_temp_limit: int = Field(DEFAULT_TEMP_LIMIT, ge=1, description="the same for the processor's sensor")
+    memory_temp_limit: int = Field(DEFAULT_TEMP_LIMIT, ge=1, description="the same for the memory's sensors")
 
     @field_validator("allow_ids", "deny_ids")
     @classmethod

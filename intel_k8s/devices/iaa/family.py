@@ -27,6 +27,7 @@ FAMILY = Family[IaaOptions](
     name="iaa",
     options=IaaOptions,
     scan=lambda host, options: work_queues.scan(host, work_queues.Accelerator("iax", HARDWARE)),
+    check_health=work_queues.check_health,
     hardware=(HARDWARE,),
     directories=("/dev/iax", "/dev/char"),
     subsystems=("dsa", "pci"),

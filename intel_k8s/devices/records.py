@@ -1,0 +1,102 @@
+"""The annotations through which a node and the tools tell each other about its devices.
+
+The node's process writes a report for each family that has hardware. `cordon` writes the list of cordons.
+"""
+
+from collections.abc import Iterable, Mapping
+
+import msgspec
+
+from intel_k8s.devices.problems import Problem
+
+FORMAT = 1
+REPORT_PREFIX = "intel-k8s/devices."  # followed by the family
+CORDONS = "intel-k8s/cordons"
+MAX_REASON = 200
+
+
+class _Record(msgspec.Struct, rename="camel", omit_defaults=True, frozen=True): ...
+
+
+class DeviceRecord(_Record, frozen=True):
+    name: str
+    kernel_name: str = ""  # if it is another
+    address: str = ""  # likewise
+    parent: str = ""
+    model: str = ""
+    resources: dict[str, int] = {}  # its number of shares in each
+    fault: str = ""
+    cordoned: bool = False
+    pods: list[str] | None = None  # that hold it while it is cordoned, as NAMESPACE/NAME; None if unknown
+
+    @property
+    def names(self) -> set[str]:
+        """All the names that stand for it, that of its physical function included."""
+        return {self.name, self.kernel_name, self.address, self.parent} - {""}
+
+
+class ProblemRecord(_Record, frozen=True):
+    code: str
+    cause: str
+    fix: str
+
+    @classmethod
+    def of(cls, problem: Problem) -> "ProblemRecord":
+        return cls(problem.code, problem.statement, problem.steps or problem.fix)
+
+
+class Report(_Record, frozen=True):
+    format: int
+    devices: list[DeviceRecord] = []
+    problems: list[ProblemRecord] = []
+
+
+class Cordon(_Record, frozen=True):
+    reason: str = ""
+
+
+class _Cordons(_Record, frozen=True):
+    format: int
+    devices: dict[str, Cordon] = {}  # by a name that survives reboots, or a PCI address
+
+
+def encode(record: _Record) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+def read_reports(annotations: Mapping[str, str]) -> dict[str, Report]:
+    """Return a Node's reports by family, without any that this release cannot read."""
+    reports = {}
+    for key, text in annotations.items():
+        if key.startswith(REPORT_PREFIX):
+            try:
+                report = msgspec.json.decode(text, type=Report)
+            except (msgspec.DecodeError, RecursionError):
+                continue
+            if report.format == FORMAT:
+                reports[key.removeprefix(REPORT_PREFIX)] = report
+    return reports
+
+
+def read_cordons(text: str) -> dict[str, Cordon]:
+    """Read the annotation's value. Raises ValueError."""
+    if not text:
+        return {}
+    try:
+        record = msgspec.json.decode(text, type=_Cordons)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(f"the annotation {CORDONS} is damaged: {error}") from error
+    if record.format != FORMAT:
+        raise ValueError(
+            f"the annotation {CORDONS} has format {record.format}, and this release reads {FORMAT}"
+        )
+    return record.devices
+
+
+def write_cordons(cordons: Mapping[str, Cordon]) -> str | None:
+    return encode(_Cordons(FORMAT, dict(sorted(cordons.items())))) if cordons else None
+
+
+def cordon_of(cordons: Mapping[str, Cordon], names: Iterable[str | None]) -> Cordon | None:
+    """Find the cordon on a device, given its name, its PCI address and its parent's."""
+    return next((cordons[name] for name in names if name and name in cordons), None)

@@ -1,0 +1,26 @@
+"""Questions to a driver that no file answers."""
+
+import errno
+import fcntl
+import os
+
+from intel_k8s.host.deadline import with_deadline
+from intel_k8s.host.machine import Host
+
+
+def ioctl(host: Host, path: str, request: int, argument: bytearray) -> None:
+    """Make a request that changes nothing; the driver answers in `argument`.
+
+    Raises OSError, also for a recorded machine, and BlockedError.
+    """
+    if host.recorded or (local := host.local_path(path)) is None:
+        raise OSError(errno.ENOTTY, f"{host.description} is recorded, so it has no driver to ask", path)
+
+    def call() -> None:
+        descriptor = os.open(local, os.O_RDONLY | os.O_NONBLOCK | os.O_CLOEXEC)
+        try:
+            fcntl.ioctl(descriptor, request, argument)
+        finally:
+            os.close(descriptor)
+
+    with_deadline(path, call)
