@@ -70,7 +70,9 @@ def _family_flags() -> type[Settings]:
             if option not in _SHARED and not option.startswith(family.name):
                 aliases[f"{family.name}-{option.replace('_', '-')}"] = option
     flags = create_model("FamilyFlags", __base__=Settings, **fields)
-    flags.aliases = aliases
+    flags.aliases = {
+        alias: option for alias, option in aliases.items() if alias.replace("-", "_") not in fields
+    }
     flags.unsupported = _UNSUPPORTED | {
         name: flag for each in FAMILIES.values() for name, flag in each.options.unsupported.items()
     }
