@@ -192,6 +192,7 @@ spec:
         - --role=nfd-worker,device-plugin
         - --metrics-bind-address=:8080
         - --host-prefix=/host-
+        - --device-plugin.follow-pools
         - --device-plugin.devices=sgx
         - --device-plugin.devices=fpga
         - --device-plugin.fpga-mode=region
@@ -295,6 +296,10 @@ spec:
           recursiveReadOnly: IfPossible
         - name: kubeletsockets
           mountPath: /var/lib/kubelet/device-plugins
+        - name: pod-resources
+          mountPath: /var/lib/kubelet/pod-resources
+          readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-dev
           mountPath: /host-dev
           readOnly: true
@@ -342,6 +347,10 @@ spec:
       - name: kubeletsockets
         hostPath:
           path: /var/lib/kubelet/device-plugins
+      - name: pod-resources
+        hostPath:
+          path: /var/lib/kubelet/pod-resources
+          type: DirectoryOrCreate
       - name: host-dev
         hostPath:
           path: /dev

@@ -92,6 +92,57 @@ rules:
   - get
   resourceNames:
   - nodefeaturerules.nfd.k8s-sigs.io
+- apiGroups:
+  - deviceplugin.intel.com
+  resources:
+  - sgxdeviceplugins
+  - fpgadeviceplugins
+  - gpudeviceplugins
+  - qatdeviceplugins
+  - dsadeviceplugins
+  - iaadeviceplugins
+  - npudeviceplugins
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - deviceplugin.intel.com
+  resources:
+  - sgxdeviceplugins/status
+  - fpgadeviceplugins/status
+  - gpudeviceplugins/status
+  - qatdeviceplugins/status
+  - dsadeviceplugins/status
+  - iaadeviceplugins/status
+  - npudeviceplugins/status
+  verbs:
+  - patch
+- apiGroups:
+  - apps
+  resources:
+  - daemonsets
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+  - watch
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -159,6 +210,27 @@ rules:
   - update
   resourceNames:
   - nfd-master.nfd.kubernetes.io
+- apiGroups:
+  - apps
+  resources:
+  - daemonsets
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+  resourceNames:
+  - d1c7b6d5.intel.com
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -303,12 +375,22 @@ spec:
         image: localhost/intel-k8s:0.2.0
         imagePullPolicy: IfNotPresent
         args:
-        - --role=nfd-master,webhook
+        - --role=nfd-master,webhook,operator
         - --metrics-bind-address=:8080
         - --webhook.self-signed
         - --webhook.mode=crd
         - --webhook.shared-mappings-namespace=intel-k8s
         - --nfd-master.enable-leader-election
+        - --operator.leader-elect
+        - --operator.deviceplugin-namespace=intel-k8s
+        - --operator.fpga-service-account=intel-k8s-fpga-plugin
+        - --operator.pod-settings={"paths":{"cdi":"/var/run/cdi","devicePlugins":"/var/lib/kubelet/device-plugins","fpgaHook":"/opt/intel/fpga-sw","kubelet":"/var/lib/kubelet"},"priorityClassName":"system-node-critical"}
+        - --operator.agent-devices=sgx
+        - --operator.agent-devices=fpga
+        - --operator.agent-devices=gpu
+        - --operator.agent-devices=dsa
+        - --operator.agent-devices=iaa
+        - --operator.agent-devices=npu
         env:
         - name: NODE_NAME
           valueFrom:

@@ -9,3 +9,4 @@ resources:
 - controller.yaml
 - fpga-mappings.yaml
 - rules.yaml
+- plugins.yaml

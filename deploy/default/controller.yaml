@@ -141,6 +141,8 @@ rules:
   - nodes
   verbs:
   - list
+  - watch
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

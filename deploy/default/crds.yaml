@@ -658,6 +658,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -746,7 +749,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -840,6 +843,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -927,7 +933,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1021,6 +1027,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1156,7 +1165,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1250,6 +1259,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1365,7 +1377,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1459,6 +1471,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1552,7 +1567,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1646,6 +1661,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1733,7 +1751,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1824,6 +1842,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1905,7 +1926,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:

@@ -206,6 +206,10 @@ spec:
         volumeMounts:
         - name: kubeletsockets
           mountPath: /var/lib/kubelet/device-plugins
+        - name: pod-resources
+          mountPath: /var/lib/kubelet/pod-resources
+          readOnly: true
+          recursiveReadOnly: IfPossible
         - name: host-dev
           mountPath: /host-dev
           readOnly: true
@@ -221,6 +225,10 @@ spec:
       - name: kubeletsockets
         hostPath:
           path: /var/lib/kubelet/device-plugins
+      - name: pod-resources
+        hostPath:
+          path: /var/lib/kubelet/pod-resources
+          type: DirectoryOrCreate
       - name: host-dev
         hostPath:
           path: /dev

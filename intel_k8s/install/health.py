@@ -51,9 +51,14 @@ async def components(client: Client) -> list[Component]:
         found.append(hooks)
     elif "controller" in present:
         found.append(Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[_MISSING]))
-    if "worker" in present:  # the part that has an operator
+    if any(map(_runs_operator, workloads)):
         found += await _unserved_resources(client)
     return found
+
+
+def _runs_operator(workload: Workload) -> bool:
+    arguments = workload["spec"]["template"]["spec"]["containers"][0].get("args", ())
+    return any(each.startswith("--role=") and "operator" in each for each in arguments)
 
 
 async def explain(client: Client, found: list[Component]) -> None:
@@ -89,14 +94,14 @@ def _kept_away(daemon_set: Workload, nodes: list[Node]) -> list[str]:
 
 
 async def _unserved_resources(client: Client) -> list[Component]:
-    """Plugin resources whose DaemonSet the operator has yet to write. After that, the DaemonSet tells."""
+    """List the plugin resources that the operator has yet to put into effect. After that, the pods tell."""
     found = []
     for plugin in PLUGIN_KINDS.values():
         for resource in await list_if_served(client, plugin.kind):
             ready = condition(resource, "Ready")
             if ready.get("observedGeneration") != resource["metadata"]["generation"]:
                 problem = "the operator has not acted on it yet"
-            elif ready["reason"] == "ApplyFailed":
+            elif ready["reason"] in ("ApplyFailed", "RollingOut"):
                 problem = ready["message"]
             else:
                 continue

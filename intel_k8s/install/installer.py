@@ -92,7 +92,7 @@ def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], values: V
         if identity(found) in staying or not checks.is_replaced(found, values):
             continue
         if plugin_family(found):
-            obsolete += [found] if values.main_part != "default" else []  # else it is the operator's business
+            obsolete += [] if values.has_operator else [found]  # the operator's business, if there is one
         elif found["kind"] == NODE_FEATURE_RULE.name and values.main_part == "nfd":
             changes.report("kept", f"{title(found)}: without it, nodes would lose their device labels")
         elif editable.is_edited(found) or component_of(found) == _CARRIED_CONFIG:
@@ -188,7 +188,7 @@ async def _unready(changes: Changes, values: Values) -> list[Component]:
     if unready or values.main_part in ("", "nfd"):
         return unready
     client, namespace = changes.client, values.namespace
-    if values.main_part == "default" and (problem := await health.operator_problem(client, namespace)):
+    if values.has_operator and (problem := await health.operator_problem(client, namespace)):
         return [Component(OPERATOR_LEASE, LEASE.name, problems=[problem])]
     if problem := await health.webhook_problem(client, namespace):
         return [Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[problem])]

@@ -5,15 +5,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 import msgspec
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.devices import FAMILY_NAMES
+from intel_k8s.devices.pools import RECORD, pool_label
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install import handover, inventory, lock, predecessors, record
-from intel_k8s.install.changes import Changes, list_if_served, title
+from intel_k8s.install.changes import Changes, list_if_served, side_by_side, title
 from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
 from intel_k8s.kube.client import JSON, METADATA_ONLY, Client
 from intel_k8s.kube.errors import NotFound, Unavailable
 from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, NAMESPACE, SECRET, Kind
-from intel_k8s.kube.nodes import list_nodes, metadata_patch, patch_node, resources_patch
+from intel_k8s.kube.nodes import Node, list_nodes, metadata_patch, patch_node, resources_patch
 from intel_k8s.kube.objects import (
     Resource,
 )
@@ -158,6 +160,8 @@ async def _prune(
         changes.report("pruned", "our labels, annotations, taints and resources on every node")
     if "epc-hook" not in foreign and not changes.dry_run:
         await _withdraw_epc(client)
+    if not changes.dry_run:
+        await _forget_pools(client)
     in_use = {NODE_FEATURE.group: "nfd-master", "deviceplugin.intel.com": "operator"}
     for crd in await client.list(CRD, labels=OURS):
         spec = crd["spec"]
@@ -173,6 +177,16 @@ async def _prune(
             changes.report("kept", f"{title(crd)}: another {in_use[spec['group']]} uses it")
         else:
             await changes.delete(crd)
+
+
+async def _forget_pools(client: Client) -> None:
+    """Take off the nodes what the operator wrote about the plugin resources that they follow."""
+    labels = dict.fromkeys(map(pool_label, FAMILY_NAMES))
+
+    async def forget(node: Node) -> None:
+        await patch_node(client, node, metadata_patch(node, labels, {RECORD: None}))
+
+    await side_by_side(forget, await list_nodes(client))
 
 
 async def _withdraw_epc(client: Client) -> None:

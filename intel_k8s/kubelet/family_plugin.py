@@ -1,10 +1,11 @@
 """One family's device plugin: an endpoint for each resource that its devices make."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from intel_k8s.devices.family import Family
+from intel_k8s.devices.held import Held, around_held
 from intel_k8s.devices.model import Device
 from intel_k8s.devices.options import Options
 
@@ -20,9 +21,9 @@ class FamilyPlugin:
         self._tasks = tasks
         self._endpoints: dict[str, Endpoint] = {}
 
-    def offer(self, options: Options, devices: Sequence[Device]) -> None:
+    def offer(self, options: Options, devices: Sequence[Device], held: Collection[Held] = ()) -> None:
         """Make these devices all that the kubelet has of the family."""
-        resources = self._family.resources(options, devices)
+        resources = around_held(self._family.resources(options, devices), held)
         for name in resources.keys() - self._endpoints.keys():
             # gRPC takes about 10 MiB, which a node with no device is spared.
             from intel_k8s.kubelet.device_plugin import Resource

@@ -12,11 +12,12 @@ from pydantic import Field
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.settings import Settings
+from intel_k8s.kubelet import POD_RESOURCES_DIR
 
 if TYPE_CHECKING:
     from intel_k8s.kubelet.protocols import podresources_pb2 as api
 
-DEFAULT_SOCKET = "/var/lib/kubelet/pod-resources/kubelet.sock"
+DEFAULT_SOCKET = f"{POD_RESOURCES_DIR}/kubelet.sock"
 CALL_SECONDS = 5
 
 _CHANNEL_OPTIONS = (

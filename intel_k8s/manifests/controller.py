@@ -60,7 +60,7 @@ def _process(values: Values) -> Process:
         roles.insert(0, "nfd-master")
         flags.append("--nfd-master.enable-leader-election")
         mounts += workloads.master_mounts()
-    if values.part == "default":
+    if values.has_operator:
         roles.append("operator")
         flags += _operator_flags(values)
     http = port + 1 if values.webhook.host_network or port == pods.HTTP_PORT else pods.HTTP_PORT
@@ -76,6 +76,7 @@ def _operator_flags(values: Values) -> list[str]:
         f"--operator.fpga-service-account={rbac.FPGA_ACCOUNT}",
         # The kubelet would replace $(NAME) in an argument.
         "--operator.pod-settings=" + pods.helm_json(settings).replace("$", "\\u0024"),
+        *(f"--operator.agent-devices={family}" for family in values.families if values.part == "agent"),
         *([f"--operator.pull-secret={values.pull_secret}"] if values.pull_secret else []),
         # It finds its own pod, and so its image, by the host name, which on the node's network is the node's.
         *([f"--operator.image={values.image}"] if values.webhook.host_network else []),

@@ -57,7 +57,7 @@ def identity(found: Manifest) -> tuple[str, str, str]:
 
 
 def agent_flags(family: str, fpga_mode: str) -> list[str]:
-    """Return the flags with which the agent serves a family on every node."""
+    """Return the flags with which the agent serves a family where no pool says otherwise."""
     flags = [f"devices={family}"]
     if family == "fpga":
         mode, legacy_names = _FPGA_PLUGIN[fpga_mode]
@@ -83,16 +83,18 @@ def _default(values: Values) -> list[Object]:
         *_controller(values),
         *_rules(values, rule_objects()),
         *(_on_nodes(values, "intel-k8s-worker", worker) if values.nfd.enabled else []),
-        *_labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"])),
         *_plugin_resources(values),
     ]
 
 
 def _agent(values: Values) -> list[Object]:
     roles, mounts = (["nfd-worker"], workloads.worker_mounts()) if values.nfd.enabled else ([], [])
-    roles += ["device-plugin"] if values.devices else []
+    roles += ["device-plugin"] if values.families else []
     mounts += [mount for family in values.families for mount in plugins.host_mounts([family])]
-    flags = [flag for family in values.devices for flag in agent_flags(family, values.fpga_mode)]
+    flags = ["--device-plugin.follow-pools"] if values.families else []
+    for family in values.families:
+        flags += agent_flags(family, values.fpga_mode)
+        flags += [] if family in values.devices else [f"--device-plugin.pools-only={family}"]
     variables = {}
     if "fpga" in values.families:
         mounts.append(paths.hook_mount(values.paths.fpga_hook))
@@ -248,7 +250,7 @@ def _on_nodes(values: Values, name: str, process: Process) -> list[Object]:
 def _plugin_resources(values: Values) -> list[Object]:
     """Ours for each family in `devices`, and one for each pool. The agent needs ours only to change it."""
     shared = {"resources": values.resources.plugin} if values.part == "default" else {}
-    objects = []
+    objects = _labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"]))
     for family in values.families:
         specs = dict(values.plugins.get(family, {}))
         if plugins.SAMPLE_NAME in specs or (values.part == "default" and family in values.devices):

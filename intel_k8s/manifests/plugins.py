@@ -7,7 +7,7 @@ from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.options import SpecField
 from intel_k8s.devices.resource import PluginResource
 from intel_k8s.kube.kinds import Kind, Object
-from intel_k8s.kubelet import PLUGIN_DIR
+from intel_k8s.kubelet import PLUGIN_DIR, POD_RESOURCES_DIR
 from intel_k8s.manifests import paths, pods
 
 API_VERSION = "deviceplugin.intel.com/v1"
@@ -67,6 +67,7 @@ def host_mounts(families: Iterable[str]) -> list[pods.Mount]:
     plugins = [PLUGINS[family].resource for family in families]
     mounts = [
         pods.host_mount("kubeletsockets", PLUGIN_DIR, writable=True),
+        pods.host_mount("pod-resources", POD_RESOURCES_DIR, kind="DirectoryOrCreate"),
         pods.machine_mount("/dev"),
         pods.machine_mount("/sys"),
     ]

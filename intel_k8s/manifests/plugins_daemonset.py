@@ -1,5 +1,6 @@
 """A plugin resource's DaemonSet. It starts the original program, so Intel's images and ours both run."""
 
+import copy
 import hashlib
 import re
 from collections.abc import Iterator, Mapping
@@ -14,14 +15,17 @@ from intel_k8s.base.settings import Refused
 from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.fpga.hook import HOOK_DIR
 from intel_k8s.devices.options import SpecField
+from intel_k8s.devices.pools import pool_label
 from intel_k8s.kube.kinds import DAEMON_SET, Object
+from intel_k8s.kube.objects import Workload
 from intel_k8s.manifests import paths, pods
 from intel_k8s.manifests.plugins import PluginKind, host_mounts
 from intel_k8s.manifests.plugins_init import init_container
 
 INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two resources of one kind apart
 
-_ANY_NODE = {"kubernetes.io/arch": "amd64"}
+ANY_NODE = {"kubernetes.io/arch": "amd64"}
+_REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _APPARMOR = "container.apparmor.security.beta.kubernetes.io/"
 
 
@@ -31,6 +35,7 @@ class Site(NamedTuple):
     namespace: str
     image: str  # ours
     pull_secret: str = ""
+    agent_devices: tuple[str, ...] = ()  # the families that an agent on each node can serve
     node_reader: str = ""  # a service account in `namespace` that may get Nodes
     pinned: Mapping[str, str] = MappingProxyType({})  # images to use instead, by `image_name`
     settings: Mapping[str, Any] = MappingProxyType({})  # of all its pods: see `values.model.PluginPods`
@@ -57,9 +62,34 @@ def daemon_set_name(plugin: PluginKind, resource_name: str) -> str:
     return _shortened(f"{plugin.app}-{resource_name}", 200)
 
 
+def instance_name(resource_name: str) -> str:
+    """Return a resource's name as a label's value."""
+    return _shortened(resource_name, 63)
+
+
+def selects_by_label(plugin: PluginKind, live: Workload) -> bool:
+    affinity = live["spec"]["template"]["spec"].get("affinity", {}).get("nodeAffinity", {})
+    terms = affinity.get(_REQUIRED, {}).get("nodeSelectorTerms", ())
+    keys = (each["key"] for term in terms for each in term.get("matchExpressions", ()))
+    return pool_label(plugin.family) in keys
+
+
+def on_its_own_nodes(built: Object, plugin: PluginKind, resource_name: str) -> Object:
+    """Return a DaemonSet that keeps to the nodes that the operator has labelled as its resource's.
+
+    It names no other resource, so a new pool changes no pod template and restarts no pod on other nodes.
+    """
+    narrowed = copy.deepcopy(built)
+    own = {"key": pool_label(plugin.family), "operator": "In", "values": [instance_name(resource_name)]}
+    affinity = narrowed["spec"]["template"]["spec"].setdefault("affinity", {}).setdefault("nodeAffinity", {})
+    for term in affinity.setdefault(_REQUIRED, {}).setdefault("nodeSelectorTerms", [{}]):
+        term.setdefault("matchExpressions", []).append(own)
+    return narrowed
+
+
 def daemon_set(plugin: PluginKind, resource: Object, site: Site) -> Object:
     metadata = resource["metadata"]
-    selector = {"app": plugin.app, INSTANCE: _shortened(metadata["name"], 63)}
+    selector = {"app": plugin.app, INSTANCE: instance_name(metadata["name"])}
     labels = pods.labels(f"{plugin.family}-plugin") | selector
     # Intel's QAT image cannot rebind functions under AppArmor's default profile; this is how users lift it.
     profile = {
@@ -110,7 +140,7 @@ def _flags(plugin: PluginKind, spec: Object) -> Iterator[tuple[SpecField, str]]:
             yield option, ",".join(value) if isinstance(value, list) else str(value)
 
 
-def _check_flags(plugin: PluginKind, spec: Object) -> None:
+def check_flags(plugin: PluginKind, spec: Object) -> None:
     """The CRDs admit all that Intel's do. What our program would stop at must not replace running pods."""
     options = FAMILIES[plugin.family].options
     fix = "correct the resource, or name Intel's image in it"
@@ -131,7 +161,7 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
     variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
     health: Object = {}
     if site.is_ours(image):
-        _check_flags(plugin, spec)
+        check_flags(plugin, spec)
         variables["INTEL_K8S_METRICS_BIND_ADDRESS"] = f":{pods.HTTP_PORT}"
         health = {"ports": [{"name": "http", "containerPort": pods.HTTP_PORT}], **pods.probes()}
         if plugin.resource.has_hook and not spec.get("initImage"):
@@ -158,7 +188,7 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         "terminationMessagePolicy": "FallbackToLogsOnError",
         "volumeMounts": pods.volume_mounts(mounts),
     }
-    extras: Object = {"nodeSelector": spec.get("nodeSelector") or dict(_ANY_NODE)}
+    extras: Object = {"nodeSelector": spec.get("nodeSelector") or dict(ANY_NODE)}
     if init := init_container(
         plugin.family, spec, always=plugin.resource.has_hook and not site.is_ours(image)
     ):

@@ -15,7 +15,7 @@ def operator_cluster_rules() -> list[Object]:
         # An adopted DaemonSet stays in whichever namespace it was made.
         rule(DAEMON_SET.group, DAEMON_SET.plural, "get list watch patch delete"),
         rule("", "pods", "list watch"),  # for status.nodeNames
-        rule("", "nodes", "list"),  # to tell why a DaemonSet has no pods
+        rule("", "nodes", "list watch patch"),  # to write on each which resource it follows
         rule("", "events", "create"),
     ]
 

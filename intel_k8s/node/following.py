@@ -6,7 +6,6 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 
 from intel_k8s.base.logs import ProblemLog, set_verbosity
-from intel_k8s.base.readiness import Readiness
 from intel_k8s.devices.options import Options
 from intel_k8s.devices.pools import AGENT, DAEMON_SET, RECORD, Assignment, decode_record, with_spec
 from intel_k8s.node.memo import Memo
@@ -30,12 +29,13 @@ class Follower:
         self._settings = settings
         self._flags = {family.name: options for family, options in settings.families()}
         self._memo = Memo(settings.plugin_dir, RECORD)
-        self._known = asyncio.Event()
         self._problems = ProblemLog(log)
 
-    async def start(self, readiness: Readiness) -> None:
-        """Return when the node's settings are known. Later changes are followed from the watch."""
-        readiness.waiting(f"the operator to write this node's annotation {RECORD}")
+    async def start(self) -> None:
+        """Return when the node does all that it can for now. Later changes are followed from the watch.
+
+        It does not wait for the operator, which an install may start only once the nodes' pods are ready.
+        """
         self._own_node.listen(self._node_changed)
         self._node_changed()
         with contextlib.suppress(TimeoutError):
@@ -46,7 +46,6 @@ class Follower:
             log.info("waiting for the operator to say which plugin resources this node follows")
             await self._own_node.answered.wait()
             await self._do_without_record()
-        await self._known.wait()
 
     def _node_changed(self) -> None:
         node = self._own_node.node
@@ -106,7 +105,6 @@ class Follower:
         # One process has one log, so the most talkative resource decides.
         levels = (each.spec.get("logLevel") for each in assignments.values())
         set_verbosity(max([self._settings.v, *(level for level in levels if isinstance(level, int))]))
-        self._known.set()
         for listener in self.listeners:
             listener()
 

@@ -1,6 +1,7 @@
 """Offers a node's devices to the kubelet, for as long as the process runs."""
 
 import asyncio
+import contextlib
 from collections.abc import Sequence
 
 from intel_k8s.base.readiness import Readiness
@@ -8,10 +9,12 @@ from intel_k8s.host.events import Changes
 from intel_k8s.kubelet.family_plugin import FamilyPlugin
 from intel_k8s.node.cordons import Cordons
 from intel_k8s.node.health import HistoryMemo
+from intel_k8s.node.holders import Holders
 from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.scanner import Scanner, keep_scanning
 from intel_k8s.node.settings import OfferSettings
 
+HOLDERS_SECONDS = 2  # between questions to the kubelet, while pods hold IDs of earlier settings
 SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an event was lost
 
 
@@ -33,7 +36,7 @@ async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
             if settings.follow_pools:
                 from intel_k8s.node.following import Follower
 
-                await Follower(scanners, own_node, settings).start(readiness)
+                await Follower(scanners, own_node, settings).start()
             for scanner in scanners:
                 await scanner.scanned.wait()
             readiness.ready()  # with or without a kubelet, which may start after us
@@ -41,14 +44,24 @@ async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
 
 def _attach_plugin(scanner: Scanner, settings: OfferSettings, tasks: asyncio.TaskGroup) -> FamilyPlugin:
     plugin = FamilyPlugin(scanner.family, settings.plugin_dir, settings.cdi_dir, tasks)
+    scanned = asyncio.Event()
 
-    def update() -> None:
-        if scanner.enabled:
-            plugin.offer(scanner.options, scanner.inventory.devices)
-        else:
-            plugin.withdraw()
+    async def keep_current() -> None:
+        holders = Holders(scanner.family, settings.podresources_socket)
+        while True:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(HOLDERS_SECONDS if holders.ask_again else None):
+                    await scanned.wait()
+            scanned.clear()
+            options, devices = scanner.options, scanner.inventory.devices
+            await holders.refresh(options, devices)
+            if not scanner.enabled:
+                plugin.withdraw()
+            elif options == scanner.options:
+                plugin.offer(options, devices, holders.held)
 
-    scanner.listeners.append(update)
+    scanner.listeners.append(scanned.set)
+    tasks.create_task(keep_current())
     return plugin
 
 

@@ -1,50 +1,40 @@
-"""One pass over one resource: read it and its DaemonSet, write what differs, report."""
+"""One pass over one resource: decide who serves it, write its DaemonSet if it needs one, report."""
 
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import Callable, Sequence
-from typing import cast
 
 from prometheus_client import Counter, Gauge
 
 from intel_k8s.base.errors import SetupError
-from intel_k8s.base.logs import ProblemLog
+from intel_k8s.devices.pools import AGENT, DAEMON_SET
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import ApiError, Conflict, Forbidden, NotFound, Unavailable
+from intel_k8s.kube.errors import Conflict, Forbidden, NotFound, Unavailable
 from intel_k8s.kube.events import record_event
-from intel_k8s.kube.kinds import DAEMON_SET, NODE
-from intel_k8s.kube.objects import CustomResource, Workload
+from intel_k8s.kube.objects import CustomResource, Workload, condition
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.kube.watch import Key
 from intel_k8s.manifests.plugins import PluginKind
-from intel_k8s.manifests.plugins_daemonset import Site, daemon_set, daemon_set_name
-from intel_k8s.operator import drift
-from intel_k8s.operator.status import State, counts, failure, node_selector, state_of, status_of
-from intel_k8s.operator.watches import Name, Watches
+from intel_k8s.manifests.plugins_daemonset import Site, selects_by_label
+from intel_k8s.operator import status
+from intel_k8s.operator.daemon_sets import DaemonSets, NameTakenError, key_of
+from intel_k8s.operator.placement import Placement
+from intel_k8s.operator.pools import read_pool
+from intel_k8s.operator.status import Pods, Reach, State
+from intel_k8s.operator.watches import Listener, Name, Watches
 
 log = logging.getLogger(__name__)
 
-RESYNC_SECONDS = 300  # for what we do not watch, such as a tainted node that has come to match
+RESYNC_SECONDS = 300
 NODE_NAMES_PER_SECOND = 1000  # each status holds all of them, and a rollout changes it for every node
+SETTLE_SECONDS = 5  # for Kubernetes to make a pod on a node that has just come, before we blame a taint
 
 PASSES = Counter("intel_k8s_operator_passes_total", "Passes over a plugin resource.", ["kind", "state"])
-WRITES = Counter("intel_k8s_operator_writes_total", "Changes made to DaemonSets.", ["kind", "reason"])
 PODS = Gauge("intel_k8s_operator_pods", "A plugin resource's pods.", ["kind", "resource", "state"])
 BLOCKED = Gauge("intel_k8s_operator_blocked", "Whether a resource cannot be applied.", ["kind", "resource"])
 
 _POD_STATES = ("desired", "ready")
-_WRITTEN = {
-    "Created": "created the DaemonSet {}",
-    "Adopted": "adopted the DaemonSet {} and replaced its pod template",
-    "Updated": "updated the DaemonSet {}",
-    "Repaired": "undid changes to the DaemonSet {}; edit this resource instead",
-    "Deleted": "deleted the DaemonSet {}, as this resource has an older one",
-}
-
-
-class NameTakenError(ApiError):
-    """Someone else has a DaemonSet under the name that we would use."""
 
 
 class Reconciler:
@@ -53,15 +43,19 @@ class Reconciler:
         self._plugins = {plugin.kind.name: plugin for plugin in plugins}
         self._site = site
         self._queue = WorkQueue("plugin resource", self._reconcile)
-        self._watches = Watches(client, plugins, self._queue.add)
-        self._problems = ProblemLog(log)
-        self._reported: dict[Name, State] = {}
+        listener = Listener(self._queue.add, self._pools_changed, self._agent_changed)
+        self._watches = Watches(client, plugins, site, listener)
+        self._placement = Placement(client, self._watches, site, self._queue.add)
+        self._daemon_sets = DaemonSets(client, self._watches, site)
+        self._reported: dict[Name, tuple[State, str]] = {}
+        self._podless_since: dict[Name, float] = {}
 
     async def run(self, on_start: Callable[[], None]) -> None:
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._watches.run())
-                await self._watches.complete()
+                group.create_task(self._placement.run())
+                await self._placement.planned.wait()
                 on_start()
                 group.create_task(self._queue.run(workers=8))
                 while True:
@@ -72,139 +66,112 @@ class Reconciler:
             PODS.clear()
             BLOCKED.clear()
 
+    def _pools_changed(self) -> None:
+        self._placement.pools_changed()
+
+    def _agent_changed(self, node: str) -> None:
+        for name in self._placement.resources_on(node):
+            self._queue.add(name)
+
     async def _reconcile(self, name: Name) -> None:
         plugin = self._plugins[name.kind]
         resource: CustomResource | None = await self._client.get(plugin.kind, name.name)
         if resource is None or "deletionTimestamp" in resource["metadata"]:
             self._forget(name)  # Kubernetes follows the owner reference and removes the DaemonSet
             return
-        live = None
+        pool = read_pool(plugin.family, name.name, resource.get("spec") or {}, self._site)
+        await self._placement.planned.wait()
+        reach = self._placement.reach(plugin.family, pool)
+        pods = status.agents_of(reach, self._watches.agents()) if pool.served_by == AGENT else Pods()
         try:
-            live = await self._find(name, resource)
-            if live and "deletionTimestamp" in live["metadata"]:
-                return  # we hear when it is gone
-            live = await self._bring_in_line(plugin, resource, live)
+            if pool.served_by == DAEMON_SET and (live := await self._daemon_sets.find(plugin, resource)):
+                if "deletionTimestamp" in live["metadata"]:
+                    return  # we hear when it is gone
+                pods = self._pods_of(live)
+            if pool.fault:
+                raise SetupError(pool.fault[0], fix=pool.fault[1])
+            if pool.served_by == DAEMON_SET:
+                pods, state = await self._run_daemon_set(plugin, resource, pods, reach)
+            else:
+                await self._daemon_sets.remove(resource)
+                by_agent = pool.served_by == AGENT
+                state = (
+                    status.state_under_agent(pods, reach) if by_agent else status.state_when_disabled(reach)
+                )
         except (Conflict, Unavailable):
             raise
         except SetupError as error:
-            await self._report(name, resource, live, failure(error))
+            await self._report(name, resource, pods, status.failure(error), reach)
             if isinstance(error, Forbidden | NotFound | NameTakenError):
                 raise  # no watch tells us when it is mended
         else:
-            await self._report(name, resource, live, state_of(live, await self._nodes_match(live)))
+            await self._report(name, resource, pods, self._settled(name, resource, state), reach)
 
-    async def _find(self, name: Name, resource: CustomResource) -> Workload | None:
-        """The resource's DaemonSet: by its owner, else by the name that we would give it."""
-        found = [
-            live
-            for key in self._watches.daemon_sets_of(name)
-            if (live := await self._client.get(DAEMON_SET, key.name, key.namespace))
-            and _controller_of(live) == name
-        ]
-        staying = [live for live in found if "deletionTimestamp" not in live["metadata"]]
-        for extra in staying[1:]:  # two plugins on a node would take the resource from each other
-            key, same_object = _key(extra), {"preconditions": {"uid": extra["metadata"]["uid"]}}
-            await self._client.delete(DAEMON_SET, key.name, key.namespace, same_object)
-            await self._note_write(resource, extra, "Deleted")
-        if found:
-            return (staying or found)[0]
-        ours = daemon_set_name(self._plugins[name.kind], name.name)
-        live = await self._client.get(DAEMON_SET, ours, self._site.namespace)
-        if live is None or _controller_of(live) == name:
-            return live
-        if _controller_of(live) is None and drift.digest_of(live):  # ours, left by --cascade=orphan
-            return live
-        raise NameTakenError(
-            f"the DaemonSet {self._site.namespace}/{ours} exists and does not belong to this resource",
-            fix="delete it, or give the resource another name",
-        )
+    async def _run_daemon_set(
+        self, plugin: PluginKind, resource: CustomResource, pods: Pods, reach: Reach | None
+    ) -> tuple[Pods, State]:
+        live = pods.daemon_set
+        has_label = live is not None and selects_by_label(plugin, live)
+        if live and not has_label and (writing := status.being_written(reach)):
+            return pods, writing  # asking for the label now would take its pods off those nodes
+        by_label = not self._placement.refused if reach else has_label
+        live = await self._daemon_sets.bring_in_line(plugin, resource, live, by_label=by_label)
+        return self._pods_of(live), status.state_of(live, reach)
 
-    async def _bring_in_line(
-        self, plugin: PluginKind, resource: CustomResource, live: Workload | None
-    ) -> Workload:
-        site = self._site
-        if live and _key(live).namespace != site.namespace:
-            site = site.elsewhere()
-        wanted = drift.fitted(daemon_set(plugin, dict(resource), site), live)
-        if live is None:
-            reason = "Created"
-        else:
-            takeover = drift.takeover(live, resource["metadata"]["uid"])
-            if not takeover and drift.holds(live, wanted):
-                return live
-            reasons = {None: "Adopted", drift.digest_of(wanted): "Repaired"}
-            reason = reasons.get(drift.digest_of(live), "Updated")
-            if takeover:
-                await self._client.patch(DAEMON_SET, _key(live).name, takeover, _key(live).namespace)
-        written = cast(Workload, await self._client.apply(wanted))
-        # An admission webhook that rewrites what we state, such as the image, makes our write a no-op.
-        if live is None or written["metadata"]["resourceVersion"] != live["metadata"]["resourceVersion"]:
-            await self._note_write(resource, written, reason)
-        return written
+    def _pods_of(self, live: Workload) -> Pods:
+        return status.pods_of(live, self._watches.nodes_of(key_of(live)))
 
-    async def _nodes_match(self, live: Workload) -> bool | None:
-        if counts(live)[0]:
-            return True
-        try:
-            pages = self._client.pages(NODE.path(), {"labelSelector": node_selector(live)}, size=1)
-            async for page in pages:
-                if page.items:
-                    return True
-        except Forbidden:
-            self._problems.report(["may not list nodes, so a taint looks like a selector that matches none"])
-            return None
-        return False
+    def _settled(self, name: Name, resource: CustomResource, state: State) -> State:
+        """Hold back the claim that no pod may go to a resource's nodes, until it has lasted."""
+        reported = condition(resource, "Ready").get("reason")
+        if state.reason not in ("NodesTainted", "NoAgent") or state.reason == reported:
+            self._podless_since.pop(name, None)
+            return state
+        left = self._podless_since.setdefault(name, time.monotonic()) + SETTLE_SECONDS - time.monotonic()
+        if left <= 0:
+            return state
+        self._queue.add_after(name, left)
+        return State("RollingOut", "waiting for pods on its nodes")
 
     async def _report(
-        self, name: Name, resource: CustomResource, live: Workload | None, state: State
+        self, name: Name, resource: CustomResource, pods: Pods, state: State, reach: Reach | None
     ) -> None:
         PASSES.labels(name.kind, state.reason).inc()
         BLOCKED.labels(*name).set(state.reason == "ApplyFailed")
-        for label, count in zip(_POD_STATES, counts(live), strict=True):
-            PODS.labels(*name, label).set(count)
-        nodes = self._watches.nodes_of(_key(live)) if live else []
-        status, stored = status_of(resource, live, nodes, state), resource.get("status", {})
-        if status == stored:
+        for label in _POD_STATES:
+            PODS.labels(*name, label).set(getattr(pods, label))
+        overridden = status.overridden(reach, enforced=not self._placement.refused)
+        wanted, stored = status.status_of(resource, pods, state, overridden), resource.get("status", {})
+        if wanted == stored:
             return
         # Intel's own CRD drops the conditions, and we must not send them again at every pass.
-        only_conditions = "conditions" not in stored and status == stored | {
-            "conditions": status["conditions"]
-        }
-        last_state = self._reported.get(name)
-        if only_conditions and last_state == state:
+        dropped = "conditions" not in stored and wanted == stored | {"conditions": wanted["conditions"]}
+        last = self._reported.get(name)
+        if dropped and last == (state, overridden):
             return
-        if state.warning and state != last_state:
-            log.warning("%s: %s", name, state.message)
-            await record_event(self._client, resource, state.reason, state.message, component="intel-k8s")
+        if state.lasting and (last is None or last[0] != state):
+            log.log(logging.INFO if state.ready else logging.WARNING, "%s: %s", name, state.message)
+            await record_event(
+                self._client,
+                resource,
+                state.reason,
+                state.message,
+                component="intel-k8s",
+                warning=not state.ready,
+            )
         patch = [
             {"op": "test", "path": "/metadata/uid", "value": resource["metadata"]["uid"]},
-            {"op": "add", "path": "/status", "value": status},
+            {"op": "add", "path": "/status", "value": wanted},
         ]
         with contextlib.suppress(NotFound):
             await self._client.patch(self._plugins[name.kind].kind, name.name, patch, subresource="status")
-        self._reported[name] = state
-        await asyncio.sleep(len(nodes) / NODE_NAMES_PER_SECOND)
-
-    async def _note_write(self, resource: CustomResource, live: Workload, reason: str) -> None:
-        message = _WRITTEN[reason].format("/".join(_key(live)))
-        log.info("%s/%s: %s", resource["kind"], resource["metadata"]["name"], message)
-        WRITES.labels(resource["kind"], reason).inc()
-        await record_event(
-            self._client, resource, reason, message, component="intel-k8s", warning=reason == "Repaired"
-        )
+        self._reported[name] = state, overridden
+        await asyncio.sleep(len(pods.nodes) / NODE_NAMES_PER_SECOND)
 
     def _forget(self, name: Name) -> None:
         self._reported.pop(name, None)
+        self._podless_since.pop(name, None)
         with contextlib.suppress(KeyError):
             BLOCKED.remove(*name)
             for label in _POD_STATES:
                 PODS.remove(*name, label)
-
-
-def _key(live: Workload) -> Key:
-    return Key(live["metadata"]["namespace"], live["metadata"]["name"])
-
-
-def _controller_of(live: Workload) -> Name | None:
-    owners = live["metadata"].get("ownerReferences", ())
-    return next((Name(each["kind"], each["name"]) for each in owners if each.get("controller")), None)

@@ -8,9 +8,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import DAEMON_SET, POD
+from intel_k8s.kube.errors import NotFound
+from intel_k8s.kube.kinds import DAEMON_SET, POD, Object
 from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.manifests import pods
 from intel_k8s.manifests.plugins import API_VERSION, PluginKind
+from intel_k8s.manifests.plugins_daemonset import Site
+from intel_k8s.operator.pools import Pool, ranked, read_pool
 
 
 class Name(NamedTuple):
@@ -31,6 +35,8 @@ class _Reference(msgspec.Struct, rename="camel"):
 
 
 class _Metadata(msgspec.Struct, rename="camel"):
+    name: str = ""
+    deletion_timestamp: str = ""
     resource_version: str = ""
     creation_timestamp: str = ""
     owner_references: tuple[_Reference, ...] = ()
@@ -40,16 +46,32 @@ class _Metadata(msgspec.Struct, rename="camel"):
         return next((each for each in owners if each.controller and each.api_version == api_version), None)
 
 
-class _Placement(msgspec.Struct, rename="camel"):
+class _PodSpec(msgspec.Struct, rename="camel"):
     node_name: str = ""
+
+
+class _Condition(msgspec.Struct):
+    type: str
+    status: str
+
+
+class _PodStatus(msgspec.Struct):
+    conditions: tuple[_Condition, ...] = ()
 
 
 class _Object(msgspec.Struct):
     metadata: _Metadata
-    spec: _Placement | None = None
+    spec: _PodSpec | None = None
+    status: _PodStatus | None = None
+
+
+class _PluginResource(msgspec.Struct):
+    metadata: _Metadata
+    spec: Object | None = None
 
 
 _decode = msgspec.json.Decoder(_Object).decode
+_decode_resource = msgspec.json.Decoder(_PluginResource).decode
 
 
 class _Owned(NamedTuple):
@@ -63,8 +85,22 @@ class _Pod(NamedTuple):
     node: str
 
 
-def _version(raw: msgspec.Raw) -> str:
-    return _decode(raw).metadata.resource_version
+class _Agent(NamedTuple):
+    node: str
+    ready: bool
+
+
+class _Resource(NamedTuple):
+    pool: Pool | None  # None while it is being deleted
+    version: str
+
+
+def _agent(raw: msgspec.Raw) -> _Agent | None:
+    pod = _decode(raw)
+    if pod.spec is None or not pod.spec.node_name:
+        return None
+    ready = pod.status is not None and _Condition("Ready", "True") in pod.status.conditions
+    return _Agent(sys.intern(pod.spec.node_name), ready and not pod.metadata.deletion_timestamp)
 
 
 def _owned(raw: msgspec.Raw) -> _Owned | None:
@@ -83,35 +119,73 @@ def _pod(raw: msgspec.Raw) -> _Pod | None:
     return _Pod(sys.intern(owner.name), sys.intern(pod.spec.node_name))
 
 
+class Listener(NamedTuple):
+    resource_changed: Callable[[Name], None]  # it may need work
+    pools_changed: Callable[[], None]  # nodes may have to follow other resources
+    agent_changed: Callable[[str], None]  # on this node
+
+
 class Watches:
-    """Calls `changed` with each resource that may need work. A kind without its CRD holds no other up."""
+    """A kind without its CRD holds no other up."""
 
-    def __init__(
-        self, client: Client, plugins: Sequence[PluginKind], changed: Callable[[Name], None]
-    ) -> None:
-        def follow(plugin: PluginKind) -> Informer[str]:
-            def on_change(key: Key, *_: object) -> None:
-                changed(Name(plugin.kind.name, key.name))
+    def __init__(self, client: Client, plugins: Sequence[PluginKind], site: Site, listener: Listener) -> None:
+        def follow(plugin: PluginKind) -> Informer[_Resource]:
+            def decode(raw: msgspec.Raw) -> _Resource:
+                found = _decode_resource(raw)
+                pool = read_pool(plugin.family, found.metadata.name, found.spec or {}, site)
+                return _Resource(
+                    None if found.metadata.deletion_timestamp else pool, found.metadata.resource_version
+                )
 
-            return Informer(client, plugin.kind, _version, on_change, metadata_only=True)
+            def on_change(key: Key, old: _Resource | None, new: _Resource | None) -> None:
+                if (old and old.pool) != (new and new.pool):
+                    listener.pools_changed()
+                listener.resource_changed(Name(plugin.kind.name, key.name))
 
-        self._changed = changed
+            return Informer(client, plugin.kind, decode, on_change)
+
+        self.owners: set[Name] = set()  # the resources that have a DaemonSet
+        self._listener = listener
+        self._families = {plugin.kind.name: plugin.family for plugin in plugins}
         self._resources = {plugin.kind.name: follow(plugin) for plugin in plugins}
         self._daemon_sets = Informer(client, DAEMON_SET, _owned, self._daemon_set_changed, metadata_only=True)
         # A pod's node is not in its metadata, so these come whole, and two names are kept of each.
         apps = ",".join(plugin.app for plugin in plugins)
         self._pods = Informer(client, POD, _pod, self._pod_changed, labels=f"app in ({apps})")
+        agents = f"{pods.OURS},{pods.COMPONENT}=agent"
+        self._agents = Informer(client, POD, _agent, self._agent_changed, labels=agents)
+        self._informers: list[Informer[Any]] = [self._daemon_sets, self._pods, *self._resources.values()]
+        self._informers += [self._agents] if site.agent_devices else []
 
     async def run(self) -> None:
-        informers: list[Informer[Any]] = [self._daemon_sets, self._pods, *self._resources.values()]
+        async def announce(informer: Informer[_Resource]) -> None:
+            await informer.synced.wait()  # an empty list is news too, if it was refused before
+            self._listener.pools_changed()
+
         async with asyncio.TaskGroup() as group:
-            for informer in informers:
+            for informer in self._informers:
                 group.create_task(informer.run())
+            for informer in self._resources.values():
+                group.create_task(announce(informer))
 
     async def complete(self) -> None:
-        """Sooner, we would make a second DaemonSet beside one to adopt, or publish half the node names."""
+        """Sooner, we would make a second DaemonSet beside one to adopt, or decide on half the pools."""
         await self._daemon_sets.synced.wait()
-        await self._pods.answered.wait()
+        for informer in self._informers:
+            await informer.answered.wait()
+
+    def pools(self) -> dict[str, list[Pool] | None]:
+        """Return each family's ranked pools, or None if we may not list them. Without a CRD it has none."""
+        return {
+            self._families[kind]: ranked(each.pool for each in informer.items.values() if each.pool)
+            if informer.synced.is_set() or isinstance(informer.refused, NotFound)
+            else None
+            for kind, informer in self._resources.items()
+        }
+
+    def agents(self) -> dict[str, bool]:
+        """Return the nodes that have an agent's pod, and whether it is ready."""
+        return dict(sorted(filter(None, self._agents.items.values())))
 
     def resources(self) -> list[Name]:
         return [Name(kind, key.name) for kind, informer in self._resources.items() for key in informer.items]
@@ -129,11 +203,21 @@ class Watches:
             if pod and pod.daemon_set == daemon_set.name and key.namespace == daemon_set.namespace
         ]
 
-    def _daemon_set_changed(self, key: Key, *versions: _Owned | None) -> None:
-        for each in versions:
+    def _daemon_set_changed(self, key: Key, old: _Owned | None, new: _Owned | None) -> None:
+        if (old and old.owner) != (new and new.owner):
+            self.owners = {each.owner for each in self._daemon_sets.items.values() if each}
+            self._listener.pools_changed()
+        self._tell_owners(old, new)
+
+    def _tell_owners(self, *daemon_sets: _Owned | None) -> None:
+        for each in daemon_sets:
             if each and each.owner.kind in self._resources:
-                self._changed(each.owner)
+                self._listener.resource_changed(each.owner)
+
+    def _agent_changed(self, key: Key, *versions: _Agent | None) -> None:
+        for agent in filter(None, versions):
+            self._listener.agent_changed(agent.node)
 
     def _pod_changed(self, key: Key, *versions: _Pod | None) -> None:
         for pod in filter(None, versions):
-            self._daemon_set_changed(key, self._daemon_sets.items.get(Key(key.namespace, pod.daemon_set)))
+            self._tell_owners(self._daemon_sets.items.get(Key(key.namespace, pod.daemon_set)))

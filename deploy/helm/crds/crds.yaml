@@ -43,6 +43,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -131,7 +134,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -225,6 +228,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -312,7 +318,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -406,6 +412,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -541,7 +550,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -635,6 +644,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -750,7 +762,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -844,6 +856,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -937,7 +952,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1031,6 +1046,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1118,7 +1136,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:
@@ -1209,6 +1227,9 @@ spec:
                 description: The nodes to run on. Empty means every amd64 node.
                 additionalProperties:
                   type: string
+              disabled:
+                type: boolean
+                description: Keeps the plugin off the nodes that this resource wins.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1290,7 +1311,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not.
+                description: Ready, and why not; Overridden, and by which.
                 items:
                   type: object
                   properties:

@@ -120,6 +120,16 @@ sgx:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
 - volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
+- volume:
     name: host-dev
     hostPath:
       path: /dev
@@ -153,6 +163,16 @@ fpga:
   volumeMount:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
+- volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-dev
     hostPath:
@@ -188,6 +208,16 @@ gpu:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
 - volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
+- volume:
     name: host-dev
     hostPath:
       path: /dev
@@ -221,6 +251,16 @@ qat:
   volumeMount:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
+- volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-dev
     hostPath:
@@ -262,6 +302,16 @@ dsa:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
 - volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
+- volume:
     name: host-dev
     hostPath:
       path: /dev
@@ -288,6 +338,16 @@ iaa:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
 - volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
+- volume:
     name: host-dev
     hostPath:
       path: /dev
@@ -313,6 +373,16 @@ npu:
   volumeMount:
     name: kubeletsockets
     mountPath: /var/lib/kubelet/device-plugins
+- volume:
+    name: pod-resources
+    hostPath:
+      path: /var/lib/kubelet/pod-resources
+      type: DirectoryOrCreate
+  volumeMount:
+    name: pod-resources
+    mountPath: /var/lib/kubelet/pod-resources
+    readOnly: true
+    recursiveReadOnly: IfPossible
 - volume:
     name: host-dev
     hostPath:

@@ -187,6 +187,8 @@ operator:
     - nodes
     verbs:
     - list
+    - watch
+    - patch
   - apiGroups:
     - ""
     resources:

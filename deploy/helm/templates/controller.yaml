@@ -40,12 +40,17 @@
     {{- include "intel-k8s.config" (list $ "nfd-master" "controller" .) }}
   {{- end }}
 {{- end }}
-{{- if eq .Values.part "default" }}
+{{- if not $sgxOnly }}
   {{- $roles = append $roles "operator" }}
   {{- $flags = append $flags "--operator.leader-elect" }}
   {{- $flags = append $flags (print "--operator.deviceplugin-namespace=" $namespace) }}
   {{- $flags = append $flags "--operator.fpga-service-account=intel-k8s-fpga-plugin" }}
   {{- $flags = append $flags (print "--operator.pod-settings=" (include "intel-k8s.pluginPods" .)) }}
+  {{- range include "intel-k8s.file" (list . "families") | fromYamlArray }}
+    {{- if and (eq $.Values.part "agent") (or (has .name $.Values.devices) (get $.Values.plugins .name)) }}
+      {{- $flags = append $flags (print "--operator.agent-devices=" .name) }}
+    {{- end }}
+  {{- end }}
   {{- with .Values.pullSecret }}
     {{- $flags = append $flags (print "--operator.pull-secret=" .) }}
   {{- end }}

@@ -18,14 +18,16 @@
   {{- $flags = append $flags "--server=nfd-master:8080" }}
 {{- end }}
 {{- if eq $part "agent" }}
-  {{- if .Values.devices }}
+  {{- if or .Values.devices (values .Values.plugins | compact) }}
     {{- $roles = append $roles "device-plugin" }}
+    {{- $flags = append $flags "--device-plugin.follow-pools" }}
   {{- end }}
   {{- range include "intel-k8s.file" (list . "families") | fromYamlArray }}
-    {{- if has .name $.Values.devices }}
-      {{- $flags = concat $flags (get .agentFlags $.Values.fpgaMode) }}
-    {{- end }}
     {{- if or (has .name $.Values.devices) (get $.Values.plugins .name) }}
+      {{- $flags = concat $flags (get .agentFlags $.Values.fpgaMode) }}
+      {{- if not (has .name $.Values.devices) }}
+        {{- $flags = append $flags (print "--device-plugin.pools-only=" .name) }}
+      {{- end }}
       {{- $mounts = concat $mounts (get $known .name) }}
     {{- end }}
   {{- end }}

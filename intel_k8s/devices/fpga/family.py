@@ -117,7 +117,9 @@ def _function(host: Host, device: Device, port: Port, options: FpgaOptions) -> D
         except ValueError as error:
             raise unusable("device-unusable", str(error), "power-cycle the card") from error
     return device._replace(
-        traits=traits, fault=_DEAD.about(port.name) if traits["afuId"] == DEAD_ID else None
+        admin_access=_with_management(device, port),
+        traits=traits,
+        fault=_DEAD.about(port.name) if traits["afuId"] == DEAD_ID else None,
     )
 
 
@@ -125,10 +127,15 @@ def _region(host: Host, device: Device, port: Port) -> Device:
     interface = interface_id(host, port)
     _check_node(host, f"/dev/{port.fme}")
     return device._replace(
-        admin_access=Access((*device.access.nodes, DeviceNode.at(f"/dev/{port.fme}"))),
+        admin_access=_with_management(device, port),
         traits={"interfaceId": interface},
         fault=_DEAD.about(port.fme) if interface == DEAD_ID else None,
     )
+
+
+def _with_management(device: Device, port: Port) -> Access:
+    management = [DeviceNode.at(f"/dev/{port.fme}")] if port.fme_directory else []
+    return Access((*device.access.nodes, *management))
 
 
 def shares(options: FpgaOptions, devices: Sequence[Device]) -> Iterator[Share]:

@@ -47,6 +47,7 @@ def _spec(plugin: PluginKind) -> Schema:
         "image": text("The plugin's image, used as written. Empty means the operator's own."),
         **({"initImage": text("An image that prepares the node first.")} if plugin.resource.init else {}),
         "nodeSelector": map_of(text(), "The nodes to run on. Empty means every amd64 node."),
+        "disabled": boolean("Keeps the plugin off the nodes that this resource wins."),
         "tolerations": list_of(
             record(toleration | {"tolerationSeconds": integer(format="int64")}), "As in a pod."
         ),
@@ -88,6 +89,8 @@ def _status() -> Schema:
             "desiredNumberScheduled*": integer("How many nodes should run the plugin.", format="int32"),
             "numberReady*": integer("How many have a ready plugin pod.", format="int32"),
             "nodeNames": list_of(text(), "The nodes that have a plugin pod, in order."),
-            "conditions": list_of(record(condition), "Ready, and why not.", key="type"),
+            "conditions": list_of(
+                record(condition), "Ready, and why not; Overridden, and by which.", key="type"
+            ),
         }
     )

@@ -210,6 +210,10 @@ class Values(Section):
         return self.main_part in ("default", "agent", "nfd") and self.nfd.enabled
 
     @property
+    def has_operator(self) -> bool:
+        return self.main_part in ("default", "agent")
+
+    @property
     def pull_secrets(self) -> list[Object]:
         first = [{"name": self.pull_secret}] if self.pull_secret else []
         return pods.once_each([*first, *self.image_pull_secrets])

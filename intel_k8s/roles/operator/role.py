@@ -44,6 +44,9 @@ class Settings(NamespaceSettings, RoleSettings):
     }
 
     devices: FamilyNames = Field(tuple(PLUGINS), description="the device families whose resources to serve")
+    agent_devices: FamilyNames | None = Field(
+        None, description="the families whose resources an agent on each node follows, with no DaemonSet"
+    )
     image: str = Field("", description="the image for resources that name none (default: this pod's)")
     deviceplugin_namespace: str = Field(
         "",
@@ -88,6 +91,7 @@ class Settings(NamespaceSettings, RoleSettings):
             namespace=namespace or self.namespace or "kube-system",
             image=image,
             pull_secret=self.pull_secret or environment.get("DEVICEPLUGIN_SECRET", ""),
+            agent_devices=self.agent_devices or (),
             node_reader=self.fpga_service_account,
             pinned=pinned,
             settings=json.loads(self.pod_settings),

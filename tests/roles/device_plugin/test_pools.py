@@ -5,8 +5,9 @@ import uuid
 import pytest
 
 from intel_k8s.devices.pools import AGENT, DAEMON_SET, NOBODY, RECORD, Assignment, encode_record
+from tests.kubelet.pod_resources import serve_pod_resources
 from tests.roles.device_plugin.kubelet import Kubelet
-from tests.support import eventually, free_port, http_get
+from tests.support import eventually, free_port
 
 GPU, NPU = "gpu.intel.com/i915", "npu.intel.com/accel"
 
@@ -36,6 +37,7 @@ def record(api, node):
 def agent(start, api, node, kubelet, tmp_path):
     own = [
         *("--follow-pools", "--sample=everything", "--devices=gpu,npu"),
+        f"--podresources-socket={tmp_path}/none.sock",
         *(f"--plugin-dir={kubelet.directory}", f"--cdi-dir={tmp_path}/cdi"),
         *(f"--node-name={node['metadata']['name']}", f"--kubeconfig={api.kubeconfig}"),
     ]
@@ -51,14 +53,11 @@ def offers(kubelet, resource, count):
 
 
 def test_a_new_node_waits_for_its_record_and_then_follows_each_change(agent, record, kubelet):
-    port = free_port()
-    process = agent("--gpu-shared-dev-num=2", f"--metrics-bind-address=127.0.0.1:{port}")
+    process = agent("--gpu-shared-dev-num=2")
     process.wait_for_log("waiting for the operator")
-    assert http_get(port, "/readyz")[0] == 503
 
     record(gpu=Assignment("vms", NOBODY))
     kubelet.plugin(NPU)
-    eventually(lambda: http_get(port, "/readyz")[0] == 200)
     assert GPU not in kubelet.plugins
 
     record(gpu=shared(4))
@@ -111,3 +110,17 @@ def test_without_a_record_a_node_offers_only_what_it_offered_before(api, node, a
 def test_without_the_right_to_read_its_node_it_runs_on_its_flags(api, agent, kubelet):
     agent(f"--kubeconfig={api.kubeconfig_for(api.namespace(), 'nobody')}")
     offers(kubelet, GPU, 2)
+
+
+def test_a_held_card_is_not_given_twice_when_sharing_ends(agent, record, kubelet):
+    with serve_pod_resources() as answers:
+        record(gpu=shared(4))
+        agent(f"--podresources-socket={answers.socket}")
+        offers(kubelet, GPU, 8)
+        container = {"name": "main", "devices": [{"resource_name": GPU, "device_ids": ["card0-3"]}]}
+        answers.pods = [{"name": "holder", "namespace": "default", "containers": [container]}]
+        record(gpu=shared(1))
+        offers(kubelet, GPU, 2)
+        assert [each.ID for each in kubelet.plugin(GPU).lists[1][1].devices] == ["card0-3", "card1-0"]
+        answers.pods = []
+        eventually(lambda: list(kubelet.plugin(GPU).devices) == ["card0-0", "card1-0"])

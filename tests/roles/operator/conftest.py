@@ -65,7 +65,7 @@ class Bench:
     def condition(self, resource, reason=None):
         def current():
             live = self.client.get(resource)
-            (condition,) = live.get("status", {}).get("conditions", [{}])
+            condition, *_ = live.get("status", {}).get("conditions", [{}])
             assert condition.get("observedGeneration") == live["metadata"]["generation"]
             assert reason in (None, condition["reason"])
             return condition

@@ -1,12 +1,14 @@
 """What a resource's status and Events tell."""
 
+from collections import Counter
+
 import pytest
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.manifests.crds import plugin_crds
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_rbac import operator_cluster_rules, operator_namespace_rules
-from intel_k8s.operator.status import failure, state_of
+from intel_k8s.operator.status import Reach, failure, state_of
 from tests.roles.operator.conftest import container_of
 from tests.support import eventually, free_port, metric
 
@@ -35,13 +37,14 @@ def test_the_status_follows_nodes_and_pods(bench):
     bench.operator(f"--metrics-bind-address=127.0.0.1:{port}")
     resource, other = bench.resource(nodeSelector={"sgx": "true"}), bench.resource(name="other")
     condition = bench.condition(resource, "NoMatchingNodes")
-    assert (condition["status"], condition["message"]) == ("False", "no node matches the selector sgx=true")
+    assert (condition["status"], condition["message"]) == ("True", "no node matches the selector sgx=true")
     assert sorted(bench.events(resource)) == ["Created", "NoMatchingNodes"]
 
     live = bench.daemon_set(resource)
     bench.client.create({"metadata": {"name": "a", "labels": {"sgx": "true"}}}, "/api/v1/nodes")
     schedule(bench, live, 0, 0)
-    assert bench.condition(resource, "NodesTainted")["lastTransitionTime"] == condition["lastTransitionTime"]
+    tainted = bench.condition(resource, "NodesTainted")
+    assert tainted["status"] == "False"
 
     schedule(bench, live, 3, 2)
     pods = [place_pod(bench, live, node) for node in ("c", "a", "", "b", "a")]
@@ -141,4 +144,4 @@ def test_a_missing_crd_stops_no_other_kind_and_intels_own_crd_causes_no_writes(b
 def test_old_pods_that_are_ready_do_not_make_the_resource_ready(status, message):
     counts = {"desiredNumberScheduled": 2, "numberReady": 2} if status else {}
     live = {"metadata": {"generation": 2}, "spec": {"template": {"spec": {}}}, "status": status | counts}
-    assert state_of(live, nodes_match=True)[:2] == ("RollingOut", message)
+    assert state_of(live, Reach("a=b", ["node"], Counter(), 0))[:2] == ("RollingOut", message)

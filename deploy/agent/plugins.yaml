@@ -1,0 +1,40 @@
+# Written by `intel-k8s manifests`.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: intel-k8s-fpga-plugin
+  namespace: intel-k8s
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: fpga-plugin
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: intel-k8s-fpga-plugin
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: fpga-plugin
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: intel-k8s-fpga-plugin
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: fpga-plugin
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: intel-k8s-fpga-plugin
+subjects:
+- kind: ServiceAccount
+  name: intel-k8s-fpga-plugin
+  namespace: intel-k8s

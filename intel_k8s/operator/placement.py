@@ -1,0 +1,225 @@
+"""Writes on each Node which plugin resource it follows: a record for the agent, and labels for DaemonSets."""
+
+import asyncio
+import contextlib
+import logging
+import time
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.devices.pools import (
+    DAEMON_SET,
+    NOBODY,
+    RECORD,
+    Assignment,
+    encode_record,
+    pool_label,
+    recorded,
+)
+from intel_k8s.kube.client import MERGE_PATCH, METADATA_ONLY, Client
+from intel_k8s.kube.errors import Forbidden, NotFound
+from intel_k8s.kube.kinds import NODE, Object
+from intel_k8s.kube.nodes import Node, metadata_patch
+from intel_k8s.kube.queue import WorkQueue
+from intel_k8s.kube.watch import Informer, Key
+from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.plugins_daemonset import ANY_NODE, Site, instance_name
+from intel_k8s.operator.pools import Pool, awaited, nfd_has_labelled, selecting
+from intel_k8s.operator.status import Reach
+from intel_k8s.operator.watches import Name, Watches
+
+log = logging.getLogger(__name__)
+
+WRITERS = 10
+REFUSED_SECONDS = 30  # before we try again to write, when we may not
+NODES_IN_A_TURN = 100  # of the event loop, which the webhook shares
+
+_decode = msgspec.json.Decoder(Node).decode
+
+
+class _Plan(NamedTuple):
+    selected_by: dict[str, tuple[str, ...]]  # by family, with the winner first
+    patch: Object
+
+
+def _packed(raw: msgspec.Raw) -> bytes:
+    """Thousands of nodes have a hundred labels each. A heartbeat changes nothing of what is kept."""
+    node = _decode(raw)
+    node.metadata.resource_version = ""
+    return zlib.compress(msgspec.json.encode(node), level=1)
+
+
+def _labels(node: Node, families: dict[str, Assignment]) -> dict[str, str | None]:
+    """Admit each winner's DaemonSet, and no other. Where nothing wins, selectors keep them all away."""
+    labels: dict[str, str | None] = {}
+    for family, each in families.items():
+        key, name = pool_label(family), instance_name(each.resource)
+        if each.served_by == DAEMON_SET:
+            labels[key] = name
+        elif node.metadata.labels.get(key) != name:
+            labels[key] = None
+    return labels
+
+
+class Placement:
+    """Calls `changed` with each resource whose reach has changed."""
+
+    def __init__(self, client: Client, watches: Watches, site: Site, changed: Callable[[Name], None]) -> None:
+        self.planned = asyncio.Event()  # every node has been looked at since the pools last changed
+        self._client = client
+        self._watches = watches
+        self._site = site
+        self._changed = changed
+        self._nodes = Informer(client, NODE, _packed, self._node_changed, metadata_only=True)
+        self._queue = WorkQueue("node", self._write)
+        self._pools: dict[str, list[Pool] | None] = {}  # by family; None if they cannot be listed
+        self._plans: dict[str, _Plan] = {}
+        self._stale = asyncio.Event()
+        self._has_written = False  # now or in an earlier run
+        self._refused_at: float | None = None
+        self._problems = ProblemLog(log)
+
+    @property
+    def sees_nodes(self) -> bool:
+        return self._nodes.synced.is_set()
+
+    @property
+    def refused(self) -> bool:
+        """Whether we lack the right to write to Nodes, as under the role of Intel's operator."""
+        return self._refused_at is not None and not self._has_written
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._nodes.run())
+            await self._watches.complete()
+            await self._nodes.answered.wait()
+            if not self.sees_nodes:
+                self._problems.report(["may not list nodes, so taints and overlaps go unnoticed"], "list")
+                self.planned.set()
+                await self._nodes.synced.wait()
+            group.create_task(self._queue.run(WRITERS))
+            while True:
+                await self._plan_all()
+                await self._stale.wait()
+
+    def pools_changed(self) -> None:
+        self._stale.set()
+        if self.sees_nodes:
+            self.planned.clear()
+
+    def reach(self, family: str, pool: Pool) -> Reach | None:
+        """Return what becomes of the nodes that a pool selects, or None if we may not look at them."""
+        if not self.sees_nodes:
+            return None
+        won, lost = [], Counter[str]()
+        for node, plan in self._plans.items():
+            if pool.name in (names := plan.selected_by.get(family, ())):
+                if names[0] == pool.name:
+                    won.append(node)
+                else:
+                    lost[names[0]] += 1
+        selector = ",".join(f"{key}={value}" for key, value in sorted((pool.selector or ANY_NODE).items()))
+        unwritten = sum(bool(self._plans[node].patch) for node in won)
+        return Reach(selector, won, lost, 0 if self.refused and not self._site.agent_devices else unwritten)
+
+    def resources_on(self, node: str) -> Iterator[Name]:
+        for family, names in (self._plans[node].selected_by if node in self._plans else {}).items():
+            yield from (Name(PLUGINS[family].kind.name, name) for name in names)
+
+    async def _plan_all(self) -> None:
+        self._stale.clear()
+        self._pools = self._watches.pools()
+        for number, key in enumerate(list(self._nodes.items), 1):
+            self._plan(key.name)
+            if number % NODES_IN_A_TURN == 0:
+                await asyncio.sleep(0)
+        if not self._stale.is_set():
+            self.planned.set()
+
+    def _node_changed(self, key: Key, *_: object) -> None:
+        if self._pools:
+            self._plan(key.name)
+
+    def _plan(self, name: str) -> None:
+        packed = self._nodes.items.get(Key("", name))
+        plan = self._plan_for(_decode(zlib.decompress(packed))) if packed else None
+        if plan == self._plans.get(name):
+            return
+        concerned = set(self.resources_on(name))
+        if plan:
+            self._plans[name] = plan
+        else:
+            del self._plans[name]
+        for resource in concerned.union(self.resources_on(name)):
+            self._changed(resource)
+        if plan and plan.patch:
+            self._queue.add(name)
+
+    def _plan_for(self, node: Node) -> _Plan:
+        before = recorded(node.metadata.annotations)
+        self._has_written |= before is not None
+        families, selected_by = dict(before or {}), {}  # another operator may serve the other families
+        for family, pools in self._pools.items():
+            matches = selecting(pools or (), node.metadata.labels)
+            if matches:
+                selected_by[family] = tuple(pool.name for pool in matches)
+            families.pop(family, None)
+            if assignment := self._assignment(family, matches[0] if matches else None, node, before):
+                families[family] = assignment
+        record = encode_record(families) if families or self._site.agent_devices else None
+        patch = metadata_patch(node, _labels(node, families), {RECORD: record})
+        if patch:  # a new machine of the same name has other labels
+            patch["metadata"]["uid"] = node.metadata.uid
+        return _Plan(selected_by, patch)
+
+    def _assignment(
+        self, family: str, winner: Pool | None, node: Node, before: dict[str, Assignment] | None
+    ) -> Assignment | None:
+        """Decide one family on one node. A mistake, or a list that we lack, leaves the node as it was."""
+        pools, old = self._pools[family], (before or {}).get(family)
+        has_agent, labels = family in self._site.agent_devices, node.metadata.labels
+        if pools is None:
+            unknown = Assignment("", NOBODY, waits_for=f"a list of {PLUGINS[family].kind.plural}")
+            return unknown if has_agent and before is None else old
+        undecided = bool(old.waits_for) if old else before is None or not has_agent
+        if old and not undecided and any(pool.fault and pool.name == old.resource for pool in pools):
+            return old
+        if has_agent:
+            nfd_is_due = undecided and not nfd_has_labelled(labels, node.metadata.annotations)
+            if waiting := awaited(family, pools, labels, nfd_is_due=nfd_is_due):
+                return waiting
+        if winner is None:
+            return None
+        if not undecided and (winner.fault or self._lacks_daemon_set(family, winner)):
+            return old
+        if winner.fault and winner.served_by != DAEMON_SET:
+            return Assignment(winner.name, NOBODY, waits_for="the resource to be corrected")
+        return Assignment(winner.name, winner.served_by, winner.spec)
+
+    def _lacks_daemon_set(self, family: str, pool: Pool) -> bool:
+        resource = Name(PLUGINS[family].kind.name, pool.name)
+        return pool.served_by == DAEMON_SET and resource not in self._watches.owners
+
+    async def _write(self, name: str) -> None:
+        if not (plan := self._plans.get(name)) or not plan.patch:
+            return
+        if self.refused and time.monotonic() - (self._refused_at or 0) < REFUSED_SECONDS:
+            self._queue.add_after(name, REFUSED_SECONDS)
+            return
+        options = {"content_type": MERGE_PATCH, "accept": METADATA_ONLY.format("")}
+        try:
+            with contextlib.suppress(NotFound):
+                await self._client.request("PATCH", NODE.path(name=name), plan.patch, **options)
+        except Forbidden:
+            if self._has_written:
+                raise
+            self._refused_at = time.monotonic()
+            self._problems.report(["may not patch nodes, so overlapping resources are not kept apart"])
+            self._queue.add_after(name, REFUSED_SECONDS)
+            for resource in self._watches.resources():
+                self._changed(resource)

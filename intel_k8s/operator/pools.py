@@ -1,0 +1,108 @@
+"""Which plugin resource a node follows, and who serves it there. Both parts decide with these functions."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.names import label_problem
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.pools import AGENT, DAEMON_SET, NOBODY, Assignment, with_spec
+from intel_k8s.kube.kinds import Object
+from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME
+from intel_k8s.manifests.plugins_daemonset import ANY_NODE, Site, check_flags
+from intel_k8s.nfd import api as nfd
+
+Labels = Mapping[str, str]
+
+_NEED_A_POD = ("image", "initImage", "resources", "provisioningConfig")
+_PLACING = ("nodeSelector", "tolerations")
+
+
+class Pool(NamedTuple):
+    """A plugin resource, as far as it decides what nodes do."""
+
+    name: str
+    selector: Labels
+    served_by: str
+    spec: Object  # what the agent needs of it
+    fault: tuple[str, str] | None = None  # why it cannot be applied, and the fix
+
+    def lacking(self, labels: Labels) -> list[str]:
+        """Return the keys of the selector's labels that a node does not have as they are wanted."""
+        if not self.selector:
+            return [key for key, value in ANY_NODE.items() if labels.get(key, value) != value]
+        return [key for key, value in self.selector.items() if labels.get(key) != value]
+
+
+def served_by(family: str, spec: Object, agent_devices: Collection[str]) -> str:
+    """Say who offers the family on a resource's nodes. `agent_devices` is empty where no agent runs."""
+    if spec.get("disabled"):
+        return NOBODY
+    if family not in agent_devices or any(spec.get(field) for field in _NEED_A_POD):
+        return DAEMON_SET
+    return AGENT
+
+
+def read_pool(family: str, name: str, spec: Object, site: Site) -> Pool:
+    server = served_by(family, spec, site.agent_devices)
+    carried = {field: value for field, value in spec.items() if server == AGENT and field not in _PLACING}
+    pool = Pool(name, spec.get("nodeSelector") or {}, server, carried)
+    try:
+        _check(family, pool, spec, site)
+    except SetupError as error:
+        return pool._replace(fault=(error.cause, error.fix))
+    return pool
+
+
+def _check(family: str, pool: Pool, spec: Object, site: Site) -> None:
+    for key, value in pool.selector.items():
+        if problem := label_problem(key, value):
+            raise SetupError(f"spec.nodeSelector: {problem}", fix="correct the resource")
+    if pool.served_by != NOBODY and site.is_ours(site.image_for(spec.get("image"))):
+        check_flags(PLUGINS[family], spec)
+    if pool.served_by == AGENT:
+        try:
+            with_spec(FAMILIES[family].options(), spec)
+        except ValueError as error:
+            raise SetupError(str(error), fix="correct the resource") from error
+
+
+def ranked(pools: Iterable[Pool]) -> list[Pool]:
+    """Put pools in the order in which they win a node: others' before ours, the longer selector, the name."""
+    return sorted(pools, key=lambda pool: (pool.name == SAMPLE_NAME, -len(pool.selector), pool.name))
+
+
+def selecting(pools: Sequence[Pool], labels: Labels) -> list[Pool]:
+    """Return those of the ranked pools that select a node. The first wins it."""
+    return [pool for pool in pools if not pool.lacking(labels)]
+
+
+def nfd_has_labelled(labels: Labels, annotations: Labels) -> bool:
+    """Any instance of NFD's master records its labels in the same write that makes them."""
+    recorded = any(key.endswith(f"{nfd.DOMAIN}/feature-labels") for key in annotations)
+    return recorded or any(family.label.key in labels for family in FAMILIES.values())
+
+
+def awaited(family: str, pools: Sequence[Pool], labels: Labels, *, nfd_is_due: bool) -> Assignment | None:
+    """Return why the agent has to hold back, if a pool would win the node with labels that are yet to come.
+
+    The agent sees hardware before NFD has labelled the node for it. That is so for every label on a new
+    node, and for the family's own label whenever a driver is loaded later.
+    """
+    own_label = PLUGINS[family].node_selector
+    for pool in pools:
+        if not (lacking := pool.lacking(labels)):
+            break
+        if any(key in labels for key in lacking):
+            continue
+        if pool.served_by != AGENT and not pool.lacking({**labels, **own_label}):
+            return Assignment(pool.name, NOBODY, waits_for=f"the label {lacking[0]}")
+        if nfd_is_due and all(map(_nfd_may_give, lacking)):
+            return Assignment(pool.name, NOBODY, waits_for="NFD to label the node")
+    return None
+
+
+def _nfd_may_give(key: str) -> bool:
+    namespace = "." + key.rpartition("/")[0]
+    reserved = namespace == "." or namespace.endswith(".kubernetes.io")
+    return not reserved or namespace.endswith((".feature.node.kubernetes.io", ".profile.node.kubernetes.io"))
