@@ -118,9 +118,7 @@ def check_kubelet(directory: PluginDirectory, resources: Sequence[str]) -> Itera
 
 
 def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iterator[Line]:
-    from intel_k8s.kubelet.endpoint import (
-        socket_path,  # this loads gRPC
-    )
+    from intel_k8s.kubelet.endpoint import socket_path  # this loads gRPC
 
     kubelet, path = directory.sockets.get(KUBELET_SOCKET), f"{directory.path}/{KUBELET_SOCKET}"
     if kubelet is None or kubelet.state == "dead":

@@ -1,9 +1,10 @@
+import re
 from collections.abc import Mapping
 from typing import ClassVar
 
 import pytest
 
-from intel_k8s.base.errors import UsageError
+from intel_k8s.base.errors import SetupError, UsageError
 from intel_k8s.base.settings import CommaList, Duration, Refused, Settings
 from intel_k8s.cli import flags
 from intel_k8s.cli.commands import COMMANDS
@@ -118,3 +119,17 @@ def test_every_command_has_help_that_hides_gos_flags(name):
     text = command_help(name, COMMANDS[name].summary, COMMANDS[name].load().Settings)
     assert text.startswith(f"Usage: intel-k8s {name}")
     assert "logtostderr" not in text
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_no_refused_value_of_any_flag_is_shown_in_pythons_notation(name):
+    kind, causes = COMMANDS[name].load().Settings, []
+    for field in kind.model_fields:
+        for value in ("no such,thing", "-1"):
+            try:
+                flags.parse({name: kind}, [f"--{flags.flag_name(field)}={value}"], {})
+            except SetupError as error:
+                causes.append(error.cause)
+    notation = re.compile(r"[(\[{]'|\b(tuple|frozenset|dict|None|True|False|Errno)\b|Error\(")
+    assert causes
+    assert not list(filter(notation.search, causes))

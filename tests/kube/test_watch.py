@@ -3,9 +3,11 @@ import asyncio
 import msgspec
 from prometheus_client import REGISTRY
 
+from intel_k8s.kube import watch
 from intel_k8s.kube.errors import Forbidden, NotFound
 from intel_k8s.kube.kinds import CONFIG_MAP, Kind
 from intel_k8s.kube.watch import Informer, whole_object
+from tests.cluster.http_proxy import HttpProxy, Refuse
 from tests.cluster.proxy import TcpProxy
 from tests.kube.support import account_that_may, config_map, connect, running
 from tests.support import soon
@@ -144,3 +146,30 @@ async def test_metadata_alone_can_be_mirrored(api):
             api.client.apply(config_map(namespace, "watched", value="1"))
             await soon(lambda: len(mirror.items) == 2)
     assert not any("data" in item for item in mirror.items.values())
+
+
+async def test_a_refusal_counts_only_if_it_lasts_and_is_asked_again(api, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(watch, "REFUSAL_SECONDS", 0.1)
+    refusals, account = (
+        [Refuse(403)] * 2,
+        account_that_may(api, ["list", "watch"], ["configmaps"], token_file=True),
+    )
+    user = {"token": account.with_suffix(".token").read_text()}
+    with HttpProxy(api) as proxy, proxy.meddling(lambda request: refusals.pop() if refusals else None):
+        async with connect(api.write_kubeconfig(tmp_path / "config", user, proxy.url_for("a"))) as cluster:
+            brief = Informer(cluster, CONFIG_MAP, whole_object)
+            async with running(brief.run()):
+                await brief.answered.wait()
+                assert (brief.refused, brief.synced.is_set(), "cannot list" in caplog.text) == (
+                    None,
+                    True,
+                    False,
+                )
+
+            refusals += [Refuse(403)] * 6
+            lasting = Informer(cluster, CONFIG_MAP, whole_object)
+            async with running(lasting.run()):
+                await lasting.answered.wait()
+                assert isinstance(lasting.refused, Forbidden)
+                await lasting.synced.wait()
+    assert (lasting.refused, caplog.text.count("cannot list")) == (None, 1)
