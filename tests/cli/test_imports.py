@@ -13,7 +13,7 @@ CLUSTER_SIDE = (
     "intel_k8s.manifests intel_k8s.install intel_k8s.operator intel_k8s.nfd.master intel_k8s.admission"
 )
 RPC = "grpc google.protobuf"
-TEMPLATES = ""
+TEMPLATES_AND_REGEXPS = "re2 intel_k8s.gotemplate"
 
 
 def unwanted(log, names):
@@ -41,8 +41,11 @@ def test_commands(words, names):
 @pytest.mark.parametrize(
     ("roles", "names"),
     [
-        ("nfd-worker", f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES} intel_k8s.devices.families"),
-        ("nfd-worker,device-plugin", f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES} intel_k8s.node.following"),
+        ("nfd-worker", f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES_AND_REGEXPS} intel_k8s.devices.families"),
+        (
+            "nfd-worker,device-plugin",
+            f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES_AND_REGEXPS} intel_k8s.node.following",
+        ),
     ],
 )
 def test_the_roles_of_a_node_with_no_device(start, module_api, roles, names):
