@@ -27,7 +27,8 @@ def _seconds(value: Any) -> Any:
 
 
 def _check_regexp(pattern: str) -> str:
-    compile_regexp(pattern)
+    if pattern:  # the default needs no RE2
+        compile_regexp(pattern)
     return pattern
 
 
