@@ -8,6 +8,7 @@ from pydantic import Field
 from intel_k8s.base.logs import printable
 from intel_k8s.base.settings import Duration, ReportSettings
 from intel_k8s.cli.printing import print_json, print_table
+from intel_k8s.devices.pools import NOBODY
 from intel_k8s.install import health
 from intel_k8s.install.components import Component
 from intel_k8s.install.progress import Progress
@@ -36,7 +37,7 @@ async def run(settings: Settings) -> int:
             await Progress(settings.timeout, sys.stderr).wait(unhealthy)
         components = await look()
         await health.explain(client, components)
-        nodes = await health.node_resources(client)
+        nodes = await health.node_offers(client)
     healthy = bool(components) and all(each.healthy for each in components)
     if settings.output == "json":
         print_json(
@@ -44,7 +45,7 @@ async def run(settings: Settings) -> int:
                 "installed": bool(components),
                 "healthy": healthy,
                 "components": list(map(_as_json, components)),
-                "nodes": [{"name": name, "resources": resources} for name, resources in nodes.items()],
+                "nodes": [_node_as_json(name, offer) for name, offer in nodes.items()],
             }
         )
     else:
@@ -57,6 +58,11 @@ async def run(settings: Settings) -> int:
 def _as_json(component: Component) -> dict[str, Any]:
     fields = ("name", "kind", "namespace", "desired", "ready", "healthy", "problems")
     return {field: getattr(component, field) for field in fields}
+
+
+def _node_as_json(name: str, offer: health.NodeOffer) -> dict[str, Any]:
+    follows = {family: each.resource for family, each in offer.follows.items() if not each.waits_for}
+    return {"name": name, "resources": offer.resources} | ({"follows": follows} if follows else {})
 
 
 def _state(component: Component) -> str:
@@ -88,11 +94,27 @@ def _print_components(components: list[Component]) -> None:
         print("", *map(printable, problems), sep="\n")
 
 
-def _print_nodes(nodes: dict[str, dict[str, str]]) -> None:
-    names = sorted({name for resources in nodes.values() for name in resources})
+def _print_nodes(nodes: dict[str, health.NodeOffer]) -> None:
+    names = sorted({name for offer in nodes.values() for name in offer.resources})
+    follows = {node: text for node, offer in nodes.items() if (text := _follows(offer))}
     if not names:
         print(f"No node offers an Intel resource ({len(nodes)} in the cluster).")
-        return
-    print_table(
-        ("NODE", *names), ((node, *(found.get(name, "-") for name in names)) for node, found in nodes.items())
+    if names or follows:
+        last = ["FOLLOWS"] if follows else []
+        rows = (
+            (
+                node,
+                *(offer.resources.get(name, "-") for name in names),
+                *(follows.get(node, "-") for _ in last),
+            )
+            for node, offer in nodes.items()
+        )
+        print_table(("NODE", *names, *last), rows)
+
+
+def _follows(offer: health.NodeOffer) -> str:
+    return ", ".join(
+        printable(f"{family}/{each.resource}") + (" (disabled)" if each.served_by == NOBODY else "")
+        for family, each in offer.follows.items()
+        if not each.waits_for
     )

@@ -40,6 +40,7 @@ CODES: dict[str, Severity] = {
     "rule-not-matched": "error",
     "label-refused": "error",
     "label-missing": "error",
+    "pool-undecided": "error",
     "plugin-not-installed": "error",
     "plugin-not-selected": "error",
     "plugin-not-tolerated": "error",

@@ -19,7 +19,7 @@ from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_labels import absent_families, check_label, check_other_rules
 from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
-from intel_k8s.install.components import is_ready
+from intel_k8s.install.components import component_of, is_ready
 from intel_k8s.install.predecessors import Program
 from intel_k8s.install.scheduling import Node, ailment
 from intel_k8s.nfd.api import NODE_NAME_LABEL
@@ -171,4 +171,5 @@ def _is_left_out(fleet: Fleet, family: str) -> bool:
     installation = fleet.installation
     if not installation.ours or installation.doing(f"{family}-plugin") or fleet.plugin_resources[family]:
         return False
-    return family == "qat" or not installation.doing("operator")
+    has_agent = any(component_of(each.workload) == "agent" for each in installation.ours)
+    return family == "qat" or has_agent or not installation.doing("operator")

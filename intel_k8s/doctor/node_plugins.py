@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from intel_k8s.base.prose import listed
 from intel_k8s.base.quantity import format_binary
+from intel_k8s.devices.pools import pool_label
 from intel_k8s.devices.sgx.mutation import ENCLAVE_RESOURCE
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
 from intel_k8s.doctor.installation import INSTALL_AGAIN, where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
+from intel_k8s.doctor.node_pools import check_pool, serving
 from intel_k8s.install.components import is_ready
 from intel_k8s.install.predecessors import Program
 from intel_k8s.install.scheduling import Node, Placement, ailment, placement_of
@@ -60,7 +62,11 @@ def master_advice(fleet: Fleet) -> tuple[str, str]:
 
 
 def check_plugin(fleet: Fleet, node: Node, subject: str, family: str) -> Iterator[Line]:
-    plugins = fleet.installation.doing(f"{family}-plugin")
+    about_pool, is_wanted = check_pool(fleet, node, subject, family)
+    yield from about_pool
+    if not is_wanted:
+        return
+    plugins = serving(fleet, node, family)
     pod = fleet.pod(plugins, node)
     works = offered(node, family)
     lines: list[Line] = []
@@ -96,7 +102,11 @@ def _why_no_plugin(fleet: Fleet, subject: str, family: str) -> Finding:
 
 
 def _why_no_pod(node: Node, subject: str, family: str, plugins: list[Program]) -> Finding:
-    plugin = next((each for each in plugins if not template_placement(each).unmet(node)), plugins[0])
+    def distance(program: Program) -> tuple[bool, bool]:
+        unmet = template_placement(program).unmet(node)
+        return bool(unmet), not unmet.startswith(pool_label(family))
+
+    plugin = min(plugins, key=distance)
     placement, daemon_set = template_placement(plugin), plugin.workload
     # The operator would undo an edit of its DaemonSet.
     owner = next((each for each in daemon_set["metadata"].get("ownerReferences", ())), None)
@@ -106,7 +116,12 @@ def _why_no_pod(node: Node, subject: str, family: str, plugins: list[Program]) -
             apiVersion=owner["apiVersion"], kind=owner["kind"], metadata={"name": owner["name"]}
         )
     name = f"DaemonSet {where(daemon_set)}"
-    if unmet := placement.unmet(node):
+    if (unmet := placement.unmet(node)).startswith(pool_label(family)):
+        cause = f"{name} waits for the operator to give the node the label {unmet}"
+        return finding(
+            "pool-undecided", subject, cause, "run `intel-k8s doctor cluster` to check the operator"
+        )
+    if unmet:
         fix = f"give the node that label, or select {FAMILY_LABELS[family]} with `{kubectl('edit', source)}`"
         return finding("plugin-not-selected", subject, f"{name} is only for nodes with {unmet}", fix)
     if taints := placement.untolerated(node):

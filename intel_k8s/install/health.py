@@ -1,10 +1,12 @@
 """Whether an install is at work: what `status` shows and `install` waits for."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import msgspec
 
 from intel_k8s.base.prose import listed
+from intel_k8s.devices.pools import Assignment, recorded
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.components import (
@@ -133,13 +135,20 @@ async def webhook_problem(client: Client, namespace: str) -> str:
     return "" if "sgx.intel.com/enclave" in limits else "the API server does not reach it, and lets pods pass"
 
 
-async def node_resources(client: Client) -> dict[str, dict[str, str]]:
-    """Each node's allocatable Intel resources."""
+class NodeOffer(NamedTuple):
+    resources: dict[str, str]  # the allocatable Intel ones
+    follows: dict[str, Assignment]  # by family
+
+
+async def node_offers(client: Client) -> dict[str, NodeOffer]:
     return {
-        node.metadata.name: {
-            name: amount
-            for name, amount in sorted(node.status.allocatable.items())
-            if name.partition("/")[0].endswith(".intel.com")
-        }
+        node.metadata.name: NodeOffer(
+            {
+                name: amount
+                for name, amount in sorted(node.status.allocatable.items())
+                if name.partition("/")[0].endswith(".intel.com")
+            },
+            recorded(node.metadata.annotations) or {},
+        )
         for node in await list_nodes(client)
     }

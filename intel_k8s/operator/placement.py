@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 
 WRITERS = 10
 REFUSED_SECONDS = 30  # before we try again to write, when we may not
+RECHECK_SECONDS = 60  # a write that is undone while our watch is down shows as no change
 NODES_IN_A_TURN = 100  # of the event loop, which the webhook shares
 
 _decode = msgspec.json.Decoder(Node).decode
@@ -199,7 +200,7 @@ class Placement:
             return old
         if winner.fault and winner.served_by != DAEMON_SET:
             return Assignment(winner.name, NOBODY, waits_for="the resource to be corrected")
-        return Assignment(winner.name, winner.served_by, winner.spec)
+        return Assignment(winner.name, winner.served_by, dict(winner.spec))
 
     def _lacks_daemon_set(self, family: str, pool: Pool) -> bool:
         resource = Name(PLUGINS[family].kind.name, pool.name)
@@ -223,3 +224,5 @@ class Placement:
             self._queue.add_after(name, REFUSED_SECONDS)
             for resource in self._watches.resources():
                 self._changed(resource)
+        else:
+            self._queue.add_after(name, RECHECK_SECONDS)

@@ -1,7 +1,8 @@
 """Which plugin resource a node follows, and who serves it there. Both parts decide with these functions."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import label_problem
@@ -23,8 +24,8 @@ class Pool(NamedTuple):
 
     name: str
     selector: Labels
-    served_by: str
-    spec: Object  # what the agent needs of it
+    served_by: str = DAEMON_SET
+    spec: Mapping[str, Any] = MappingProxyType({})  # what the agent needs of it
     fault: tuple[str, str] | None = None  # why it cannot be applied, and the fix
 
     def lacking(self, labels: Labels) -> list[str]:

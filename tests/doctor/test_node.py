@@ -300,3 +300,23 @@ def test_a_misspelt_node(state):
     state.add_node("worker-1")
     with pytest.raises(SetupError, match="did you mean 'worker-1'"):
         state.ask("node", "worker1")
+
+
+def test_the_resource_that_a_node_follows_is_named(site):
+    add_healthy(site)
+    assert "it follows SgxDevicePlugin intel-k8s" in eventually(
+        lambda: "it follows" in (text := site.text("node", "a")) and text
+    )
+    site.client.apply(manifest(plugins.PLUGINS["sgx"].kind, "vms", spec={"disabled": True}))
+    site.offer("a", {ENCLAVE: "0"})
+    eventually(lambda: "vms, which overrides intel-k8s; that resource keeps" in site.text("node", "a"))
+    assert site.ask("node", "a") == HEALTHY
+
+
+def test_a_new_node_waits_for_the_operator(site, controller):
+    add_plugin(site)
+    with paused(controller):
+        site.add_node("a", {LABEL: "true"}, {EPC: "8Gi"})
+        site.daemon_pod(WORKER, "a")
+        site.report("a", "sgx-server")
+        assert "waits for the operator to give the node the label" in site.text("node", "a")
