@@ -38,6 +38,7 @@ _NEEDS = {
     "nfd-worker": (("nfd-master",), DEPLOYMENT.name, "nfd-master"),
     "nfd-master": (("nfd-worker",), DAEMON_SET.name, "nfd-worker"),
 }
+_FOR_NODE_PODS = ("--nfd-master.", "--operator.agent-devices")
 _MISSING = "it is missing; run `intel-k8s install` again"
 
 
@@ -46,21 +47,25 @@ async def components(client: Client) -> list[Component]:
     workloads = await our_workloads(client)
     found = [rollout(each) for each in workloads]
     present = set(map(component_of, workloads))
-    for any_of, kind, name in {_NEEDS[each] for each in present if each in _NEEDS}:
+    arguments = [each for workload in workloads for each in _arguments(workload)]
+    has_operator = any(each.startswith("--operator.") for each in arguments)
+    # Beside someone else's NFD, an operator that serves no agent has only the plugins' own DaemonSets.
+    alone = has_operator and not any(each.startswith(_FOR_NODE_PODS) for each in arguments)
+    needy = present - {"controller"} if alone else present
+    for any_of, kind, name in {_NEEDS[each] for each in needy if each in _NEEDS}:
         if present.isdisjoint(any_of):
             found.append(Component(name, kind, problems=[_MISSING]))
     if hooks := await registration(client):
         found.append(hooks)
     elif "controller" in present:
         found.append(Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[_MISSING]))
-    if any(map(_runs_operator, workloads)):
+    if has_operator:
         found += await _unserved_resources(client)
     return found
 
 
-def _runs_operator(workload: Workload) -> bool:
-    arguments = workload["spec"]["template"]["spec"]["containers"][0].get("args", ())
-    return any(each.startswith("--role=") and "operator" in each for each in arguments)
+def _arguments(workload: Workload) -> list[str]:
+    return list(workload["spec"]["template"]["spec"]["containers"][0].get("args", ()))
 
 
 async def explain(client: Client, found: list[Component]) -> None:
@@ -100,14 +105,21 @@ async def _unserved_resources(client: Client) -> list[Component]:
     found = []
     for plugin in PLUGIN_KINDS.values():
         for resource in await list_if_served(client, plugin.kind):
-            ready = condition(resource, "Ready")
+            name, ready = resource["metadata"]["name"], condition(resource, "Ready")
+            has_daemon_set = "controlledDaemonSet" in resource.get("status", {})
             if ready.get("observedGeneration") != resource["metadata"]["generation"]:
                 problem = "the operator has not acted on it yet"
-            elif ready["reason"] in ("ApplyFailed", "RollingOut"):
+            elif ready["reason"] == "ApplyFailed" or (ready["reason"] == "RollingOut" and not has_daemon_set):
                 problem = ready["message"]
+            elif ready["reason"] == "NoAgent":  # like a DaemonSet that a taint keeps away
+                kept_away = Component(
+                    name, plugin.kind.name, desired=0, healthy=True, problems=[ready["message"]]
+                )
+                found.append(kept_away)
+                continue
             else:
                 continue
-            found.append(Component(resource["metadata"]["name"], plugin.kind.name, problems=[problem]))
+            found.append(Component(name, plugin.kind.name, problems=[problem]))
     return found
 
 
