@@ -58,7 +58,7 @@ class Labelling:
         for report in self.all_reports:
             self._by_node.setdefault(report.node, []).append(report)
         self._read = features_read(self.rules)
-        self._explain = cache(lambda contents: explain(self.rules, merged_features(contents)))
+        self._explain = cache(lambda contents: explain(self._evaluator.running, merged_features(contents)))
         self._hardware = cache(partial(_hardware, compile_objects(intel.rule_objects())))
 
     def reports(self, node: str) -> list[Report]:

@@ -58,7 +58,7 @@ class Evaluator:
         self._new = set(self._origins)  # the rules that the latest edit of their object brought
         self._finished: set[str] = set()
         self._overruns: Counter[str] = Counter()
-        self._running = self.rules
+        self.running = self.rules  # the same, but for objects that are stopped for their cost
         if previous:
             same = {name for name, found in self.objects.items() if previous.objects.get(name) == found}
             self._new -= previous._origins - {each for each in previous._new if each.source in same}
@@ -123,7 +123,7 @@ class Evaluator:
         record = history.encode(History(last)) if last else ""
         if entry := self._cache.get((contents, record)):
             return entry
-        rules = self._running
+        rules = self.running
         if absent := [Rule(origin, fault="it is missing") for origin in last if origin not in self._origins]:
             in_order = sorted([*absent, *rules.rules], key=lambda rule: rule.origin.source)
             rules = RuleSet(tuple(in_order), rules.errors)
@@ -148,7 +148,7 @@ class Evaluator:
             if name not in self._finished and self._overruns[name] < _CHANCES:
                 self._overruns[name] += 1
                 if self._overruns[name] == _CHANCES:
-                    self._running = self._running.stopping(name, OVER_NODE_BUDGET)
+                    self.running = self.running.stopping(name, OVER_NODE_BUDGET)
 
 
 def _unexplained(owned: Given, outputs: Outputs, some_rule_failed: bool) -> dict[Key, str]:

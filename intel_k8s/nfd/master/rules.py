@@ -1,4 +1,4 @@
-"""The cluster's NodeFeatureRules, and the patience that is due to one that has just been deleted."""
+"""The cluster's NodeFeatureRules, and the wait for a deleted one to be created again."""
 
 import asyncio
 import contextlib
@@ -83,7 +83,7 @@ class RuleStore:
 
     def await_objects(self, names: Iterable[str]) -> None:
         for name in names:
-            if name not in self._gone:
+            if name not in self._gone and Key("", name) not in self.informer.items:
                 self._awaited.setdefault(name, time.monotonic())
                 self._awaiting.set()
 
@@ -97,30 +97,31 @@ class RuleStore:
                 await self._awaiting.wait()
             since = min(self._awaited.values(), default=0)
             await asyncio.sleep(max(0, since + RETURN_SECONDS - time.monotonic()))
-            was_blind, is_blind = is_blind, not await self._can_be_created()
-            if is_blind or was_blind:  # the wait starts again, and is whole once the CRD is back
-                self._awaited = dict.fromkeys(self._awaited, time.monotonic())
+            stored = await self._stored_names()
+            was_blind, is_blind, now = is_blind, stored is None, time.monotonic()
+            if stored is None or was_blind:  # the wait starts again, and is whole once the CRD is back
+                self._awaited = dict.fromkeys(self._awaited, now)
                 continue
-            now = time.monotonic()
-            due = {name for name, since in self._awaited.items() if now - since >= RETURN_SECONDS - 0.01}
-            self._awaited = {name: since for name, since in self._awaited.items() if name not in due}
             self._gone = {name: since for name, since in self._gone.items() if now - since < _GONE_SECONDS}
-            if gone := {name: now for name in due if Key("", name) not in self.informer.items}:
-                self._gone |= gone
-                self._on_change()
+            for name, since in list(self._awaited.items()):
+                if name in stored:  # our watch is behind
+                    self._awaited[name] = now
+                elif now - since >= RETURN_SECONDS - 0.01:  # a timer may be early by a tick
+                    del self._awaited[name]
+                    self._gone[name] = now
+                    self._on_change()
 
-    async def _can_be_created(self) -> bool:
-        """Whether the rules' CRD is there to stay, and we would see a new rule."""
-        if not self.informer.current:
-            return False
+    async def _stored_names(self) -> set[str] | None:
+        """Ask the API server which objects there are. None if it cannot say, or their CRD is going."""
         try:
-            await self._client.request("GET", NODE_FEATURE_RULE.path(), params={"limit": "1"})
             with contextlib.suppress(Forbidden):
                 crd = await self._client.get(CRD, NODE_FEATURE_RULE_CRD)
-                return crd is not None and "deletionTimestamp" not in crd["metadata"]
+                if crd is None or "deletionTimestamp" in crd["metadata"]:
+                    return None
+            stored = await self._client.list(NODE_FEATURE_RULE, metadata_only=True)
         except ApiError:
-            return False
-        return True
+            return None
+        return {each["metadata"]["name"] for each in stored}
 
     def _changed(self, key: Key, old: RuleObject | None, new: RuleObject | None) -> None:
         self._gone.pop(key.name, None)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 import msgspec
+from cachetools import LRUCache
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.client import Client
@@ -58,6 +59,7 @@ class StatusWriter:
         self._may_write = may_write
         self._objects: Mapping[str, RuleObject] = {}
         self._verdicts: dict[str, Verdict] = {}
+        self._alike: LRUCache[Verdict, Verdict] = LRUCache(256)  # so that like nodes share one
         self._written: dict[str, Object] = {}  # this and the next by uid
         self._refused_at: dict[str, float] = {}
         self._problems = ProblemLog(log, logging.INFO)
@@ -73,10 +75,13 @@ class StatusWriter:
 
     def note(self, node: str, verdict: Verdict | None) -> None:
         """None is for a node that has gone."""
-        if verdict is None or verdict != self._verdicts.get(node):
+        if verdict is None:
             self._verdicts.pop(node, None)
-            self._verdicts |= {node: verdict} if verdict else {}
-            self.queue.add("statuses")
+        elif verdict == self._verdicts.get(node):
+            return
+        else:
+            self._verdicts[node] = self._alike.setdefault(verdict, verdict)
+        self.queue.add("statuses")
 
     async def _write(self, name: str) -> None:
         if not (self._objects and self._may_write()):

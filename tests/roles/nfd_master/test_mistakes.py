@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from intel_k8s.kube.kinds import CRD, NODE
+from intel_k8s.kube.watch import Informer
 from intel_k8s.manifests.crds import nfd_crds
 from intel_k8s.nfd.api import (
     NODE_FEATURE_GROUP,
@@ -270,3 +271,21 @@ async def test_the_taints_of_an_nfd_with_an_instance_stay(env, labels):
     await env.stop_masters()
     await env.master("-prune")
     assert (env.taints("a"), env.annotations("a")) == ([theirs], records)
+
+
+async def test_a_rule_that_is_back_while_our_watch_is_silent_loses_nothing(env, monkeypatch):
+    stored = await labelled_by_site(env)
+    await env.stop_masters()
+    env.client.delete(stored)
+
+    async def watch_nothing(informer):
+        await (asyncio.Event().wait() if informer.kind == NODE_FEATURE_RULE else real_watch(informer))
+
+    real_watch = Informer._watch
+    monkeypatch.setattr(Informer, "_watch", watch_nothing)
+    monkeypatch.setattr(rules, "RETURN_SECONDS", 1)
+    await env.master("-enable-taints")
+    site(env)
+    mark = env.api.mark()
+    await soon(lambda: len(env.requests(mark, verbs=["list"], resource=NODE_FEATURE_RULE.plural)) >= 2)
+    assert env.outputs("a") == FROM_SITE
