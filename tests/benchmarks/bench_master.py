@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests.crds import nfd_crds
-from intel_k8s.nfd.api import NODE_FEATURE
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
 from tests.benchmarks import fleet
 from tests.benchmarks.harness import AS_IN_THE_IMAGE, Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
@@ -153,9 +153,9 @@ def restart_and_change_a_rule(api, count):
         cost = master.until(looked_at=2 * count, updated=affected)
         work = f"one rule changes the result for {affected:,} of {count:,} nodes"
         yield Result(f"{work}: time", cost.seconds, "s")
-        yield Result(
-            f"{work}: writes", sum(each["verb"] in WRITES for each in cost.requests), "requests", affected
-        )
+        written = [each["objectRef"]["resource"] for each in cost.requests if each["verb"] in WRITES]
+        yield Result(f"{work}: writes to nodes", written.count(NODE.plural), "requests", affected)
+        yield Result(f"{work}: other writes", len(written) - written.count(NODE.plural), "requests", 1)
     api.client.delete(rule)
 
 
@@ -186,6 +186,7 @@ def measure():
         master, usual_cpu = yield from first_labelling(api, small, most_mib=150, turns=3)
         with master:
             usual_mib = master.peak_mib
+            eventually(lambda: all("status" in each for each in api.client.list(NODE_FEATURE_RULE.path())))
         yield from restart_and_change_a_rule(api, small)
         more_rules = api.client.apply(fleet.more_rules(10))
         yield from label_anew(api, small, f"{small:,} nodes, ten times the rules", usual_cpu)
