@@ -6,8 +6,9 @@ import time
 
 from tests.cluster.client import ApiError
 from tests.cluster.http_proxy import HANG_UP, SWALLOW, Refuse
-from tests.faults.model import FLAGS
-from tests.faults.stage import ENCLAVE, MASTERS, NODES, PLUGINS, WORKERS, Stage
+from tests.faults import mistakes
+from tests.faults.model import BROKEN_EDITS, FLAGS
+from tests.faults.testbed import COUNTS, MASTERS, NODES, PLUGINS, WORKERS, Testbed
 
 KUBELET_RESTARTS = 50
 KILLED = ("device-plugin", "epc-hook", "nfd-master", "nfd-worker", "operator", "webhook")
@@ -25,7 +26,8 @@ KINDS = {
     "lease lost while frozen",
     "re-created Node",
     "restart of a stand-in kubelet",
-    "process without inotify",
+    *mistakes.KINDS,
+    *mistakes.LASTING,
 }
 
 _STORM_SECONDS = 4
@@ -34,34 +36,35 @@ _ROLE_OF = {"master": "nfd-master", "worker": "nfd-worker", "plugin": "device-pl
 
 def survive(run, more_rounds=lambda done: False):
     """One round with every fault. Further rounds kill nothing, so that a leak has time to show."""
-    stage = Stage(run)
-    _Round(stage, 0).play(killing=True)
+    testbed = Testbed(run)
+    _Round(testbed, 0).play(killing=True)
     done = 1
     while more_rounds(done):
         with run.alongside(run.measure):
-            _Round(stage, done).play(killing=False)
+            _Round(testbed, done).play(killing=False)
         done += 1
-    run.occurred["process without inotify"] = sum(
-        "polling instead" in role.said() for role in run.roles.values()
-    )
+    logs = [role.log.read_text() for role in run.roles.values()]
+    for kind, words in mistakes.LASTING.items():
+        run.occurred[kind] = sum(words in log for log in logs)
     assert not (missing := KINDS - {*+run.occurred}), f"these faults never occurred: {missing}"
     run.finish()
 
 
 class _Round:
-    def __init__(self, stage, number):
-        self._stage = stage
+    def __init__(self, testbed, number):
+        self._testbed = testbed
         self._number = number
-        self._run = stage.run
-        self._proxy = stage.proxy
-        self._dice = stage.run.dice("faults", number)
+        self._run = testbed.run
+        self._proxy = testbed.proxy
+        self._dice = testbed.run.dice("faults", number)
+        self._mistakes = mistakes.Mistakes(testbed)
         self._silenced = []
 
     def play(self, killing):
         run = self._run
         plan = self._plan(killing)
         run.note(f"round {self._number}: {'; '.join(step.__name__ for _, (step, *_) in plan)}")
-        changes = run.keep_changing(run.dice("changes", self._number), self._stage.choose_change)
+        changes = run.keep_changing(run.dice("changes", self._number), self._testbed.choose_change)
         restarts = run.occurred["restart of a stand-in kubelet"] + KUBELET_RESTARTS
         with run.alongside(changes, self._restart_kubelets):
             for pause, step in plan:
@@ -71,12 +74,15 @@ class _Round:
                 lambda: run.occurred["restart of a stand-in kubelet"] >= restarts, "the kubelets' restarts"
             )
             self._await_ends_of_silence()
-        self._stage.converge()
+        self._testbed.converge()
+        run.do(self._mistakes.delete_the_rules_crd)
+        self._testbed.converge()
 
     def _plan(self, killing):
         """Silence comes first, since the rest can happen while it lasts. A kill would cut it short."""
         dice = self._dice
         worker, other = dice.choice(WORKERS), dice.choice(("epc-hook", "operator", "webhook"))
+        edits = dice.sample(sorted(BROKEN_EDITS), 2)
         first = [
             (self.swallow_a_request, worker),
             (self.silence_a_watch, worker),
@@ -91,10 +97,16 @@ class _Round:
             (self.take_the_lease_away, "cut off"),
             (self.take_the_lease_away, "frozen"),
             *((self.recreate_node, name) for name in NODES),
+            *((self._mistakes.break_a_rule, edit, killing and edit == edits[0]) for edit in edits),
+            (self._mistakes.apply_costly_rules,),
+            (self._mistakes.replace_a_rule,),
+            (self._mistakes.delete_a_node_feature, dice.choice([name for name in WORKERS if name != worker])),
+            (self._mistakes.remove_a_device_file,),
         ]
         if killing:
             first.insert(0, (self.kill, other))
             rest += [(self.kill, name) for name in self._run.roles if name not in (worker, other, *MASTERS)]
+            rest.append((self._mistakes.reboot_the_plugins_node,))
             rest += [(self.kill_leader,), (self.kill_between_patches, dice.choice(WORKERS))]
         else:
             rest.append((self.silence_a_watch_of_the_leader,))
@@ -106,11 +118,11 @@ class _Round:
         role.kill_and_start()
         self._run.occurred[f"SIGKILL of {_ROLE_OF.get(name.partition('-')[0], name)}"] += 1
         if name == "epc-hook":  # at its start it takes a missing Node or a refusal for a mistake, and says so
-            self._stage.world.wipe_epc(name)
+            self._testbed.world.wipe_epc(name)
             self._run.wait(lambda: "published" in role.said(), "the EPC hook to publish")
 
     def kill_leader(self):
-        self.kill(self._stage.leader())
+        self.kill(self._testbed.leader())
 
     def kill_between_patches(self, node):
         """The resource is on the Node or off it, and the taint that goes with it never follows."""
@@ -129,28 +141,28 @@ class _Round:
 
         def provoke():
             if not killed and not any(lag.startswith(f"{node}:") for lag in self._run.watcher.lags()):
-                self._stage.world.change_features(node, "reserved", 1)
+                self._testbed.world.change_features(node, "reserved", 1)
             return killed
 
         with self._proxy.meddling(meddle):
             self._run.wait(provoke, "a master to be between two patches")
         self._run.occurred["SIGKILL between a status patch and a metadata patch"] += 1
-        self._stage.world.change_features(node, "reserved", 1)  # the next master must undo the half
+        self._testbed.world.change_features(node, "reserved", 1)  # the next master must undo the half
 
     def restart_api_server(self):
-        self._stage.api.restart()
+        self._testbed.api.restart()
         self._run.occurred["API server restart"] += 1
 
     def compact(self):
-        self._stage.leader()  # it has the most to lose
+        self._testbed.leader()  # it has the most to lose
         before = self._proxy.answers[410]
-        self._stage.api.compact()
+        self._testbed.api.compact()
         self._run.wait(lambda: self._proxy.answers[410] > before, "a watch to get 410")
         self._run.occurred["watch expired by compaction"] += self._proxy.answers[410] - before
 
     def refuse_requests(self, status):
         """Most of them, for a while. Some writes are carried out all the same, as when etcd times out."""
-        self._stage.leader()
+        self._testbed.leader()
         dice, before = self._run.dice("refusals", self._number, status), self._proxy.answers[status]
         until = time.monotonic() + _STORM_SECONDS
 
@@ -167,7 +179,7 @@ class _Round:
 
     def rotate_tokens(self):
         """Deleting its pod revokes a token. A role may have read the new one by then, so this can repeat."""
-        stage, before = self._stage, self._proxy.answers[401]
+        testbed, before = self._testbed, self._proxy.answers[401]
 
         def is_refused(client):
             try:
@@ -177,10 +189,10 @@ class _Round:
             return False
 
         while self._proxy.answers[401] == before:
-            old = [stage.api.client_for(stage.token_file(role).read_text()) for role in stage.pods]
-            for role, pod in list(stage.pods.items()):
-                stage.issue_token(role)
-                stage.client.delete(pod, gracePeriodSeconds=0)
+            old = [testbed.api.client_for(testbed.token_file(role).read_text()) for role in testbed.pods]
+            for role, pod in list(testbed.pods.items()):
+                testbed.issue_token(role)
+                testbed.client.delete(pod, gracePeriodSeconds=0)
             self._run.wait(lambda old=old: all(map(is_refused, old)), "the old tokens to be revoked")
             enough = self._proxy.answers[200] + 20
             self._run.wait(lambda enough=enough: self._proxy.answers[200] > enough, "the roles to go on")
@@ -190,7 +202,7 @@ class _Round:
 
     def take_the_lease_away(self, how):
         """The old leader comes back, with its old view of the cluster, when the new one has moved on."""
-        name = self._stage.leader()
+        name = self._testbed.leader()
         role, [successor] = self._run.roles[name], set(MASTERS) - {name}
         writes = []
 
@@ -204,11 +216,11 @@ class _Round:
                 role.send(signal.SIGSTOP)
                 thaw.callback(role.send, signal.SIGCONT)
             self._run.wait(lambda: len(writes) > len(NODES), f"{successor} to take over")
-        self._run.wait(lambda: not self._stage.leads(name), f"{name} to stand by")
+        self._run.wait(lambda: not self._testbed.leads(name), f"{name} to stand by")
         self._run.occurred[f"lease lost while {how}"] += 1
 
     def recreate_node(self, name):
-        self._stage.world.register(name)
+        self._testbed.world.register(name)
         self._run.occurred["re-created Node"] += 1
 
     def silence_a_watch(self, name):
@@ -218,7 +230,7 @@ class _Round:
         self._silenced.append(("silent watch given up", watch, len(self._proxy.given_up)))
 
     def silence_a_watch_of_the_leader(self):
-        self.silence_a_watch(self._stage.leader())
+        self.silence_a_watch(self._testbed.leader())
 
     def swallow_a_request(self, worker):
         swallowed, since = [], len(self._proxy.given_up)
@@ -230,7 +242,7 @@ class _Round:
             return None
 
         with self._proxy.meddling(meddle):
-            self._stage.world.change_features(worker, FLAGS[0], 1)
+            self._testbed.world.change_features(worker, FLAGS[0], 1)
             self._run.wait(lambda: swallowed, f"{worker} to publish")
         self._silenced.append(("unanswered request given up", swallowed[0], since))
 
@@ -253,13 +265,18 @@ class _Round:
             if ending.wait(dice.uniform(0, 1.5)):
                 return
             name = dice.choices(PLUGINS, (4, 1))[0]
-            kubelet = self._stage.kubelets[name]
+            kubelet = self._testbed.kubelets[name]
             self._run.note(f"restart the kubelet of {name}")
             kubelet.restart()
-            plugin = self._run.wait(
-                lambda kubelet=kubelet: (found := kubelet.plugins.get(ENCLAVE)) and found.lists and found,
-                f"{name} to register",
-            )
-            for _, listed in plugin.lists:
-                assert [each.health for each in listed.devices] == ["Healthy"] * 110, f"{name} sent {listed}"
+            for resource, count in COUNTS[name].items():
+                self._check_lists(name, resource, count)
             self._run.occurred["restart of a stand-in kubelet"] += 1
+
+    def _check_lists(self, name, resource, count):
+        plugins = self._testbed.kubelets[name].plugins
+        plugin = self._run.wait(
+            lambda: (found := plugins.get(resource)) and found.lists and found,
+            f"{name} to register {resource}",
+        )
+        for _, listed in plugin.lists:
+            assert [each.health for each in listed.devices] == ["Healthy"] * count, f"{name} sent {listed}"

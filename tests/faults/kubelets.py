@@ -6,7 +6,7 @@ from intel_k8s.host.samples import load_sample
 from intel_k8s.kube.kinds import NODE
 from tests.cluster.cluster import Cluster
 from tests.faults.model import EPC, FLAGS, PASSING_RULES, SGX_BY_RULE, facts_of
-from tests.faults.stage import ENCLAVE, install_manifests
+from tests.faults.testbed import ENCLAVE, install_manifests
 from tests.faults.watcher import STORE_JSON, Watcher
 from tests.faults.world import NAMESPACE, World
 from tests.support import PROGRAM

@@ -50,11 +50,46 @@ def lasting_rules(serial):
     ]
 
 
+def group_rules(flag):
+    return [_rule(flag, flag)]
+
+
 PASSING_RULES = {
     "cards": _rule("cards", "cards", extendedResources={"example.com/cards": "@local.label.cards"}),
     "fence": _rule("fence", "cool", taints=_taint("fence"), annotations={"fenced": "yes"}),
     "tier": _rule("tier", "fast", labelsTemplate="{{ range .local.label }}tier-{{ .Name }}=gold{{ end }}"),
 }
+
+
+FORBIDDEN = "example.com/forbidden"  # an admission policy refuses this label, so no Node may ever have it
+
+BROKEN_EDITS = {
+    "unknown type": {"value_type": "Version"},
+    "unknown effect": {"effect": "Prefernoschedule"},
+    "bad quantity": {"size": "4GB"},
+    "missing field": {"template": "{{ range .local.label }}fragile-{{ .Nmae }}=true{{ end }}"},
+    "missing end": {"template": "{{ range .local.label }}fragile-{{ .Name }}=true"},
+}
+
+
+def fragile_rules(
+    value_type="version",
+    effect="PreferNoSchedule",
+    size="4Gi",
+    template="{{ range .local.label }}fragile-{{ .Name }}=true{{ end }}",
+):
+    """Whichever of `BROKEN_EDITS` is made, every Node is to keep what these give."""
+    term = {
+        "feature": "local.label",
+        "matchExpressions": {"serial": {"op": "Ge", "value": ["0"], "type": value_type}},
+    }
+    outputs = {"taints": _taint("fragile", effect), "extendedResources": {"example.com/fragile": size}}
+    dependent = {"feature": "rule.matched", "matchExpressions": {"sound": {"op": "IsTrue"}}}
+    return [
+        {"name": "fragile", "matchFeatures": [term], "labelsTemplate": template, "vars": {"sound": "true"}}
+        | outputs,
+        {"name": "dependent", "matchFeatures": [dependent], "labels": {"dependent": "true"}},
+    ]
 
 
 def _given_by(features, serial, passing):
@@ -65,6 +100,10 @@ def _given_by(features, serial, passing):
         ("annotation", FEATURE + "steady"): "yes",
         ("taint", "example.com/steady:PreferNoSchedule"): "true",
         ("capacity", "example.com/steady"): "1",
+        ("label", FEATURE + "fragile-serial"): "true",
+        ("label", FEATURE + "dependent"): "true",
+        ("taint", "example.com/fragile:PreferNoSchedule"): "true",
+        ("capacity", "example.com/fragile"): "4Gi",
     }
     if "reserved" in features:
         facts |= {("taint", "example.com/reserved:NoSchedule"): "true", ("capacity", "example.com/seat"): "2"}
@@ -89,7 +128,8 @@ def facts_of(node):
         "taint": {f"{taint['key']}:{taint['effect']}": taint.get("value", "") for taint in taints},
         "capacity": node.get("status", {}).get("capacity", {}),
     }
-    left_out = {"annotation": ("nfd.node.kubernetes.io/", "intel-k8s/"), "taint": "node.kubernetes.io/"}
+    records = ("nfd.node.kubernetes.io/", "gpu.nfd.node.kubernetes.io/", "intel-k8s/")
+    left_out = {"annotation": records, "taint": "node.kubernetes.io/"}
     return {
         (kind, key): value
         for kind, part in parts.items()

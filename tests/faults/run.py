@@ -10,6 +10,7 @@ import threading
 import time
 from pathlib import Path
 
+from tests import REPOSITORY
 from tests.cluster.processes import Daemon, tail
 from tests.support import environment
 
@@ -75,7 +76,7 @@ class Role:
         )
 
     def _start(self):
-        self._daemon = Daemon(self._argv, self.log, env=environment())
+        self._daemon = Daemon(self._argv, self.log, env=environment(), cwd=REPOSITORY)
 
 
 class Run(contextlib.ExitStack):

@@ -20,7 +20,7 @@ def server():
         yield started
 
 
-class Scene:
+class LabelledNode:
     """A Node that is right, and whose features have changed once."""
 
     def __init__(self, server, world, watcher, root):
@@ -45,10 +45,10 @@ class Scene:
 
 
 @pytest.fixture
-def scene(server, tmp_path):
+def labelled(server, tmp_path):
     world = World(server.client)
     with Watcher(server, world.model) as watcher:
-        yield Scene(server, world, watcher, tmp_path)
+        yield LabelledNode(server, world, watcher, tmp_path)
 
 
 def labels(**changes):
@@ -69,34 +69,34 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize(("complaint", "damage"), DAMAGE.items(), ids=range(len(DAMAGE)))
-def test_damage_is_seen_however_soon_it_is_mended(scene, complaint, damage):
-    scene.patch(damage)
-    scene.put_right()
-    assert complaint in eventually(lambda: scene.watcher.problems)[0]
+@pytest.mark.parametrize(("problem", "damage"), DAMAGE.items(), ids=range(len(DAMAGE)))
+def test_damage_is_seen_however_soon_it_is_mended(labelled, problem, damage):
+    labelled.patch(damage)
+    labelled.put_right()
+    assert problem in eventually(lambda: labelled.watcher.problems)[0]
 
 
-def test_the_watcher_outlasts_a_restart_and_a_compaction(scene, server):
+def test_the_watcher_outlasts_a_restart_and_a_compaction(labelled, server):
     server.compact()
-    scene.patch(labels(fast=None))
-    assert "fast is missing" in eventually(lambda: scene.watcher.problems)[0]
+    labelled.patch(labels(fast=None))
+    assert "fast is missing" in eventually(lambda: labelled.watcher.problems)[0]
 
 
-def test_what_the_inputs_explain_is_no_damage_but_lags_until_it_is_done(scene):
-    scene.world.change_features(scene.name, "reserved", 1)
-    scene.world.wipe_epc(scene.name)
-    scene.world.write_as_another(scene.name, 2)
-    assert "example.com/seat is missing" in scene.watcher.lags()[0]
-    scene.put_right()
-    assert scene.watcher.judged >= 4
-    assert not scene.watcher.problems
+def test_what_the_inputs_explain_is_no_damage_but_lags_until_it_is_done(labelled):
+    labelled.world.change_features(labelled.name, "reserved", 1)
+    labelled.world.wipe_epc(labelled.name)
+    labelled.world.write_as_another(labelled.name, 2)
+    assert "example.com/seat is missing" in labelled.watcher.lags()[0]
+    labelled.put_right()
+    assert labelled.watcher.judged >= 4
+    assert not labelled.watcher.problems
 
 
-def test_a_failed_run_shows_its_seed_and_schedule(scene):
+def test_a_failed_run_shows_its_seed_and_schedule(labelled):
     def fail():
         with Run(42) as run:
-            run.watcher = scene.watcher
-            run.do(scene.patch, labels(fast=None))
+            run.watcher = labelled.watcher
+            run.do(labelled.patch, labels(fast=None))
             run.wait(lambda: False, "ever")
 
     with pytest.raises(AssertionError, match=r"(?s)fast is missing.* patch \{'metadata.*the seed was 42"):
@@ -107,3 +107,11 @@ def test_growth_is_told_from_passing_peaks():
     first = {"calm": [(50, 12), (51, 20)], "hoarder": [(50, 12)], "opener": [(50, 12)]}
     last = {"calm": [(52, 30), (52, 12)], "hoarder": [(55, 12)], "opener": [(50, 20)]}
     assert growth([first, last])[1] == ["hoarder", "opener"]
+
+
+def test_memory_that_levels_off_is_told_from_a_leak():
+    rounds = [
+        {"warming": [(warming, 12)], "leaking": [(50 + 4 * number, 12)]}
+        for number, warming in enumerate((50, 58, 59))
+    ]
+    assert growth(rounds)[1] == ["leaking"]

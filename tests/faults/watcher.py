@@ -19,7 +19,7 @@ STORE_JSON = "--storage-media-type=application/json"
 NODES = "/registry/minions/"
 
 
-class _Standing(NamedTuple):
+class _Baseline(NamedTuple):
     facts: dict
     settled: Versions  # the last ones at which the capacity agreed with the labels
 
@@ -38,7 +38,7 @@ class Watcher:
         self._closing = False
         self._writes = {}  # how many each Node has had
         self._facts = {}
-        self._standing = {}  # for the Nodes that have been right once. A new one has nothing to lose
+        self._baselines = {}  # for the Nodes that have been right once. A new one has nothing to lose
 
     def __enter__(self):
         span = {"key": b"/registry/", "range_end": b"/registry0"}
@@ -98,19 +98,19 @@ class Watcher:
             self._writes[name], self._facts[name] = int(write["version"]), facts_of(stored)
             problem = self._judge(name, self._facts[name])
         else:
-            for known in (self._writes, self._facts, self._standing):
+            for known in (self._writes, self._facts, self._baselines):
                 known.pop(name, None)
             return
         if problem:
             self.problems.append(f"{name} at revision {write['mod_revision']}: {problem}")
 
     def _judge(self, name, facts):
-        model, shown, before = self._model, versions_in(facts), self._standing.get(name)
+        model, shown, before = self._model, versions_in(facts), self._baselines.get(name)
         if name not in model.machines:
             return None
         exact = model.expected(name, shown)
         if before or facts == exact:
-            self._standing[name] = _Standing(facts, shown if facts == exact else before.settled)
+            self._baselines[name] = _Baseline(facts, shown if facts == exact else before.settled)
         if not before:
             return None
         self.judged += 1

@@ -7,7 +7,17 @@ from intel_k8s.kube.kinds import NODE
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE, NODE_NAME_LABEL
 from tests.cluster.client import ApiError
 from tests.cluster.processes import wait_for
-from tests.faults.model import EPC, FEATURE, FLAGS, PASSING_RULES, SERIALS, Machine, Model, lasting_rules
+from tests.faults.model import (
+    EPC,
+    FEATURE,
+    FLAGS,
+    PASSING_RULES,
+    SERIALS,
+    Machine,
+    Model,
+    fragile_rules,
+    lasting_rules,
+)
 
 NAMESPACE = "intel-k8s"
 FEATURE_FILES = "etc/kubernetes/node-feature-discovery/features.d"
@@ -19,6 +29,11 @@ _FOREIGN = {
     ("taint", "example.org/dedicated:NoSchedule"): "storage",
     ("capacity", "cpu"): "4",
     ("capacity", "example.org/dongle"): "3",
+}
+# An NFD with an -instance records its taint without that name.
+_SECOND_NFD = {
+    "gpu.nfd.node.kubernetes.io/feature-labels": "set-by-hand",
+    "nfd.node.kubernetes.io/taints": "example.org/dedicated=storage:NoSchedule",
 }
 _FOREIGN_AT_TIMES = (
     ("label", "example.org/rack"),
@@ -81,6 +96,7 @@ class World:
             if not machine.others:
                 machine.others.append(_FOREIGN | {("label", SERIALS.others): "0"})
             node = node_with(name, machine.others[-1])
+            node["metadata"]["annotations"] |= _SECOND_NFD if name == "worker-a" else {}
 
             def create():
                 self._client.delete(node)
@@ -102,13 +118,16 @@ class World:
             draft.replace(path)
 
     def change_rules(self, name):
-        """Create or delete one passing rule."""
+        """Put one passing rule into its object, or take it out."""
         versions = self.model.rules
+        if not versions:
+            self.store_rules("fragile", fragile_rules())
         versions.append((versions[-1] if versions else frozenset()) ^ {name})
-        passing = manifest(NODE_FEATURE_RULE, name, spec={"rules": [PASSING_RULES[name]]})
-        insist(lambda: self._client.apply(passing) if name in versions[-1] else self._delete(passing))
-        lasting = manifest(NODE_FEATURE_RULE, "lasting", spec={"rules": lasting_rules(len(versions) - 1)})
-        insist(lambda: self._client.apply(lasting))
+        self.store_rules(name, [PASSING_RULES[name]] if name in versions[-1] else [])
+        self.store_rules("lasting", lasting_rules(len(versions) - 1))
+
+    def store_rules(self, name, rules):
+        return insist(lambda: self._client.apply(manifest(NODE_FEATURE_RULE, name, spec={"rules": rules})))
 
     def write_as_another(self, name, which):
         """Add or remove a foreign label, annotation or taint."""
@@ -150,13 +169,13 @@ class World:
         for name, machine in machines.items():
             if name.startswith("visitor-") and machine.present:
                 machine.present = False
-                insist(lambda name=name: self._delete(NODE.path(name=name)))
+                insist(lambda name=name: self.delete(NODE.path(name=name)))
         name, features = f"visitor-{len(machines)}", {"serial": "0", "cards": "2", "fast": "true"}
         self.add_machine(name, {}, features=[features])
         self.register(name)
         insist(lambda: self._client.apply(node_feature(name, name, features)))
 
-    def _delete(self, target):
+    def delete(self, target):
         """A starting API server says 404 for whole kinds, so make sure that it knows ours."""
         self._client.list(NODE_FEATURE_RULE.path())
         self._client.delete(target)

@@ -3,30 +3,55 @@
 import itertools
 import json
 import subprocess
+import sys
 
 import grpc
 import yaml
 
 from intel_k8s.host.samples import load_sample
 from intel_k8s.kube.kinds import DAEMON_SET, NODE, POD
-from intel_k8s.nfd.api import NODE_FEATURE
+from intel_k8s.manifests.rbac import POLICY, POLICY_BINDING
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_GROUP
 from tests import support
 from tests.cluster.apiserver import ApiServer
 from tests.cluster.client import ApiError
 from tests.cluster.http_proxy import HttpProxy
 from tests.cluster.processes import reserve_port
 from tests.cluster.tools import unavailable
-from tests.faults.model import EPC, FEATURE, FLAGS, PASSING_RULES, SGX_BY_HOOK, SGX_BY_RULE
+from tests.faults.model import (
+    EPC,
+    FEATURE,
+    FLAGS,
+    FORBIDDEN,
+    PASSING_RULES,
+    SGX_BY_HOOK,
+    SGX_BY_RULE,
+    group_rules,
+)
 from tests.faults.run import WITHOUT_INOTIFY
+from tests.faults.service import service
 from tests.faults.watcher import STORE_JSON, Watcher
-from tests.faults.world import NAMESPACE, World, insist, manifest, node_feature
+from tests.faults.world import FEATURE_FILES, NAMESPACE, World, insist, manifest, node_feature
 from tests.roles.device_plugin.kubelet import Kubelet
 
 MASTERS = ("master-a", "master-b")
 WORKERS = ("worker-a", "worker-b", "worker-blind")  # each has a Node of the same name, as the EPC hook has
 PLUGINS = ("plugin", "plugin-blind")
-NODES = (*WORKERS, "epc-hook")
+GRPC_WORKER = "worker-grpc"
+NODES = (*WORKERS, "epc-hook")  # these have access to the API
 ENCLAVE = "sgx.intel.com/enclave"
+NPU = "npu.intel.com/accel"  # its device file comes and goes
+COUNTS = {
+    "plugin": {
+        ENCLAVE: 110,
+        "dsa.intel.com/wq-user-dedicated": 2,
+        "fpga.intel.com/af-ce4.d84.zkiWk5jwXzOUbVYHCL4QithCTcSko8QT-J5DNoP5BAs": 1,
+        "gpu.intel.com/i915": 2,
+        "iaa.intel.com/wq-user-shared": 1,
+        "qat.intel.com/cy": 2,
+    },
+    "plugin-blind": {ENCLAVE: 110},
+}
 
 # Long enough to outlast a restart of the API server, so that one term of a master meets expired watches.
 _ELECTION = {"leaderElection": {"leaseDuration": "12s", "renewDeadline": "9s", "retryPeriod": "1s"}}
@@ -40,7 +65,11 @@ def install_manifests(*words):
     return list(yaml.load_all(printed.stdout, yaml.CSafeLoader))
 
 
-class Stage:
+def _members(group):
+    return {node["name"] for node in group.get("status", {}).get("nodes", ())}
+
+
+class Testbed:
     def __init__(self, run):
         if subprocess.run([*WITHOUT_INOTIFY, "true"], capture_output=True).returncode:
             unavailable("this needs unprivileged user namespaces, to run out of inotify in one")
@@ -51,8 +80,10 @@ class Stage:
         self.world = World(self.client)
         self.kubelets = {}
         self.pods = {}  # by role: the pod to which its token is bound
+        self.away = set()  # the workers whose NodeFeature a fault has deleted
         self._folder = run.folder
         self._webhook_port = run.enter_context(reserve_port()).getsockname()[1]
+        self._grpc_ports = [run.enter_context(reserve_port()).getsockname()[1] for _ in MASTERS]
         self._serials = itertools.count()
         self._enclave_limit = 110
         run.watcher = run.enter_context(Watcher(self.api, self.world.model))
@@ -65,7 +96,12 @@ class Stage:
     def choose_change(self, dice):
         world, node = self.world, dice.choice(NODES)
         weights = {
-            (world.change_features, dice.choice(WORKERS), dice.choice(FLAGS), dice.randint(1, 4)): 10,
+            (
+                world.change_features,
+                dice.choice((*WORKERS, GRPC_WORKER)),
+                dice.choice(FLAGS),
+                dice.randint(1, 4),
+            ): 10,
             (world.write_as_another, node, dice.randrange(3)): 5,
             (world.change_rules, dice.choice(sorted(PASSING_RULES))): 2,
             (world.wipe_epc, node): 1,
@@ -117,6 +153,7 @@ class Stage:
     def _has_converged(self):
         assert not (lags := self.run.watcher.lags()), "\n".join(lags)
         self._check_node_features()
+        self._check_group()
         self._check_daemon_set()
         self._check_webhook()
         self._check_plugins()
@@ -128,11 +165,22 @@ class Stage:
         }
         machines = self.world.model.machines
         wanted = {name for name, machine in machines.items() if machine.present and machine.features}
-        assert stored.keys() == wanted | {"bystander"}, f"the NodeFeatures are {sorted(stored)}"
+        assert stored.keys() == wanted - {GRPC_WORKER} | {"bystander"}, (
+            f"the NodeFeatures are {sorted(stored)}"
+        )
         for name in WORKERS:
             owners = [owner["uid"] for owner in stored[name].get("ownerReferences", ())]
             node = self.client.get(NODE.path(name=name))
             assert owners == [node["metadata"]["uid"]], f"the NodeFeature {name} does not belong to its Node"
+
+    def _check_group(self):
+        members = _members(self.client.get(NODE_FEATURE_GROUP.path(NAMESPACE, "fast")))
+        machines = self.world.model.machines.items()
+        wanted = {
+            name for name, each in machines if each.present and each.features and "fast" in each.features[-1]
+        }
+        assert members == wanted, f"the group holds {sorted(members)}, and not {sorted(wanted)}"
+        assert GRPC_WORKER in _members(self.client.get(NODE_FEATURE_GROUP.path(NAMESPACE, "serial")))
 
     def _check_daemon_set(self):
         reference = self.client.get(_PLUGIN_RESOURCE).get("status", {}).get("controlledDaemonSet")
@@ -153,10 +201,10 @@ class Stage:
         assert ENCLAVE in pod["spec"]["containers"][0]["resources"]["limits"], "the webhook changed nothing"
 
     def _check_plugins(self):
-        for name, kubelet in self.kubelets.items():
-            plugin = kubelet.plugins.get(ENCLAVE)
-            assert plugin, f"{name} has not registered"
-            assert plugin.devices, f"{name} has listed no devices"
+        for name, resource in [(each, counted) for each in PLUGINS for counted in COUNTS[each]]:
+            plugin = self.kubelets[name].plugins.get(resource)
+            assert plugin, f"{name} has not registered {resource}"
+            assert plugin.devices, f"{name} has listed no {resource}"
             try:
                 plugin.allocate([min(plugin.devices)])
             except grpc.RpcError as error:
@@ -187,25 +235,67 @@ class Stage:
         self.client.create(manifest(DAEMON_SET, "bystander", {"namespace": NAMESPACE}, spec=spec))
         self.client.create(node_feature("bystander", "worker-a", {"vendor": "true"}))
         self.world.change_rules("cards")
+        for flag in ("fast", "serial"):
+            spec = {"featureGroupRules": group_rules(flag)}
+            self.client.create(manifest(NODE_FEATURE_GROUP, flag, {"namespace": NAMESPACE}, spec=spec))
+        self._forbid_a_label()
+
+    def _forbid_a_label(self):
+        def is_in_force():
+            try:
+                self.client.create(manifest(NODE, "canary", {"labels": {FORBIDDEN: "true"}}), dryRun="All")
+            except ApiError:
+                return True
+            return False
+
+        writes = {
+            "apiGroups": [""],
+            "apiVersions": ["v1"],
+            "operations": ["*"],
+            "resources": ["nodes", "nodes/status"],
+        }
+        check = {"expression": f"object == null || !('{FORBIDDEN}' in object.metadata.?labels.orValue({{}}))"}
+        self.client.apply(
+            manifest(
+                POLICY,
+                "labels",
+                spec={"matchConstraints": {"resourceRules": [writes]}, "validations": [check]},
+            ),
+            manifest(POLICY_BINDING, "labels", spec={"policyName": "labels", "validationActions": ["Deny"]}),
+        )
+        self.run.wait(is_in_force, "the admission policy")
+        self.world.store_rules("forbidden", [group_rules("serial")[0] | {"labels": {FORBIDDEN: "true"}}])
 
     def _start(self, name, role, *words):
-        if name not in PLUGINS:
+        if name not in (*PLUGINS, GRPC_WORKER):
             self.issue_token(name)
             user, path = {"tokenFile": str(self.token_file(name))}, self._folder / f"{name}.kubeconfig"
             self.api.write_kubeconfig(path, user, self.proxy.url_for(name), NAMESPACE)
             words = (*words, "--kubeconfig", path)
         limited = WITHOUT_INOTIFY if name.endswith("-blind") else ()
-        self.run.start(name, [*limited, support.PROGRAM, role, "--metrics-bind-address=0", *words])
+        stuck = (sys.executable, "-m", "tests.host.blocking", "/rotational")
+        program = stuck if name == "worker-b" else (support.PROGRAM,)
+        self.run.start(name, [*limited, *program, role, "--metrics-bind-address=0", *words])
 
     def _start_nodes(self):
-        roots = {
-            name: support.lay_out(self._folder / name, load_sample("sgx-server"))
-            for name in (*NODES, *PLUGINS)
+        self.roots = roots = {
+            name: support.lay_out(
+                self._folder / name, load_sample("everything" if name == "plugin" else "sgx-server")
+            )
+            for name in (*NODES, *PLUGINS, GRPC_WORKER)
         }
         for name in WORKERS:
             vendors = {("label", FEATURE + "vendor"): "true"} if name == "worker-a" else {}
             self.world.add_machine(name, SGX_BY_RULE | vendors, roots[name])
+        for number in range(30):  # more than a NodeFeature can hold
+            flood = f"# +no-label\nflood-{number}={'x' * 60_000}\n"
+            (roots["worker-b"] / FEATURE_FILES / f"flood-{number}").write_text(flood)
         self.world.add_machine("epc-hook", SGX_BY_HOOK)
+        self.world.add_machine(GRPC_WORKER, SGX_BY_RULE, roots[GRPC_WORKER])
+        self.world.register(GRPC_WORKER)
+        server = f"--server=127.0.0.1:{self.run.enter_context(service(self._grpc_ports))}"
+        where = ("--host-root", roots[GRPC_WORKER], "--node-name", GRPC_WORKER)
+        self._start(GRPC_WORKER, "nfd-worker", "--label-sources=local", "--sleep-interval=2s", server, *where)
         for name in NODES:
             self.world.register(name)
             words = ("nfd-worker", "--label-sources=local")
@@ -220,14 +310,15 @@ class Stage:
                 "--plugin-dir",
                 kubelet.directory,
                 "--cdi-dir",
-                self._folder / "cdi",
+                roots[name] / "cdi",
             )
-            self._start(name, "device-plugin", "--devices=sgx", *places)
+            self._start(name, "device-plugin", *places)
 
     def _start_controllers(self):
-        for name in MASTERS:
+        for name, port in zip(MASTERS, self._grpc_ports, strict=True):
+            inputs = (f"--grpc-port={port}", "--feature-gates=NodeFeatureGroupAPI=true", "--gc-interval=10s")
             election = ("--enable-leader-election", "--options", json.dumps(_ELECTION))
-            self._start(name, "nfd-master", "--config=", "--enable-taints", "--gc-interval=10s", *election)
+            self._start(name, "nfd-master", "--config=", "--enable-taints", *inputs, *election)
         where = ("--image", _IMAGE, "--deviceplugin-namespace", NAMESPACE)
         self._start("operator", "operator", "--devices=sgx", *where)
         # The certificate is renewed several times while the faults go on.
@@ -241,6 +332,12 @@ class Stage:
         def stays(stored):
             return None if stored else "it was deleted"
 
+        def stays_unless_away(name):
+            return lambda stored: None if name in self.away else stays(stored)
+
+        def keeps_its_member(stored):
+            return None if stored and GRPC_WORKER in _members(stored) else f"it lost {GRPC_WORKER}"
+
         def keeps_its_authority(stored):
             trusting = stored and all(each["clientConfig"].get("caBundle") for each in stored["webhooks"])
             return None if trusting else "it lost its caBundle"
@@ -249,7 +346,8 @@ class Stage:
         guards = {
             f"{features}/bystander": untouched,
             f"{daemon_sets}/bystander": untouched,
-            **{f"{features}/{name}": stays for name in WORKERS},
+            **{f"{features}/{name}": stays_unless_away(name) for name in WORKERS},
+            f"{NODE_FEATURE.group}/nodefeaturegroups/{NAMESPACE}/serial": keeps_its_member,
             f"{daemon_sets}/{self._daemon_set.rpartition('/')[2]}": stays,
             f"mutatingwebhookconfigurations/{self._registration['metadata']['name']}": keeps_its_authority,
         }
