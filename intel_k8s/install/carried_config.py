@@ -13,14 +13,12 @@ from intel_k8s.install.changes import list_if_served, title
 from intel_k8s.install.inventory import is_ours
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import CONFIG_MAP, SECRET, Kind, Object
-from intel_k8s.kube.objects import CustomResource, data_of
+from intel_k8s.kube.kinds import CONFIG_MAP, SECRET, Object
+from intel_k8s.kube.objects import data_of
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.values import parse
-from intel_k8s.nfd.api import NODE_FEATURE_RULE
+from intel_k8s.nfd.api import NODE_FEATURE_RULE, OPENSHIFT_RULE
 from intel_k8s.nfd.config import CONFIG_DIR
-
-_OPENSHIFT_RULE: Kind[CustomResource] = Kind("nfd.openshift.io/v1alpha1", NODE_FEATURE_RULE.name)
 
 # The flags that decide what a node gets, and when.
 _COMMON_FLAGS = "options label_whitelist feature_gates no_publish"
@@ -143,8 +141,8 @@ async def _mounted_files(client: Client, program: Program, config: str, carried:
 
 
 async def _carry_openshift_rules(client: Client, carried: Carried) -> None:
-    """Carry the rules in OpenShift's group. They are namespaced, so a name may need its namespace."""
-    theirs = await list_if_served(client, _OPENSHIFT_RULE)
+    """Carry the rules in OpenShift's group. One whose name is taken gets its namespace added."""
+    theirs = await list_if_served(client, OPENSHIFT_RULE)
     usual = [each for each in await list_if_served(client, NODE_FEATURE_RULE) if not is_ours(each)]
     uses = Counter(each["metadata"]["name"] for each in (*theirs, *usual))
     for found in theirs:
@@ -152,7 +150,7 @@ async def _carry_openshift_rules(client: Client, carried: Carried) -> None:
         name += f".{found['metadata'].get('namespace', 'openshift')}" if uses[name] > 1 else ""
         rules = {name: found.get("spec", {}).get("rules", [])}
         try:
-            parse({"rules": rules}, f"{title(found)} of {_OPENSHIFT_RULE.group}")
+            parse({"rules": rules}, f"{title(found)} of {OPENSHIFT_RULE.group}")
         except UsageError as error:
             carried.obstacles.append(f"{error.cause}; correct the rule, or delete it")
         else:

@@ -16,7 +16,7 @@ from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import CONFIG_MAP, Object
 from intel_k8s.kube.objects import Container, CustomResource
-from intel_k8s.kubelet import PLUGIN_DIR
+from intel_k8s.manifests import paths
 from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME, PluginKind
 from intel_k8s.manifests.plugins_daemonset import image_name
 from intel_k8s.manifests.values import Values
@@ -29,6 +29,7 @@ _MOST_SELECTORS = 20  # into which one node affinity may unfold
 
 async def carry_plugins(client: Client, programs: list[Program], intent: Values, carried: Carried) -> None:
     """Serve the families that they serve, on the same nodes, with the same options."""
+    _carry_paths([each for each in programs if each.job.endswith("-plugin")], carried)
     if intent.main_part == "epc-register":
         _carry_to_one_pod([each for each in programs if each.job == "sgx-plugin"], carried)
         return
@@ -46,11 +47,21 @@ async def carry_plugins(client: Client, programs: list[Program], intent: Values,
         if len(pools) == 1 and not resources and _is_everywhere(plugin, *pools.values()):
             carried.add(devices=[family], plugins={family: dict.fromkeys([SAMPLE_NAME], *pools.values())})
         elif pools or resources:  # the nodes that no pool selects stay without
+            if _needs_barrier(family, intent, has_pools=bool(pools)):
+                pools[SAMPLE_NAME] = {"disabled": True}
             carried.add(devices=[], **({"plugins": {family: pools}} if pools else {}))
 
 
 async def users_resources(client: Client, plugin: PluginKind) -> list[CustomResource]:
     return [each for each in await list_if_served(client, plugin.kind) if not is_ours(each)]
+
+
+def _needs_barrier(family: str, intent: Values, has_pools: bool) -> bool:
+    """Whether to disable the resource that we ship, which has the nodes that no other selects."""
+    if "devices" in intent.model_fields_set and family in intent.devices:
+        return True
+    # The agent takes on a family only if the values name it.
+    return intent.main_part == "agent" and not (has_pools or intent.plugins.get(family))
 
 
 def _is_everywhere(plugin: PluginKind, spec: Object) -> bool:
@@ -120,7 +131,7 @@ def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carrie
         spec.pop("mode", None)
     for container in program.pod.get("initContainers", ()):
         spec |= _init_spec(plugin, program, container, carried)
-    _check_pod(program, carried)
+    _check_variables(program, carried)
     spec["tolerations"] = program.pod.get("tolerations")
     stated = {name: value for name, value in spec.items() if value not in (None, "")}
     return [stated | {"nodeSelector": each or _ANY_NODE} for each in _selectors(program, carried)]
@@ -151,17 +162,25 @@ def _init_spec(plugin: PluginKind, program: Program, container: Container, carri
     }
 
 
-def _check_pod(program: Program, carried: Carried) -> None:
+def _check_variables(program: Program, carried: Carried) -> None:
     for variable in own_variables(program):
         if not variable["name"].startswith("INTEL_K8S_"):
             carried.cannot(
                 program, f"a plugin resource has no place for the variable {variable['name']}", "remove it"
             )
-    volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
-    for mount in program.container.get("volumeMounts", ()):
-        on_host = posixpath.normpath(volumes[mount["name"]].get("hostPath", {}).get("path", ""))
-        if posixpath.normpath(mount["mountPath"]) == PLUGIN_DIR != on_host:
-            carried.cannot(program, f"it finds the kubelet in {on_host}", f"link {PLUGIN_DIR} to there")
+
+
+def _carry_paths(programs: list[Program], carried: Carried) -> None:
+    """Carry the folders of the node that their plugins mount from another place than the usual one."""
+    for program in programs:
+        volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
+        for mount in program.container.get("volumeMounts", ()):
+            place, source = posixpath.normpath(mount["mountPath"]), volumes[mount["name"]].get("hostPath")
+            name = next((each for each in ("devicePlugins", "cdi") if paths.USUAL[each] == place), "")
+            if name and source and (folder := posixpath.normpath(source["path"])) != place:
+                if carried.values.get("paths", {}).get(name, folder) != folder:
+                    carried.cannot(program, f"its {place} is not where another plugin's is", "use one folder")
+                carried.add(paths={name: folder})
 
 
 def _selectors(program: Program, carried: Carried) -> list[dict[str, str]]:
@@ -195,7 +214,7 @@ def _carry_to_one_pod(programs: list[Program], carried: Carried) -> None:
     for program in programs[:1]:
         options = _read_options("sgx", program, carried)
         settings = {settings_field(FAMILIES["sgx"], name): _text(value) for name, value in options.items()}
-        _check_pod(program, carried)
+        _check_variables(program, carried)
         carried.add(node=pod_values(program) | {"extraEnv": as_variables("device-plugin", settings)})
 
 

@@ -1,17 +1,21 @@
 """Whether a take-over leaves each node with the plugins that it had, no more and no fewer."""
 
+from collections.abc import Callable
 from typing import Any
 
 from intel_k8s.base.prose import listed
+from intel_k8s.devices.pools import AGENT, NOBODY
 from intel_k8s.install.carried_plugins import users_resources
 from intel_k8s.install.components import component_of
 from intel_k8s.install.inventory import of_kind
 from intel_k8s.install.predecessors import Program
 from intel_k8s.install.scheduling import Node, placement_of, read_nodes
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import DAEMON_SET
-from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME, PluginKind
+from intel_k8s.kube.kinds import DAEMON_SET, Object
+from intel_k8s.manifests.plugins import PLUGINS, PluginKind
+from intel_k8s.manifests.plugins_daemonset import Site
 from intel_k8s.manifests.values import Values
+from intel_k8s.operator.pools import ranked, read_pool, selecting
 
 
 async def changed_nodes(
@@ -24,11 +28,12 @@ async def changed_nodes(
         if not theirs:
             continue
         resources = [*await users_resources(client, plugin), *of_kind(wanted, plugin.kind.name)]
-        by_name = {each["metadata"]["name"]: each for each in resources}
+        specs = {each["metadata"]["name"]: each.get("spec", {}) for each in resources}
+        is_served = _serving(family, specs, values, wanted)
         lost, gained = [], []
         for node in (each for each in nodes if _has_hardware(each, plugin)):
             before = any(placement.admits(node) for placement in theirs)
-            after = _is_served(node, family, list(by_name.values()), values, wanted)
+            after = is_served(node)
             lost += [node.name] if before and not after else []
             gained += [node.name] if after and not before else []
         if lost:
@@ -48,19 +53,35 @@ def _has_hardware(node: Node, plugin: PluginKind) -> bool:
     return offered or plugin.node_selector.items() <= node.metadata.labels.items()
 
 
-def _is_served(node: Node, family: str, resources: list[Any], values: Values, wanted: list[Any]) -> bool:
-    selecting = [each for each in resources if not placement_of(each["spec"]).unmet(node)]
-    pool = next(
-        (each for each in selecting if each["metadata"]["name"] != SAMPLE_NAME), next(iter(selecting), None)
+def _serving(
+    family: str, specs: dict[str, Object], values: Values, wanted: list[Any]
+) -> Callable[[Node], bool]:
+    """Return a test of whether our install, with these plugin resources, offers the family on a node."""
+    site = Site(
+        values.namespace, values.image, agent_devices=() if values.part == "default" else values.families
     )
-    if pool and pool["spec"].get("disabled"):
-        return False
-    if values.main_part == "default":
-        return bool(pool and placement_of(pool["spec"], daemon=True).admits(node))
-    pods = [
-        each["spec"]["template"]["spec"]
+    pools = ranked(read_pool(family, name, spec, site) for name, spec in specs.items())
+    agents = [
+        placement_of(each["spec"]["template"]["spec"], daemon=True)
         for each in of_kind(wanted, DAEMON_SET.name)
-        if component_of(each) != "kata"
+        if component_of(each) in ("agent", "sgx")
     ]
-    has_pod = any(placement_of(each, daemon=True).admits(node) for each in pods)
-    return has_pod and bool(pool or family in values.devices)
+    shared = values.node.model_dump(by_alias=True)  # the operator gives these to every plugin's pod
+    own_pods = {
+        name: placement_of(
+            shared | {"tolerations": [*values.node_tolerations, *spec.get("tolerations", ())]}, daemon=True
+        )
+        for name, spec in specs.items()
+    }
+
+    def is_served(node: Node) -> bool:
+        has_agent = any(each.admits(node) for each in agents)
+        for pool in selecting(pools, node.metadata.labels)[:1]:
+            return (
+                has_agent
+                if pool.served_by == AGENT
+                else pool.served_by != NOBODY and own_pods[pool.name].admits(node)
+            )
+        return has_agent and family in values.devices
+
+    return is_served

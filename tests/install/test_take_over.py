@@ -179,6 +179,31 @@ def test_each_daemon_set_becomes_a_pool_on_its_own_nodes(server, install):
     assert selectors == [{"rack": "1"}, {"rack": "2"}]
 
 
+@pytest.mark.parametrize("part", ["default", "agent"])
+def test_asking_for_all_devices_puts_qat_on_no_node_that_was_without(server, install, part):
+    add_plugin(server, "qat", nodeSelector={"crypto": "yes"})
+    server.client.patch(
+        add_node(server, "spare", **PLUGINS["qat"].node_selector, **LINUX), {"spec": {"taints": None}}
+    )
+
+    install(part, "--take-over", "--devices=all")
+
+    assert plugin_spec(server, "qat")["disabled"]
+    assert plugin_spec(server, "qat", "their-qat")["nodeSelector"] == {"crypto": "yes"}
+
+
+def test_a_moved_kubelet_folder_comes_along(server, install):
+    theirs, folder = originals.plugin("gpu"), "/var/snap/microk8s/common/var/lib/kubelet/device-plugins"
+    originals.pod_of(theirs)["volumes"][0]["hostPath"]["path"] = f"{folder}/"
+    server.client.apply(thing("v1", "Namespace", INTEL), theirs)
+
+    install("agent", "--take-over")
+
+    assert folder in [
+        each.get("hostPath", {}).get("path") for each in our_pod(server, DAEMON_SET, "agent")["volumes"]
+    ]
+
+
 def add_qat_with_init(server, image):
     mounts = [{"name": "conf", "mountPath": "/qat-init/conf"}]
     init = {"name": "intel-qat-initcontainer", "image": image, "volumeMounts": mounts}

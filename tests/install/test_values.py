@@ -178,6 +178,17 @@ def test_a_take_over_converts_openshifts_rules_or_stops(server, crds, install, s
     assert names(server, NODE_FEATURE_RULE) == {"theirs", f"theirs.{originals.NFD}", "sgx"}
 
 
+def test_openshift_is_detected(server, install, values, serve):
+    serve(
+        "security.openshift.io", "v1", "SecurityContextConstraints", "securitycontextconstraints", "Cluster"
+    )
+
+    install("agent")
+
+    assert server.client.list("/apis/security.openshift.io/v1/securitycontextconstraints")
+    assert values()[0]["openshift"] is True
+
+
 def test_on_gke_the_webhook_takes_the_port_that_the_control_plane_reaches(server, install, monkeypatch):
     async def version(client):
         return "v1.33.5-gke.1080000"
