@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import copy
+import logging
 from collections.abc import Awaitable, Callable
 
 from intel_k8s.base.errors import SetupError
@@ -41,7 +42,7 @@ async def alone(changes: Changes, work: Callable[[], Awaitable[None]]) -> None:
 
     try:
         async with patience:
-            await lead(client, NAME, work_while_held, TIMING)
+            await lead(client, NAME, work_while_held, TIMING, logging.DEBUG)
     except TimeoutError as error:
         raise SetupError(
             f"another install or uninstall is at work, and holds the Lease {NAMESPACE}/{NAME}",

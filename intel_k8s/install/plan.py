@@ -1,5 +1,6 @@
 """What `install` will do. All that can refuse it is here, and nothing here writes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,17 +9,19 @@ from intel_k8s.base.prose import listed
 from intel_k8s.install import checks, installed, inventory, platforms, predecessors, takeover
 from intel_k8s.install.carried import united
 from intel_k8s.install.changes import Changes
+from intel_k8s.install.components import component_of
 from intel_k8s.install.coverage import changed_nodes
 from intel_k8s.install.inventory import of_kind
 from intel_k8s.install.predecessors import Program
 from intel_k8s.install.record import Record, TakeOver, read_record
 from intel_k8s.install.scheduling import placement_of, read_nodes
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import DEPLOYMENT, NAMESPACE, Object
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
 from intel_k8s.kube.objects import WebhookConfiguration
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build
 from intel_k8s.manifests.values import Values, merged
+from intel_k8s.manifests.values.model import DEFAULT_DEVICES
 
 # The values that a take-over may have carried and a part cannot have.
 _FOREIGN_TO = {"nfd": ("devices", "plugins"), "epc-register": ("devices", "plugins", "rules")}
@@ -58,7 +61,7 @@ async def make_plan(changes: Changes, request: Request) -> Plan:
     registrations = await predecessors.foreign_registrations(client, intent)
 
     # A values file describes the whole install. Flags cannot say what a take-over found, so that lasts.
-    lasts = request.reuse_values or last.take_over or not choices.values
+    lasts = request.reuse_values or request.take_over or not choices.values
     record = Record(
         given=choices.document(reused), carried=last.carried if lasts else {}, take_over=last.take_over
     )
@@ -67,6 +70,8 @@ async def make_plan(changes: Changes, request: Request) -> Plan:
         programs = takeover.replaced_programs(foreign, intent)
         carried = await takeover.read_originals(client, programs, intent)
         found, obstacles = carried.values, carried.obstacles
+        if "devices" in found and _serves_devices(ours):  # the families that we serve already stay
+            record.carried = {"devices": list(DEFAULT_DEVICES)} | record.carried
         record.carried = united(record.carried, found)
         record.take_over = TakeOver.of(takeover.to_stop(programs, intent), carried) if programs else None
     record.carried = {
@@ -92,17 +97,19 @@ async def make_plan(changes: Changes, request: Request) -> Plan:
         if not request.accept_changes:
             checks.refuse_to_lose(obstacles)
 
+    notes = [*(("dropped", each) for each in obstacles), *_losses(values, choices.document(), found, last)]
+    return Plan(version, values, wanted, ours, foreign, registrations, record, notes)
+
+
+def _losses(values: Values, stated: Object, found: Object, last: Record) -> Iterator[tuple[str, str]]:
+    """Say which settings, of those that a take-over has `found` and of the last install, `values` lack."""
     whole = values.model_dump(by_alias=True)
-    notes = [("dropped", each) for each in obstacles]
     if replaced := list(installed.lost_settings(found, whole)):
-        notes.append(("replaced", f"by your values, of what the originals had: {listed(replaced, 20)}"))
+        yield "replaced", f"by your values, of what the originals had: {listed(replaced, 20)}"
     before = merged(last.carried, last.given)
     before = {key: value for key, value in before.items() if key != "kata" or values.kata.enabled}
-    if values.parts != ("crds",) and (
-        lost := list(installed.lost_settings(before, whole, choices.document()))
-    ):
-        notes.append(("dropping", f"of the last install: {', '.join(lost)}; --reuse-values keeps them"))
-    return Plan(version, values, wanted, ours, foreign, registrations, record, notes)
+    if values.parts != ("crds",) and (lost := list(installed.lost_settings(before, whole, stated))):
+        yield "dropping", f"of the last install: {', '.join(lost)}; --reuse-values keeps them"
 
 
 def check_values(values: Values) -> None:
@@ -125,6 +132,10 @@ async def _last_install(client: Client, ours: list[Any], choices: Choices) -> Re
     record.given.pop("kata", None)  # it is also installed and removed by itself
     record.given |= {"kata": kata["kata"] | {"enabled": "kata" in choices.parts}} if kata else {}
     return record
+
+
+def _serves_devices(ours: list[Any]) -> bool:
+    return any(component_of(each) in ("worker", "agent") for each in of_kind(ours, DAEMON_SET.name))
 
 
 async def _detected(client: Client, version: str, intent: Values) -> Object:

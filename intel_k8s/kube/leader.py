@@ -38,6 +38,7 @@ async def lead(
     name: str,
     work: Callable[[], Coroutine[Any, Any, None]],
     timing: Timing = DEFAULT_TIMING,
+    level: int = logging.INFO,  # of the line that says that we lead
 ) -> None:
     """Run `work` whenever we hold the lease. When we lose it, `work` is cancelled and we stand by."""
     lease = _Lease(client, name, timing)
@@ -58,7 +59,7 @@ async def lead(
         while True:
             LEADING.labels(name).set(0)
             await lease.acquire()
-            log.info("leading, with the lease %s", name)
+            log.log(level, "leading, with the lease %s", name)
             LEADING.labels(name).set(1)
             if await finishes_within_a_term():
                 return

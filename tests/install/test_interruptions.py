@@ -96,7 +96,11 @@ def add_pod(api, daemon_set):
     api.client.create(pod | {"spec": {"containers": [{"name": "main", "image": "none"}]}})
 
 
-def test_a_take_over_ends_the_same_wherever_it_is_killed(server, crds, install, killed_at_every_point):
+def test_a_take_over_ends_the_same_wherever_it_is_killed(
+    server, crds, install, killed_at_every_point, tmp_path
+):
+    (values := tmp_path / "values.yaml").write_text("{part: agent, fpgaMode: preprogrammed}")
+
     def set_up():
         node = add_nfd(server, master_flags=["-instance=gpu", "-enable-taints"])
         records = node["metadata"]["annotations"]
@@ -117,7 +121,7 @@ def test_a_take_over_ends_the_same_wherever_it_is_killed(server, crds, install, 
         server.client.create(thing("v1", "Secret", "registry", INTEL))
 
     def take_over():
-        install("agent", "--take-over", "--fpga-mode=preprogrammed")
+        install("--take-over", "--values", values)
 
     set_up()
     take_over()

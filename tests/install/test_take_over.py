@@ -192,6 +192,15 @@ def test_asking_for_all_devices_puts_qat_on_no_node_that_was_without(server, ins
     assert plugin_spec(server, "qat", "their-qat")["nodeSelector"] == {"crypto": "yes"}
 
 
+def test_taking_over_one_more_plugin_leaves_the_families_that_we_serve(server, install):
+    install()
+    add_plugin(server, "qat")
+
+    install("--take-over")
+
+    assert all(names(server, PLUGINS[family].kind) == {"intel-k8s"} for family in ("qat", "sgx", "gpu"))
+
+
 def test_a_moved_kubelet_folder_comes_along(server, install):
     theirs, folder = originals.plugin("gpu"), "/var/snap/microk8s/common/var/lib/kubelet/device-plugins"
     originals.pod_of(theirs)["volumes"][0]["hostPath"]["path"] = f"{folder}/"
