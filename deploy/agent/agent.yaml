@@ -21,6 +21,16 @@ spec:
       resources:
       - nodefeatures
     - apiGroups:
+      - topology.node.k8s.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - noderesourcetopologies
+    - apiGroups:
       - ""
       apiVersions:
       - '*'
@@ -44,8 +54,11 @@ spec:
   - expression: variables.node != ''
     message: this account may write only with the token of a pod on a node
     reason: Forbidden
-  - expression: request.resource.resource == 'nodes' || ((object == null || object.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node) && (oldObject == null || oldObject.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node))
+  - expression: request.resource.resource == 'nodes' || request.resource.resource == 'noderesourcetopologies' || ((object == null || object.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node) && (oldObject == null || oldObject.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node))
     message: a pod may write only NodeFeatures whose nfd.node.kubernetes.io/node-name label names its own node
+    reason: Forbidden
+  - expression: '!(request.resource.resource == ''noderesourcetopologies'') || request.name == variables.node'
+    message: a pod may write only the NodeResourceTopology of its own node
     reason: Forbidden
   - expression: '!(request.resource.resource == ''nodes'') || request.name == variables.node'
     message: a pod may write only the status of its own node

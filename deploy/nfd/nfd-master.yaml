@@ -53,6 +53,13 @@ rules:
   - watch
   - delete
 - apiGroups:
+  - topology.node.k8s.io
+  resources:
+  - noderesourcetopologies
+  verbs:
+  - list
+  - delete
+- apiGroups:
   - nfd.k8s-sigs.io
   resources:
   - nodefeaturerules

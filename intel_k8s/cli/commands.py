@@ -34,6 +34,11 @@ ROLES = {
     "nfd-master": Command(
         "roles.nfd_master.role", "turn features and rules into node labels and resources", hosted=True
     ),
+    "nfd-topology-updater": Command(
+        "roles.nfd_topology_updater.role",
+        "publish what each NUMA node has left, for a scheduler",
+        hosted=True,
+    ),
     "webhook": Command("roles.webhook.role", "give SGX and FPGA pods their real resources", hosted=True),
     "operator": Command("roles.operator.role", "run a device plugin for each plugin resource", hosted=True),
     "fpga-hook": Command("roles.fpga_hook.role", "program an FPGA for a container; the runtime calls it"),
@@ -81,6 +86,7 @@ ORIGINAL_NAMES = {
     "intel-sgx-epchook": Original("epc-hook"),
     "intel-fpga-crihook": Original("fpga-hook"),
     "nfd-worker": Original("nfd-worker", _NFD_MOUNTS),
+    "nfd-topology-updater": Original("nfd-topology-updater", _NFD_MOUNTS),
     "nfd-master": Original("nfd-master"),
     "intel_sgx_admissionwebhook": Original("webhook", _SERVING_CERTS),
     "intel_fpga_admissionwebhook": Original("webhook", _SERVING_CERTS | {"mode": "crd"}),

@@ -134,7 +134,7 @@ def _run(names: Sequence[str], words: Sequence[str], defaults: Mapping[str, str]
 
 def _overview() -> str:
     def table(title: str, commands: Mapping[str, tuple[str, str, bool]]) -> str:
-        return "\n".join([title, *(f"  {name:<16}{summary}" for name, (_, summary, _) in commands.items())])
+        return "\n".join([title, *(f"  {name:<22}{summary}" for name, (_, summary, _) in commands.items())])
 
     return f"""\
 Usage: intel-k8s COMMAND [flags]

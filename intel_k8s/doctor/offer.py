@@ -8,6 +8,7 @@ from intel_k8s.base.prose import explained
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
 from intel_k8s.devices.shares import Share
 from intel_k8s.host.machine import Host
+from intel_k8s.host.numa import read_numa_nodes
 from intel_k8s.nfd.features.config import Config
 from intel_k8s.nfd.features.discovery import Discovery
 from intel_k8s.nfd.features.settings import ConfigSettings, DiscoverySettings
@@ -73,6 +74,7 @@ def read_everything(host: Host, settings: ConfigSettings | None = None) -> None:
     """Read what discovery reads under any settings, for the benefit of a host that records it."""
     discovery = Discovery(host, "", legacy=True)
     discovery.run(Config())
+    read_numa_nodes(host)
     # A config can name one more file, the kernel's. The machine's own may be broken, which is worth a record.
     with contextlib.suppress(SetupError):
         _read_as_configured(discovery, host, ConfigSettings())

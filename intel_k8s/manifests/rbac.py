@@ -12,6 +12,7 @@ from intel_k8s.nfd.api import (
     NODE_FEATURE_RULE,
     NODE_FEATURE_RULE_CRD,
     NODE_NAME_LABEL,
+    NODE_RESOURCE_TOPOLOGY,
 )
 
 CONTROLLER_ACCOUNT = "intel-k8s-controller"
@@ -61,6 +62,7 @@ def master_cluster_rules() -> list[Object]:
         rule("", "namespaces", "list watch"),  # for restrictions.nodeFeatureNamespaceSelector
         rule("", "events", "create"),
         rule(NODE_FEATURE.group, NODE_FEATURE.plural, "list watch delete"),  # those of nodes that are gone
+        rule(NODE_RESOURCE_TOPOLOGY.group, NODE_RESOURCE_TOPOLOGY.plural, "list delete"),
         rule(NODE_FEATURE.group, NODE_FEATURE_RULE.plural, "list watch"),
         rule(NODE_FEATURE.group, f"{NODE_FEATURE_RULE.plural}/status", "patch"),
         # Rules that go with their CRD are not rules that someone has deleted.
@@ -84,6 +86,17 @@ def worker_cluster_rules() -> list[Object]:
 def worker_namespace_rules() -> list[Object]:
     # Where owner references are policed, changing one takes the right to delete.
     return [rule(NODE_FEATURE.group, NODE_FEATURE.plural, "get list watch create update delete")]
+
+
+def topology_updater_rules() -> list[Object]:
+    return [
+        # Where owner references are policed, changing one takes the right to delete.
+        rule(
+            NODE_RESOURCE_TOPOLOGY.group, NODE_RESOURCE_TOPOLOGY.plural, "get list watch create patch delete"
+        ),
+        rule("", "namespaces", "get"),  # ours owns the object
+        rule("", "nodes/configz", "get"),  # the kubelet's policy, where it has no config.yaml
+    ]
 
 
 def worker_account(namespace: str) -> list[Object]:
@@ -111,6 +124,7 @@ def own_node_policy(namespace: str) -> list[Object]:
         return f"{labels}.all(key, key == '{CAPABLE_LABEL}' || {same})"
 
     name, is_node = "intel-k8s-own-node", "request.resource.resource == 'nodes'"
+    is_topology = f"request.resource.resource == '{NODE_RESOURCE_TOPOLOGY.plural}'"
     variables = {
         "node": "request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')",
         "labels": "object.metadata.?labels.orValue({})",
@@ -120,15 +134,23 @@ def own_node_policy(namespace: str) -> list[Object]:
     spec = {
         "failurePolicy": "Fail",
         "matchConstraints": {
-            "resourceRules": [writes(NODE_FEATURE.group, NODE_FEATURE.plural), writes("", "nodes/status")]
+            "resourceRules": [
+                writes(NODE_FEATURE.group, NODE_FEATURE.plural),
+                writes(NODE_RESOURCE_TOPOLOGY.group, NODE_RESOURCE_TOPOLOGY.plural),
+                writes("", "nodes/status"),
+            ]
         },
         "matchConditions": [{"name": "our-node-account", "expression": is_ours}],
         "variables": [{"name": key, "expression": value} for key, value in variables.items()],
         "validations": [
             check("variables.node != ''", "this account may write only with the token of a pod on a node"),
             check(
-                f"{is_node} || ({is_own('object')} && {is_own('oldObject')})",
+                f"{is_node} || {is_topology} || ({is_own('object')} && {is_own('oldObject')})",
                 f"a pod may write only NodeFeatures whose {NODE_NAME_LABEL} label names its own node",
+            ),
+            check(
+                f"!({is_topology}) || request.name == variables.node",
+                "a pod may write only the NodeResourceTopology of its own node",
             ),
             check(
                 f"!({is_node}) || request.name == variables.node",

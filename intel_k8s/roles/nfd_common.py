@@ -1,4 +1,4 @@
-"""The flags that NFD's worker and master have in common."""
+"""The flags that NFD's programs have in common."""
 
 import ssl
 from pathlib import Path
@@ -17,7 +17,9 @@ _GATES = {"NodeFeatureAPI": True, "DisableAutoPrefix": False, "NodeFeatureGroupA
 _SWITCH = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
 
 
-class NfdSettings(NamespaceSettings, RoleSettings):
+class NfdProgramSettings(NamespaceSettings, RoleSettings):
+    """What each of NFD's programs takes."""
+
     default_http_address: ClassVar[str] = ":8080"
 
     options: str = Field("", description="config as inline YAML or JSON; it wins over the file")
@@ -26,6 +28,22 @@ class NfdSettings(NamespaceSettings, RoleSettings):
     )
     metrics: Port | None = Field(None, description="the same as --port, under its name in NFD v0.14 to v0.17")
     grpc_health: Port = Field(0, description="a port on which to answer gRPC health probes, as NFD v0.17 did")
+
+    def grpc_health_port(self) -> int:
+        return self.grpc_health
+
+    def http_ports(self) -> list[int]:
+        return [port for port in (self.port, self.metrics) if port is not None]
+
+    def http_addresses(self) -> dict[str, bool]:
+        if self.metrics_bind_address or not self.http_ports():
+            return super().http_addresses()
+        return {f":{port}": True for port in self.http_ports() if port}
+
+
+class NfdSettings(NfdProgramSettings):
+    """What the worker and the master need in order to talk to each other."""
+
     ca_file: str = Field("", description="for gRPC with mutual TLS: the authority that signs the other side")
     cert_file: str = Field("", description="for gRPC with mutual TLS: our certificate")
     key_file: str = Field("", description="for gRPC with mutual TLS: our private key")
@@ -81,17 +99,6 @@ class NfdSettings(NamespaceSettings, RoleSettings):
                 f"cannot use {self.ca_file}, {self.cert_file} and {self.key_file}: {explained(error)}",
                 fix="give PEM files: the authority, our certificate, and that certificate's unencrypted key",
             ) from error
-
-    def grpc_health_port(self) -> int:
-        return self.grpc_health
-
-    def http_ports(self) -> list[int]:
-        return [port for port in (self.port, self.metrics) if port is not None]
-
-    def http_addresses(self) -> dict[str, bool]:
-        if self.metrics_bind_address or not self.http_ports():
-            return super().http_addresses()
-        return {f":{port}": True for port in self.http_ports() if port}
 
 
 def _read_gates(given: tuple[str, ...]) -> dict[str, bool]:

@@ -13,7 +13,7 @@ PAGE = (REPOSITORY / "docs/monitoring.md").read_text()
 
 
 def metrics_in(text):
-    return set(re.findall(r"\b(?:intel_k8s|nfd_(?:master|worker|gc))_\w+", text))
+    return set(re.findall(r"\b(?:intel_k8s|nfd_(?:master|worker|gc|topology_updater))_\w+", text))
 
 
 # Each metric of the page's tables, with the names of its labels.

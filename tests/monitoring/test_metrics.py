@@ -2,29 +2,42 @@
 
 import re
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests import plugins
 from intel_k8s.manifests.choices import Choices
+from intel_k8s.manifests.crds import topology_crd
 from intel_k8s.manifests.parts import build
+from tests.kubelet.pod_resources import serve_pod_resources
 from tests.monitoring.support import ALERTS_FILE, DOCUMENTED, PAGE, metrics_in
 from tests.support import eventually, free_port, http_get, metric
 
 
-def test_the_page_has_exactly_what_a_process_with_every_role_serves(fresh_api, start, short_dir):
+@pytest.fixture
+def pod_resources():
+    with serve_pod_resources() as kubelet:
+        yield kubelet
+
+
+def test_the_page_has_exactly_what_a_process_with_every_role_serves(
+    fresh_api, start, short_dir, pod_resources
+):
     api, port = fresh_api, free_port()
     api.client.apply(
         [each for each in build(Choices().to_values()) if each["kind"] not in ("DaemonSet", "Deployment")]
     )
+    api.client.apply([topology_crd()])
     api.client.create({"metadata": {"name": "a"}}, NODE.path())
     refused = api.client.create(
         plugins.sample("sgx", nodeSelector={"not a key": ""}) | {"metadata": {"name": "bad"}}
     )
     start(
-        "--role=device-plugin,epc-hook,nfd-worker,nfd-master,webhook,operator",
+        "--role=device-plugin,epc-hook,nfd-worker,nfd-topology-updater,nfd-master,webhook,operator",
         *(f"--kubeconfig={api.kubeconfig}", "--namespace=intel-k8s", "--node-name=a", "--sample=sgx-server"),
         *(f"--metrics-bind-address=127.0.0.1:{port}", f"--device-plugin.plugin-dir={short_dir}"),
+        f"--nfd-topology-updater.podresources-socket={pod_resources.socket}",
         *("--epc-hook.register", "--operator.leader-elect", "--operator.image=example.com/a:1"),
         *("--webhook.self-signed", "--webhook.bind-address=127.0.0.1", f"--webhook.port={free_port()}"),
     )

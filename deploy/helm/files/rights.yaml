@@ -87,6 +87,13 @@ nfd-master:
     - watch
     - delete
   - apiGroups:
+    - topology.node.k8s.io
+    resources:
+    - noderesourcetopologies
+    verbs:
+    - list
+    - delete
+  - apiGroups:
     - nfd.k8s-sigs.io
     resources:
     - nodefeaturerules

@@ -3,5 +3,6 @@
 from intel_k8s.manifests.crds.fpga import fpga_crds
 from intel_k8s.manifests.crds.nfd import nfd_crds
 from intel_k8s.manifests.crds.plugins import plugin_crds
+from intel_k8s.manifests.crds.topology import topology_crd
 
-__all__ = ["fpga_crds", "nfd_crds", "plugin_crds"]
+__all__ = ["fpga_crds", "nfd_crds", "plugin_crds", "topology_crd"]

@@ -1,14 +1,17 @@
-"""Deleting the NodeFeatures of nodes that have left, which NFD leaves to a program of its own."""
+"""Deleting the NodeFeatures and topologies of nodes that have left, which in NFD is the job of nfd-gc."""
 
 import asyncio
 import logging
 from collections.abc import Callable
 
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.retry import retry
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.errors import ApiError, Forbidden
+from intel_k8s.kube.errors import ApiError, Forbidden, NotFound
+from intel_k8s.kube.kinds import Kind
+from intel_k8s.kube.objects import Metadata, Resource
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.nfd.api import NODE_FEATURE
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_RESOURCE_TOPOLOGY
 from intel_k8s.nfd.master import metrics
 from intel_k8s.nfd.master.inventory import Inventory
 from intel_k8s.nfd.master.nodes import NodeCache
@@ -43,7 +46,7 @@ class Collector:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._queue.run())
             while self._interval:
-                for node in self._inventory.nodes():
+                for node in {*self._inventory.nodes(), *await self._nodes_with_topologies()}:
                     if node not in self._timers and not self._nodes.get(node):
                         self.suspect(node, RETURN_SECONDS)
                 await asyncio.sleep(self._interval)
@@ -63,25 +66,53 @@ class Collector:
         while self._timers:
             self._timers.popitem()[1].cancel()
 
+    async def _nodes_with_topologies(self) -> list[str]:
+        try:
+            return [each["name"] for each in await retry(self._topologies)]
+        except ApiError as error:
+            self._problems.report(
+                [f"cannot look for the topologies of departed nodes: {error.cause}"], "list"
+            )
+            return []
+
+    async def _topologies(self, node: str = "") -> list[Metadata]:
+        """List one node's topology, or all. Many clusters lack the kind, and NFD's master the right."""
+        fields = f"metadata.name={node}" if node else ""
+        try:
+            found: list[Resource] = await self._client.list(
+                NODE_RESOURCE_TOPOLOGY, fields=fields, metadata_only=True
+            )
+        except (NotFound, Forbidden):
+            return []
+        return [each["metadata"] for each in found]
+
     async def _collect(self, node: str) -> None:
-        if node not in self._inventory.nodes() or self._nodes.get(node):
+        if self._nodes.get(node):
+            return
+        deleting = self._interval and self._may_delete()
+        topologies = await self._topologies(node) if deleting and node else []
+        if node not in self._inventory.nodes() and not topologies:
             return
         if await self._nodes.fetch(node):  # our copy of the nodes was behind
             self._on_found(node)
             return
         self._inventory.forget_call(node)
-        if not (self._interval and self._may_delete()):
-            return
-        for report in self._inventory.objects(node):
-            options = {"preconditions": {"uid": report.uid}}
-            try:
-                deleted = await self._client.delete(NODE_FEATURE, report.name, report.namespace, options)
-            except ApiError as error:
-                metrics.DELETE_FAILURES.labels(NODE_FEATURE.name).inc()
-                if not isinstance(error, Forbidden):
-                    raise
-                self._problems.report(["may not delete nodefeatures, so those of departed nodes stay"])
-            else:
-                if deleted:
-                    metrics.DELETED.labels(NODE_FEATURE.name).inc()
-                    log.info("deleted %s: there is no node %s", report, node)
+        for report in self._inventory.objects(node) if deleting else ():
+            if await self._delete(NODE_FEATURE, report.name, report.namespace, report.uid):
+                log.info("deleted %s: there is no node %s", report, node)
+        for topology in topologies:
+            if await self._delete(NODE_RESOURCE_TOPOLOGY, node, "", topology["uid"]):
+                log.info("deleted the %s %s: there is no such node", NODE_RESOURCE_TOPOLOGY.name, node)
+
+    async def _delete(self, kind: Kind, name: str, namespace: str, uid: str) -> bool:
+        try:
+            deleted = await self._client.delete(kind, name, namespace, {"preconditions": {"uid": uid}})
+        except ApiError as error:
+            metrics.DELETE_FAILURES.labels(kind.name).inc()
+            if not isinstance(error, Forbidden):
+                raise
+            self._problems.report([f"may not delete {kind.plural}, so those of departed nodes stay"], kind)
+            return False
+        if deleted:
+            metrics.DELETED.labels(kind.name).inc()
+        return deleted

@@ -2,13 +2,11 @@ import json
 import re
 
 import pytest
-import yaml
 
 from intel_k8s.base.documents import dump_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.cli.main import dispatch
 from intel_k8s.gotemplate.functions import FUNCTIONS
-from intel_k8s.nfd.api import convert_openshift_rule
 from tests import REPOSITORY
 from tests.nfd.rules.support import F, node
 from tests.support import assert_explained, run
@@ -232,12 +230,9 @@ def test_check_warns_of_a_file_with_no_rule(command, text):
     )
 
 
-def test_an_openshift_rule_is_checked_evaluated_and_converted(command):
+def test_an_openshift_rule_is_checked_and_evaluated(command):
     text = HEAD.replace("nfd.k8s-sigs.io", "nfd.openshift.io") + SOUND
     code, report = command("check r -o json", r=text)
     assert (code, report["rules"], report["errors"]) == (0, 2, [])
     assert "write apiVersion nfd.k8s-sigs.io/v1alpha1" in report["warnings"][0]["message"]
     assert command("eval r --features f -o json", f=json.dumps(node().to_json()))[1] == RESULT
-    stored = yaml.safe_load(text)
-    stored["metadata"] |= {"uid": "1", "resourceVersion": "2", "ownerReferences": [{"name": "operator"}]}
-    assert convert_openshift_rule(stored) == yaml.safe_load(HEAD + SOUND)

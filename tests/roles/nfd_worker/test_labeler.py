@@ -12,6 +12,7 @@ from intel_k8s.nfd.protocol import labeler_pb2 as api
 from intel_k8s.nfd.protocol.labeler import SERVICE, decode_features
 from intel_k8s.nfd.worker import loop
 from tests.cluster.pki import Authority
+from tests.nfd.features.support import F
 from tests.nfd.features.test_discovery import spoil
 from tests.roles.nfd_worker.support import put
 from tests.support import free_port, soon
@@ -100,3 +101,16 @@ async def test_a_call_names_the_sources_that_have_never_worked(offline, port):
         shutil.rmtree(offline.root / "sys/bus/pci")
         await soon(lambda: not requests[-1].unknown_sources)
     assert requests[0].unknown_sources == ["pci"]
+
+
+async def test_a_worker_that_starts_with_a_failing_source_costs_its_node_nothing(node, port, start):
+    start("nfd-master", *node.cluster_words, "--port=0", f"--grpc-port={port}")
+    await node.worker(f"-server=127.0.0.1:{port}", "-oneshot")
+    await soon(lambda: F + "pci-0300_8086.present" in node.node_labels())
+    spoil(node.root / "sys/bus/pci/devices")
+    put(node.files / "mine", "mine")
+    await node.worker(f"-server=127.0.0.1:{port}")
+    await soon(lambda: F + "mine" in node.node_labels())
+    assert F + "pci-0300_8086.present" in node.node_labels()
+    shutil.rmtree(node.root / "sys/bus/pci")
+    await soon(lambda: F + "pci-0300_8086.present" not in node.node_labels())
