@@ -749,7 +749,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:
@@ -933,7 +933,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:
@@ -1124,6 +1124,16 @@ spec:
               resourceManager:
                 type: boolean
                 description: Only for Intel's images 0.22 to 0.32.
+              provisioning:
+                type: object
+                description: What the plugin sets the devices up with. It then gets to write to sysfs.
+                properties:
+                  virtualFunctions:
+                    type: integer
+                    minimum: 0
+                    description: How many virtual functions each card is to have, if it supports them.
+                required:
+                - virtualFunctions
             x-kubernetes-validations:
             - rule: '!has(self.preferredAllocationPolicy) || self.preferredAllocationPolicy == ''none'' || (has(self.sharedDevNum) && self.sharedDevNum > 1)'
               message: the balanced and packed policies need a sharedDevNum above 1
@@ -1165,7 +1175,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:
@@ -1335,10 +1345,25 @@ spec:
                 - packed
               provisioningConfig:
                 type: string
-                description: A ConfigMap with the init container's settings.
+                description: A ConfigMap with Intel's settings, for the plugin or its initImage.
+              provisioning:
+                type: object
+                description: What the plugin sets the devices up with. It then gets to write to sysfs.
+                properties:
+                  services:
+                    type: string
+                    pattern: ^(dcc|(a?sym|dc|decomp)(;(a?sym|dc|decomp)){0,2})$
+                    description: The services that every device is to run, such as sym;asym or dc.
+                  devices:
+                    type: object
+                    additionalProperties:
+                      type: string
+                      pattern: ^(dcc|(a?sym|dc|decomp)(;(a?sym|dc|decomp)){0,2})$
+                    description: The services for single devices, such as 0000:6b:00.0=dc.
+                  autoReset:
+                    type: boolean
+                    description: Whether a device resets itself after a fatal error.
             x-kubernetes-validations:
-            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
-              message: provisioningConfig needs an initImage to read it
             - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.kernelVfDrivers) && (''4xxxvf'' in self.kernelVfDrivers || ''420xxvf'' in self.kernelVfDrivers || ''6xxxvf'' in self.kernelVfDrivers))'
               message: provisioningConfig needs 4xxxvf, 420xxvf or 6xxxvf in kernelVfDrivers
           status:
@@ -1377,7 +1402,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:
@@ -1527,10 +1552,26 @@ spec:
                 minimum: 1
               provisioningConfig:
                 type: string
-                description: A ConfigMap with the init container's settings.
-            x-kubernetes-validations:
-            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
-              message: provisioningConfig needs an initImage to read it
+                description: A ConfigMap with Intel's settings, for the plugin or its initImage.
+              provisioning:
+                type: object
+                description: What the plugin sets the devices up with. It then gets to write to sysfs.
+                properties:
+                  config:
+                    type: string
+                    maxLength: 32768
+                    description: Accel-config's JSON, as text.
+                  dedicatedQueues:
+                    type: integer
+                    minimum: 0
+                    description: How many dedicated queues each device is to have.
+                  sharedQueues:
+                    type: integer
+                    minimum: 0
+                    description: How many shared queues each device is to have.
+                  takeKernelQueues:
+                    type: boolean
+                    description: Also set up a device whose queues the kernel itself uses.
           status:
             type: object
             properties:
@@ -1567,7 +1608,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:
@@ -1711,10 +1752,26 @@ spec:
                 minimum: 1
               provisioningConfig:
                 type: string
-                description: A ConfigMap with the init container's settings.
-            x-kubernetes-validations:
-            - rule: '!(has(self.provisioningConfig) && size(self.provisioningConfig) > 0) || (has(self.initImage) && size(self.initImage) > 0)'
-              message: provisioningConfig needs an initImage to read it
+                description: A ConfigMap with Intel's settings, for the plugin or its initImage.
+              provisioning:
+                type: object
+                description: What the plugin sets the devices up with. It then gets to write to sysfs.
+                properties:
+                  config:
+                    type: string
+                    maxLength: 32768
+                    description: Accel-config's JSON, as text.
+                  dedicatedQueues:
+                    type: integer
+                    minimum: 0
+                    description: How many dedicated queues each device is to have.
+                  sharedQueues:
+                    type: integer
+                    minimum: 0
+                    description: How many shared queues each device is to have.
+                  takeKernelQueues:
+                    type: boolean
+                    description: Also set up a device whose queues the kernel itself uses.
           status:
             type: object
             properties:
@@ -1751,7 +1808,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:
@@ -1926,7 +1983,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which.
+                description: Ready, and why not; Overridden, and by which; Provisioned.
                 items:
                   type: object
                   properties:

@@ -18,6 +18,7 @@ from intel_k8s.manifests import (
     parts,
     paths,
     plugins,
+    plugins_provisioning,
     pods,
     rbac,
     webhook,
@@ -92,6 +93,10 @@ def facts() -> dict[str, Any]:
         "paths": [{"name": name, "usual": usual} for name, usual in paths.USUAL.items()],
         "pod-monitor": [addons.pod_monitor(NAMESPACE)],
         "probes": pods.probes(),
+        "provisioning": {
+            "mounts": mounts(plugins_provisioning.WRITABLE_SYSFS),
+            "env": [plugins_provisioning.POD_NAME],
+        },
         "prometheus-rule": [addons.prometheus_rule(NAMESPACE)],
         "quota": [addons.critical_pods_quota(NAMESPACE)],
         "rights": {

@@ -1,5 +1,7 @@
 """A family's options. Each is declared once, and is both a flag and a field of its plugin resource."""
 
+import json
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, get_args, get_origin
 
@@ -8,6 +10,8 @@ from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
 from intel_k8s.base.settings import Ignored, Refused, variable_prefix
+
+CONFIG_FOLDER = "/etc/intel-k8s/provisioning"
 
 
 class InSpec(NamedTuple):
@@ -28,6 +32,8 @@ class Provisions(NamedTuple):
 
     name: str = ""  # of its field under the resource's `provisioning`
     schema: Mapping[str, Any] = {}
+    by_presence: bool = False  # the switch that `provisioning` turns on, even when it is empty
+    is_config_folder: bool = False  # where the resource's `provisioningConfig` is mounted
 
 
 class SpecField(NamedTuple):
@@ -63,6 +69,30 @@ class Options(BaseModel):
     def provisioning_options(cls) -> dict[str, Provisions]:
         marks = ((name, each) for name, info in cls.model_fields.items() for each in info.metadata)
         return {name: mark for name, mark in marks if isinstance(mark, Provisions)}
+
+    @classmethod
+    def provisioning_in(cls, spec: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the options that a resource's `provisioning` and `provisioningConfig` state."""
+        stated, options = spec.get("provisioning"), dict[str, Any]()
+        is_ours = stated is not None or not spec.get(
+            "initImage"
+        )  # or else the ConfigMap is that image's alone
+        for name, mark in cls.provisioning_options().items():
+            if mark.by_presence and stated is not None:
+                options[name] = True
+            elif mark.is_config_folder and spec.get("provisioningConfig") and is_ours:
+                options[name] = CONFIG_FOLDER
+            elif isinstance(value := (stated or {}).get(mark.name), dict):
+                options[name] = [f"{key}={item}" for key, item in sorted(value.items())]
+            elif value is not None:
+                options[name] = value
+        return options
+
+    @property
+    def provisioning_digest(self) -> str:
+        """Stands for what is asked for, so that the operator can tell whether a node has come to it."""
+        asked = [getattr(self, name) for name in self.provisioning_options()]
+        return f"{zlib.crc32(json.dumps(asked).encode()):08x}"
 
     @property
     def asks_for_provisioning(self) -> bool:

@@ -69,6 +69,10 @@ def with_spec(base: OptionsT, spec: Mapping[str, Any]) -> OptionsT:
     """Return the options with those that a resource's spec states in their place. Raises ValueError."""
     fields = {each.setting: each.field for each in base.spec_fields()}
     stated = {name: spec[field] for name, field in fields.items() if spec.get(field) not in (None, "", [])}
+    if provisioning := base.provisioning_in(spec):  # it replaces that of the flags as a whole
+        names = base.provisioning_options()
+        stated |= {name: type(base).model_fields[name].default for name in names} | provisioning
+        fields |= {name: f"provisioning.{mark.name}" for name, mark in names.items()}
     try:
         return type(base).model_validate(dict(base) | stated)
     except ValidationError as error:

@@ -49,6 +49,7 @@ class Report(_Record, frozen=True):
     format: int
     devices: list[DeviceRecord] = []
     problems: list[ProblemRecord] = []
+    provisioned: str = ""  # the digest of the provisioning that was asked for, once nothing more can be done
 
 
 class Cordon(_Record, frozen=True):

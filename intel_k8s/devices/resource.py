@@ -42,9 +42,5 @@ def stated(field: str) -> str:
 
 
 PROVISIONING_CONFIG = SpecField(
-    "provisioningConfig", "", str, "A ConfigMap with the init container's settings."
-)
-NEEDS_INIT_IMAGE = Check(
-    f"!{stated('provisioningConfig')} || {stated('initImage')}",
-    "provisioningConfig needs an initImage to read it",
+    "provisioningConfig", "", str, "A ConfigMap with Intel's settings, for the plugin or its initImage."
 )

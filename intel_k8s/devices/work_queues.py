@@ -11,7 +11,7 @@ from intel_k8s.devices.model import Access, Device, DeviceNode, Inventory
 from intel_k8s.devices.options import Options
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem, UnusableError, unusable
-from intel_k8s.devices.resource import NEEDS_INIT_IMAGE, PROVISIONING_CONFIG, Init, PluginResource
+from intel_k8s.devices.resource import PROVISIONING_CONFIG, Init, PluginResource
 from intel_k8s.devices.shares import Share, numbered
 from intel_k8s.devices.sysfs import entries, remembered
 from intel_k8s.host.machine import Host
@@ -72,15 +72,21 @@ def _is_halted(host: Host, engine: str) -> bool:
 
 def _no_queues(engine: str, kind: Accelerator) -> Problem:
     number = engine.removeprefix(kind.prefix)
-    queue = f"{engine}/wq{number}.0"
+    queue, family = f"{engine}/wq{number}.0", {"iax": "iaa"}.get(kind.prefix, kind.prefix)
     steps = (
-        f"as root, run `accel-config config-engine {engine}/engine{number}.0 --group-id=0 && "
+        f"set `provisioning: {{}}` in the node's {family.capitalize()}DevicePlugin, which lasts over "
+        f"reboots; or run `sudo intel-k8s provision --{family}-provision`; or, by hand and as root, "
+        f"`accel-config config-engine {engine}/engine{number}.0 --group-id=0 && "
         f"accel-config config-wq {queue} --group-id=0 --mode=dedicated --type=user --name=k8s "
         f"--driver-name=user --priority=10 --wq-size=16 && "
         f"accel-config enable-device {engine} && accel-config enable-wq {queue}`"
     )
     return Problem(
-        "no-work-queues", "no work queue is enabled", "set some up with accel-config", (engine,), steps
+        "no-work-queues",
+        "no work queue is enabled",
+        "ask for provisioning, or set some up with accel-config",
+        (engine,),
+        steps,
     )
 
 
@@ -142,6 +148,5 @@ def plugin_resource(init: Init) -> PluginResource:
     return PluginResource(
         sample={"sharedDevNum": 10},
         other_fields=[PROVISIONING_CONFIG],
-        checks=[NEEDS_INIT_IMAGE],
         init=init._replace(sysfs=sysfs, scratch="/idxd-init/scratch", config_path="/idxd-init/conf"),
     )

@@ -12,6 +12,7 @@ from intel_k8s.manifests import (
     openshift,
     paths,
     plugins,
+    plugins_provisioning,
     pods,
     rbac,
     rights,
@@ -95,11 +96,14 @@ def _agent(values: Values) -> list[Object]:
     for family in values.families:
         flags += agent_flags(family, values.fpga_mode)
         flags += [] if family in values.devices else [f"--device-plugin.pools-only={family}"]
-    variables = {}
+    env = []
     if "fpga" in values.families:
         mounts.append(paths.hook_mount(values.paths.fpga_hook))
-        variables = paths.hook_variables(values.paths.fpga_hook)
-    agent = Process("agent", roles, [_PREFIX, *flags], pods.once_each(mounts), variables=variables)
+        env = pods.variables(paths.hook_variables(values.paths.fpga_hook))
+    if values.agent_provisions:
+        mounts += plugins_provisioning.WRITABLE_SYSFS
+        env.append(plugins_provisioning.POD_NAME)
+    agent = Process("agent", roles, [_PREFIX, *flags], pods.once_each(mounts), env=env)
     return [
         *_crds(values),
         *_controller(values),

@@ -18,7 +18,7 @@ from intel_k8s.devices.options import SpecField
 from intel_k8s.devices.pools import pool_label
 from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.kube.objects import Workload
-from intel_k8s.manifests import paths, pods
+from intel_k8s.manifests import paths, plugins_provisioning, pods
 from intel_k8s.manifests.plugins import PluginKind, host_mounts
 from intel_k8s.manifests.plugins_init import init_container
 
@@ -36,6 +36,7 @@ class Site(NamedTuple):
     image: str  # ours
     pull_secret: str = ""
     agent_devices: tuple[str, ...] = ()  # the families that an agent on each node can serve
+    agent_provisions: bool = False  # it may write to sysfs
     node_reader: str = ""  # a service account in `namespace` that may get Nodes
     pinned: Mapping[str, str] = MappingProxyType({})  # images to use instead, by `image_name`
     settings: Mapping[str, Any] = MappingProxyType({})  # of all its pods: see `values.model.PluginPods`
@@ -169,8 +170,14 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
             variables |= paths.hook_variables(folder)
     else:  # it may be Intel's, or ours under another name, so it gets both views of the machine
         mounts += _unprefixed_mounts(plugin)
+    if provisions := plugins_provisioning.flags(plugin.family, spec):
+        if image_name(image) == plugin.app:
+            cause = "Intel's plugin cannot provision devices"
+            raise SetupError(cause, fix="remove spec.image, or name an initImage in place of provisioning")
+        mounts = pods.once_each([*mounts, *plugins_provisioning.mounts(plugin.family, spec)])
     variables |= {each.variable: "true" for each in plugin.options if each.variable and spec.get(each.field)}
     env = [pods.node_name(), *pods.variables(variables)]
+    env += [plugins_provisioning.POD_NAME] if provisions else []
     if spec.get("resourceManager"):  # it asks the node's kubelet for the pods
         env.append(pods.field_variable("HOST_IP", "status.hostIP"))
     container = {
@@ -178,7 +185,7 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         "image": image,
         "imagePullPolicy": "IfNotPresent",
         "command": [f"/usr/local/bin/{plugin.program}"],
-        "args": arguments(plugin, spec),
+        "args": [*arguments(plugin, spec), *provisions],
         "env": env,
         **health,
         "resources": resources,

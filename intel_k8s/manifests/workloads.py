@@ -34,7 +34,7 @@ class Process(NamedTuple):
     flags: Sequence[str] = ()
     mounts: Sequence[pods.Mount] = ()
     ports: Mapping[str, int] = {"http": pods.HTTP_PORT}
-    variables: Mapping[str, str] = {}
+    env: Sequence[Object] = ()
 
     def container(self, values: Values, *, on_node: bool) -> Object:
         root = "device-plugin" in self.roles
@@ -47,7 +47,7 @@ class Process(NamedTuple):
                 f"--metrics-bind-address=:{self.ports['http']}",
                 *self.flags,
             ],
-            "env": [pods.node_name(), *pods.variables(self.variables)],
+            "env": [pods.node_name(), *self.env],
             "envFrom": [{"configMapRef": {"name": VARIABLES, "optional": True}}],
             "ports": [{"name": name, "containerPort": port} for name, port in self.ports.items()],
             **pods.probes(),

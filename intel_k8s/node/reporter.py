@@ -6,6 +6,8 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.records import (
@@ -71,7 +73,7 @@ class Reporter:
             return
         report = make_report(scanner, pods)
         await self._announce(node, scanner, report)
-        self._wanted[name] = _bounded(report) if report.devices or report.problems else None
+        self._wanted[name] = _bounded(report) if report != Report(FORMAT) else None
         if patch := metadata_patch(node, {}, {REPORT_PREFIX + name: self._wanted[name]}):
             try:
                 await patch_node(self._client, node, patch, "status")  # a kubelet's kubeconfig may, too
@@ -131,11 +133,12 @@ def make_report(scanner: Scanner, pods: Sequence[PodResources] | None) -> Report
         )
         for device in inventory.devices
     ]
-    return Report(FORMAT, records, list(map(ProblemRecord.of, inventory.problems)))
+    provisioned = scanner.provisioner.reached if scanner.provisioner else ""
+    return Report(FORMAT, records, list(map(ProblemRecord.of, inventory.problems)), provisioned)
 
 
 def _bounded(report: Report) -> str:
-    devices = report.devices
-    while len(text := encode(Report(FORMAT, devices, report.problems[:20]))) > MAX_REPORT_BYTES and devices:
-        devices = devices[: len(devices) * 3 // 4]
+    report = replace(report, problems=report.problems[:20])
+    while len(text := encode(report)) > MAX_REPORT_BYTES and report.devices:
+        report = replace(report, devices=report.devices[: len(report.devices) * 3 // 4])
     return text

@@ -7,7 +7,7 @@ import itertools
 import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from prometheus_client import Counter, Gauge
 
@@ -25,6 +25,9 @@ from intel_k8s.node.cordons import Cordons
 from intel_k8s.node.health import Recovery
 from intel_k8s.node.override import read_override
 from intel_k8s.node.settings import OfferSettings
+
+if TYPE_CHECKING:
+    from intel_k8s.node.provisioner import Provisioner
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +54,8 @@ class Scanner:
         self.inventory = Inventory()
         self.listeners: list[Callable[[], object]] = []  # called after each scan that succeeds
         self.scanned = asyncio.Event()
+        self.provisioner: Provisioner | None = None  # from the first time that provisioning is asked for
+        self._found = Inventory()  # before the provisioner has withdrawn any of it
         self._host = host
         self._settings = settings
         self._wanted = options if self.enabled else None
@@ -69,9 +74,12 @@ class Scanner:
         """Scan with these options from now on. None leaves the hardware alone, and offers none of it."""
         if options != self._wanted:
             self._wanted = options
-            self._scan_due = True
             self.scanned.clear()
-            self._look_again.set()
+            self._scan_soon()
+
+    def _scan_soon(self) -> None:
+        self._scan_due = True
+        self._look_again.set()
 
     async def try_out(self, options: Options) -> dict[str, int]:
         """Count each resource's shares under these options, and change nothing."""
@@ -113,6 +121,8 @@ class Scanner:
         name = self.family.name
         scan, self._scan_due = self._scan_due or self.family.changes_silently, False
         try:
+            if scan:
+                await self._provision(wanted)
             if wanted and scan:
                 options, found = await self._scan(wanted)
             else:
@@ -125,11 +135,12 @@ class Scanner:
             )
             return
         found.devices = await self._cordons.apply(self._recovery.steady(found.devices, time.monotonic()))
-        if not scan and found == self.inventory:
+        if not scan and found == self._found:
             return
         if wanted is not self._wanted:  # they changed during the scan, and the next is due
             return
-        self.enabled, self.options, self.inventory = wanted is not None, options, found
+        self.enabled, self.options, self._found = wanted is not None, options, found
+        self.inventory = self.provisioner.withdraw(found) if self.provisioner else found
         self._failed, problems = False, self.inventory.problems
         PROBLEMS.labels(name).set(len(problems))
         self._problems.report(f"{name}: {problem}" for problem in problems)
@@ -138,9 +149,17 @@ class Scanner:
         for listener in self.listeners:
             listener()
 
+    async def _provision(self, options: Options | None) -> None:
+        if options and options.asks_for_provisioning and not self.provisioner:
+            from intel_k8s.node.provisioner import Provisioner
+
+            self.provisioner = Provisioner(self._host, self.family, self._settings, self._scan_soon)
+        if self.provisioner:
+            await self.provisioner.review(options)
+
     async def _check_health(self) -> Inventory:
         def check() -> Inventory:
-            return self.family.check(self._host, self.options, self.inventory)
+            return self.family.check(self._host, self.options, self._found)
 
         return await asyncio.to_thread(in_one_thread, check)
 
@@ -158,7 +177,7 @@ class Scanner:
     def _prepare_and_scan(self, options: Options, may_prepare: bool) -> Inventory:
         prepare = self.family.prepare if may_prepare and not self._host.recorded else None
         failures = prepare(self._host, options) if prepare else []
-        found = self.family.take_inventory(self._host, options, self.inventory)
+        found = self.family.take_inventory(self._host, options, self._found)
         found.obstacles += failures
         return found
 

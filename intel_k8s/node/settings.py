@@ -6,14 +6,14 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from intel_k8s.base.settings import CommaList
-from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.devices.families import DeviceSettings, ProvisioningFlags
 from intel_k8s.host.settings import NodeSettings
 from intel_k8s.kube.settings import ClusterSettings
 from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH, PLUGIN_DIR
 from intel_k8s.kubelet.pod_resources import PodResourcesSettings
 
 
-class OfferSettings(DeviceSettings, NodeSettings, ClusterSettings, PodResourcesSettings):
+class OfferSettings(DeviceSettings, ProvisioningFlags, NodeSettings, ClusterSettings, PodResourcesSettings):
     plugin_dir: str = Field(PLUGIN_DIR, description="the kubelet's directory for plugins")
     cdi_dir: str = Field("/var/run/cdi", description="where the container runtime reads CDI files")
     follow_pools: bool = Field(

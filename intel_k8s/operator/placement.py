@@ -21,6 +21,7 @@ from intel_k8s.devices.pools import (
     pool_label,
     recorded,
 )
+from intel_k8s.devices.records import read_reports
 from intel_k8s.kube.client import MERGE_PATCH, METADATA_ONLY, Client
 from intel_k8s.kube.errors import Forbidden, NotFound
 from intel_k8s.kube.kinds import NODE, Object
@@ -30,7 +31,8 @@ from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import ANY_NODE, Site, instance_name
 from intel_k8s.operator.pools import Pool, awaited, nfd_has_labelled, selecting
-from intel_k8s.operator.status import Reach
+from intel_k8s.operator.provisioning import Progress, progress_in, provisioning_state
+from intel_k8s.operator.status import Reach, State
 from intel_k8s.operator.watches import Name, Watches
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,7 @@ _decode = msgspec.json.Decoder(Node).decode
 class _Plan(NamedTuple):
     selected_by: dict[str, tuple[str, ...]]  # by family, with the winner first
     patch: Object
+    progress: dict[str, Progress]  # by family, where the winner asks for provisioning
 
 
 def _packed(raw: msgspec.Raw) -> bytes:
@@ -128,6 +131,14 @@ class Placement:
         unwritten = sum(bool(self._plans[node].patch) for node in won)
         return Reach(selector, won, lost, 0 if self.refused and not self._site.agent_devices else unwritten)
 
+    def provisioning(self, family: str, pool: Pool, reach: Reach | None) -> State | None:
+        """Say how far a pool's nodes have come with its provisioning, if it asks for any."""
+        if not (pool.provisioning and reach):
+            return None
+        plans = ((node, self._plans.get(node)) for node in reach.won)
+        nodes = {node: plan.progress.get(family, Progress()) for node, plan in plans if plan}
+        return provisioning_state(pool.provisioning, nodes)
+
     def resources_on(self, node: str) -> Iterator[Name]:
         for family, names in (self._plans[node].selected_by if node in self._plans else {}).items():
             yield from (Name(PLUGINS[family].kind.name, name) for name in names)
@@ -165,10 +176,12 @@ class Placement:
         before = recorded(node.metadata.annotations)
         self._has_written |= before is not None
         families, selected_by = dict(before or {}), {}  # another operator may serve the other families
+        provisioned = []
         for family, pools in self._pools.items():
             matches = selecting(pools or (), node.metadata.labels)
             if matches:
                 selected_by[family] = tuple(pool.name for pool in matches)
+                provisioned += [family] if matches[0].provisioning else []
             families.pop(family, None)
             if assignment := self._assignment(family, matches[0] if matches else None, node, before):
                 families[family] = assignment
@@ -176,7 +189,8 @@ class Placement:
         patch = metadata_patch(node, _labels(node, families), {RECORD: record})
         if patch:  # a new machine of the same name has other labels
             patch["metadata"]["uid"] = node.metadata.uid
-        return _Plan(selected_by, patch)
+        reports = read_reports(node.metadata.annotations) if provisioned else {}
+        return _Plan(selected_by, patch, {family: progress_in(reports.get(family)) for family in provisioned})
 
     def _assignment(
         self, family: str, winner: Pool | None, node: Node, before: dict[str, Assignment] | None

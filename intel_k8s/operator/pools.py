@@ -1,6 +1,6 @@
 """Which plugin resource a node follows, and who serves it there. Both parts decide with these functions."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from intel_k8s.devices.pools import AGENT, DAEMON_SET, NOBODY, Assignment, with_
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME
 from intel_k8s.manifests.plugins_daemonset import ANY_NODE, Site, check_flags
+from intel_k8s.manifests.plugins_provisioning import asked_of
 from intel_k8s.nfd import api as nfd
 
 Labels = Mapping[str, str]
@@ -27,6 +28,7 @@ class Pool(NamedTuple):
     served_by: str = DAEMON_SET
     spec: Mapping[str, Any] = MappingProxyType({})  # what the agent needs of it
     fault: tuple[str, str] | None = None  # why it cannot be applied, and the fix
+    provisioning: str = ""  # the digest of what it asks for, if anything
 
     def lacking(self, labels: Labels) -> list[str]:
         """Return the keys of the selector's labels that a node does not have as they are wanted."""
@@ -35,24 +37,25 @@ class Pool(NamedTuple):
         return [key for key, value in self.selector.items() if labels.get(key) != value]
 
 
-def served_by(family: str, spec: Object, agent_devices: Collection[str]) -> str:
-    """Say who offers the family on a resource's nodes. `agent_devices` is empty where no agent runs."""
+def served_by(family: str, spec: Object, site: Site) -> str:
+    """Say who offers the family on a resource's nodes."""
     if spec.get("disabled"):
         return NOBODY
-    if family not in agent_devices or any(spec.get(field) for field in _NEED_A_POD):
+    if family not in site.agent_devices or any(spec.get(field) for field in _NEED_A_POD):
         return DAEMON_SET
-    return AGENT
+    return DAEMON_SET if "provisioning" in spec and not site.agent_provisions else AGENT
 
 
 def read_pool(family: str, name: str, spec: Object, site: Site) -> Pool:
-    server = served_by(family, spec, site.agent_devices)
+    server = served_by(family, spec, site)
     carried = {field: value for field, value in spec.items() if server == AGENT and field not in _PLACING}
     pool = Pool(name, spec.get("nodeSelector") or {}, server, carried)
     try:
         _check(family, pool, spec, site)
+        asked = asked_of(family, spec) if server != NOBODY else None
     except SetupError as error:
         return pool._replace(fault=(error.cause, error.fix))
-    return pool
+    return pool._replace(provisioning=asked.provisioning_digest if asked else "")
 
 
 def _check(family: str, pool: Pool, spec: Object, site: Site) -> None:

@@ -105,7 +105,10 @@ class Reconciler:
             if isinstance(error, Forbidden | NotFound | NameTakenError):
                 raise  # no watch tells us when it is mended
         else:
-            await self._report(name, resource, pods, self._settled(name, resource, state), reach)
+            provisioning = self._placement.provisioning(plugin.family, pool, reach)
+            await self._report(
+                name, resource, pods, self._settled(name, resource, state), reach, provisioning
+            )
 
     async def _run_daemon_set(
         self, plugin: PluginKind, resource: CustomResource, pods: Pods, reach: Reach | None
@@ -134,14 +137,21 @@ class Reconciler:
         return State("RollingOut", "waiting for pods on its nodes")
 
     async def _report(
-        self, name: Name, resource: CustomResource, pods: Pods, state: State, reach: Reach | None
+        self,
+        name: Name,
+        resource: CustomResource,
+        pods: Pods,
+        state: State,
+        reach: Reach | None,
+        provisioning: State | None = None,
     ) -> None:
         PASSES.labels(name.kind, state.reason).inc()
         BLOCKED.labels(*name).set(state.reason == "ApplyFailed")
         for label in _POD_STATES:
             PODS.labels(*name, label).set(getattr(pods, label))
         overridden = status.overridden(reach, enforced=not self._placement.refused)
-        wanted, stored = status.status_of(resource, pods, state, overridden), resource.get("status", {})
+        wanted = status.status_of(resource, pods, state, overridden, provisioning)
+        stored = resource.get("status", {})
         if wanted == stored:
             return
         # Intel's own CRD drops the conditions, and we must not send them again at every pass.
@@ -159,6 +169,8 @@ class Reconciler:
                 component="intel-k8s",
                 warning=not state.ready,
             )
+        if provisioning and reach and reach.won:
+            await self._announce(resource, provisioning)
         patch = [
             {"op": "test", "path": "/metadata/uid", "value": resource["metadata"]["uid"]},
             {"op": "add", "path": "/status", "value": wanted},
@@ -167,6 +179,23 @@ class Reconciler:
             await self._client.patch(self._plugins[name.kind].kind, name.name, patch, subresource="status")
         self._reported[name] = state, overridden
         await asyncio.sleep(len(pods.nodes) / NODE_NAMES_PER_SECOND)
+
+    async def _announce(self, resource: CustomResource, provisioning: State) -> None:
+        """Record an Event when provisioning comes to another stage, and not for each node that it reaches."""
+        reason, before = provisioning.reason, condition(resource, "Provisioned")
+        if (reason, resource["metadata"]["generation"]) != (
+            before.get("reason"),
+            before.get("observedGeneration"),
+        ):
+            await record_event(
+                self._client,
+                resource,
+                reason if reason == "Provisioned" else f"Provisioning{reason}",
+                provisioning.message,
+                component="intel-k8s",
+                warning=reason in ("Failed", "Refused"),
+                once=False,
+            )
 
     def _forget(self, name: Name) -> None:
         self._reported.pop(name, None)

@@ -124,11 +124,16 @@ def overridden(reach: Reach | None, *, enforced: bool) -> str:
     return f"of those that it selects, {listed(winners, most=10)}{remark}" if winners else ""
 
 
-def status_of(resource: CustomResource, pods: Pods, state: State, overridden: str) -> Object:
+def status_of(
+    resource: CustomResource, pods: Pods, state: State, overridden: str, provisioning: State | None = None
+) -> Object:
     """Build the resource's status, which equals the stored one unless something has changed."""
     conditions = [_condition(resource, "Ready", state.ready, state.reason, state.message)]
     if overridden:
         conditions.append(_condition(resource, "Overridden", True, "AnotherResourceWins", overridden))
+    if provisioning:
+        reason, message, _ = provisioning
+        conditions.append(_condition(resource, "Provisioned", reason == "Provisioned", reason, message))
     status: Object = {
         "desiredNumberScheduled": pods.desired,
         "numberReady": pods.ready,

@@ -19,13 +19,13 @@ _NEVER_CHANGED = ("snapshots", "sha256")  # the folders of unpacked layers and o
 
 def keep_unpacked(key, archive):
     """Keep a containerd root that holds `archive`, unless there is one for this key already."""
+    cached(f"layers-{key}", lambda folder: import_image(folder, archive))
 
-    def unpack(folder):
-        isolated = ["unshare", "--mount", "--net", "--pid", "--kill-child", "--mount-proc"]
-        path = {"PATH": f"{containerd_programs()}:/usr/sbin:/usr/bin"}
-        output([*isolated, "sh", "-ec", _IMPORT, "sh", folder, archive], env=path)
 
-    cached(f"layers-{key}", unpack)
+def import_image(containerd_root, archive):
+    isolated = ["unshare", "--mount", "--net", "--pid", "--kill-child", "--mount-proc"]
+    path = {"PATH": f"{containerd_programs()}:/usr/sbin:/usr/bin"}
+    output([*isolated, "sh", "-ec", _IMPORT, "sh", containerd_root, archive], env=path)
 
 
 def seed(containerd_root):

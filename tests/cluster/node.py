@@ -107,7 +107,7 @@ class Node:
     def load_image(self, archive):
         ctr = [containerd_programs() / "ctr", "--namespace=k8s.io"]
         with open(archive, "rb") as file:
-            output([*self._enter(), *ctr, "images", "import", "-"], stdin=file)
+            output([*self.enter(), *ctr, "images", "import", "-"], stdin=file)
 
     def stop_kubelet(self):
         kill_child_of(self._daemons.pop("kubelet").process)
@@ -177,7 +177,7 @@ class Node:
             route add default via {BRIDGE_ADDRESS}
         """
         self._cluster.run(["ip", "-batch", "-"], input=outside)
-        output([*self._enter(), "ip", "-batch", "-"], input=inside)
+        output([*self.enter(), "ip", "-batch", "-"], input=inside)
 
     def _configure(self):
         bridge = {
@@ -205,11 +205,12 @@ class Node:
         ready = any(each["type"] == "Ready" and each["status"] == "True" for each in conditions)
         return ready and not node["spec"].get("taints")
 
-    def _enter(self):
+    def enter(self):
+        """The command that enters all the node's namespaces, for what has to change its mounts."""
         return ["nsenter", f"--target={self._pid}", "--mount", "--net", "--pid", "--uts", "--ipc", "--cgroup"]
 
     def _daemon(self, name, argv):
-        daemon = self._daemons[name] = Daemon([*self._enter(), *argv], self._log(name))
+        daemon = self._daemons[name] = Daemon([*self.enter(), *argv], self._log(name))
         self._cleanup.callback(daemon.kill)
 
     def _log(self, name):

@@ -102,6 +102,7 @@ FAULTS = {
         "heartbeat",
     ),
     "dsa without queues": (machine("dsa", "wq0."), "no-work-queues", "accel-config enable-wq dsa0/wq0.0"),
+    "iaa to provision": (machine("iaa", "/wq"), "no-work-queues", "intel-k8s provision --iaa-provision"),
     "dsa without a driver": (machine("dsa", f"dsa0 {DSA}/driver"), "driver-missing", "modprobe idxd"),
     "dsa without a queue's node": (machine("dsa", "/dev/dsa/wq0.1"), "device-node-missing", "wq0.1"),
     "iaa without queues": (machine("iaa", "/wq"), "no-work-queues", "enable-device iax1"),

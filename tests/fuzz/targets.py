@@ -43,6 +43,9 @@ from intel_k8s.roles.nfd_master.settings import Settings as MasterSettings
 from tests.admission import pods
 from tests.gotemplate import test_template
 from tests.host.test_snapshot import archive
+from tests.provisioning.drivers import Idxd
+from tests.provisioning.machine import Machine
+from tests.provisioning.support import DSA, in_intels_style, wanted
 from tests.roles.fpga_hook.support import ARRIA10, gbs, gbs_path
 
 FEATURES = Features(
@@ -199,6 +202,12 @@ def feature_file_seeds():
     return [text.encode(), text.encode("utf-16")]
 
 
+def accel_config(data):
+    machine = Machine()
+    Idxd(machine, DSA, "dsa0")
+    wanted("dsa", dsa_template=data.decode(errors="replace")).plan(machine)
+
+
 def snapshot_seeds():
     with tempfile.NamedTemporaryFile() as file:
         write_snapshot(parse_tree("/dev/a c 1:3\n/b = text\n/c -> dev/../b"), file.name)
@@ -234,5 +243,6 @@ TARGETS = {
     "rules": Target(rules, (SetupError,), files("rules*.yaml")),
     "worker-config": Target(worker_config, (SetupError,), files("worker.yaml")),
     "master-config": Target(master_config, (SetupError,), files("master.yaml")),
+    "accel-config": Target(accel_config, (SetupError,), lambda: [in_intels_style("dsa").encode()]),
     "review": Target(admission_review, (), review_seeds),
 }

@@ -60,6 +60,11 @@ class Job:
     def returncode(self):
         return int(status) if (status := self._read(".status")) else None
 
+    @property
+    def pid(self):
+        """The script's, or that of the program that it ends in with `exec`."""
+        return int(self._guest.wait_for(lambda: self._read(".pid"), "a job to start"))
+
     def wait(self):
         self._guest.wait_for(lambda: self.returncode is not None, f"the end of {self._file.read_text()}")
         return self
@@ -69,16 +74,16 @@ class Job:
         assert self.stderr.count(text) >= count, self.stderr
 
     def stop(self):
-        """SIGTERM to the script, or to the program that it ends in with `exec`."""
-        self._guest.run(f"kill {self._guest.wait_for(lambda: self._read('.pid'), 'its id')}", check=False)
+        self._guest.run(f"kill {self.pid}", check=False)
         return self.wait()
 
 
 class Guest:
-    """Use as `with Guest() as guest`. `flags` are added to QEMU's own."""
+    """Use as `with Guest() as guest`. `flags` are added to QEMU's own, and `visible` to the folders."""
 
-    def __init__(self, flags=()):
+    def __init__(self, flags=(), visible=()):
         self._flags = flags
+        self._visible = visible
         self._cleanup = contextlib.ExitStack()
         self._numbers = itertools.count()
 
@@ -144,7 +149,7 @@ class Guest:
         self.monitor("qmp_capabilities")
 
     def _shares(self):
-        wanted = {Path("/usr"), REPOSITORY, CACHE, Path(sys.prefix), Path(sys.base_prefix)}
+        wanted = {Path("/usr"), REPOSITORY, CACHE, Path(sys.prefix), Path(sys.base_prefix), *self._visible}
         outermost = sorted(path for path in wanted if not wanted.intersection(path.parents))
         shares = {f"share{number}": path for number, path in enumerate(outermost)}
         (self.jobs / "shares").write_text("".join(f"{tag} {path}\n" for tag, path in shares.items()))

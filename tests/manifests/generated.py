@@ -29,6 +29,7 @@ SHAPED = (
     "/x",
     "0x56c0,0x56c1",
     "1Gi",
+    "sym;asym",
 )
 # Kubernetes allows no free text below these.
 PLAIN = re.compile("tolerations|affinity|ecurityContext|topologySpread|updateStrategy|issuerRef")

@@ -65,6 +65,10 @@ ACCEPTED = [
     plugin("gpu", sharedDevNum=2, preferredAllocationPolicy="packed", allowIDs="0x56c0,0x0bda", denyIDs=""),
     plugin("gpu", resourceManager=True, monitoringMode="split", bypathMode="all"),
     plugin("qat", initImage="init", provisioningConfig="map", kernelVfDrivers=["c6xxvf", "6xxxvf"]),
+    plugin(
+        "qat", provisioning={"services": "sym;asym", "devices": {"0000:6b:00.0": "dc"}, "autoReset": False}
+    ),
+    plugin("dsa", provisioningConfig="map", provisioning={}),
     plugin("fpga", mode="regiondevel", legacyNames=True),
 ]
 
@@ -92,7 +96,8 @@ REFUSED = [
     (plugin("gpu", denyIDs="0x56C0"), "denyIDs"),
     (plugin("qat", kernelVfDrivers=["4xxx"]), "kernelVfDrivers"),
     (plugin("qat", initImage="init", provisioningConfig="map", kernelVfDrivers=["c6xxvf"]), "needs 4xxxvf"),
-    *((plugin(name, provisioningConfig="map"), "needs an initImage") for name in ("qat", "dsa", "iaa")),
+    (plugin("qat", provisioning={"services": "sym,asym"}), "provisioning.services"),
+    (plugin("gpu", provisioning={}), "virtualFunctions"),
 ]
 
 

@@ -80,3 +80,24 @@ def mounted(machine):
             yield f"/proc/{holder.pid}/root{folder}/"
         finally:
             holder.kill()
+
+
+def put_in_node(machine, node):
+    """Make the machine a cluster node's hardware. Its device files become real ones, which a pod can open."""
+    folder, write, files = "/run/drivers", machine.write, set()
+
+    def write_and_update_dev(path, value):
+        write(path, value)
+        with machine.lock:
+            now = {name: entry for name, entry in machine.tree.items() if name.startswith("/dev/")}
+            node.remove(*(name for name in files if name not in now))
+            node.add({name: entry for name, entry in now.items() if name not in files})
+            files.clear()
+            files.update(now)
+
+    machine.write = write_and_update_dev
+    node.path(folder).mkdir()
+    serve(machine, node.enter(), folder)
+    for path in ("/sys/bus", "/sys/devices/pci0000:00"):
+        node.path(path).mkdir(exist_ok=True)
+        output([*node.enter(), "mount", "--bind", folder + path, path])

@@ -79,6 +79,7 @@ def test_the_samples_can_be_planned_for(everything):
         (["provision"], "nothing is asked for"),
         (["provision", "--qat-services=sym,asym"], "joined by `;`"),
         (["provision", "--dsa-config=a", "--dsa-shared-queues=1"], "exclude each other"),
+        (["provision", "--iaa-dedicated-queues=0"], "at least one"),
         (["scan", "--gpu-vfs=2"], "unknown flag"),
     ],
 )

@@ -106,3 +106,12 @@ subjects:
   {{- $first := .Values.pullSecret | empty | ternary list (list (dict "name" .Values.pullSecret)) }}
   {{- concat $first .Values.imagePullSecrets | uniq | toJson }}
 {{- end }}
+
+{{/* Not empty if a pool asks the agent for provisioning, for which it has to write to sysfs. */}}
+{{- define "intel-k8s.agentProvisions" -}}
+{{- if eq .Values.part "agent" }}
+  {{- range .Values.plugins }}
+    {{- range . }}{{ if hasKey . "provisioning" }}true{{ end }}{{ end }}
+  {{- end }}
+{{- end }}
+{{- end }}

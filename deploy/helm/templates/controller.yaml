@@ -51,6 +51,9 @@
       {{- $flags = append $flags (print "--operator.agent-devices=" .name) }}
     {{- end }}
   {{- end }}
+  {{- if include "intel-k8s.agentProvisions" . }}
+    {{- $flags = append $flags "--operator.agent-provisions" }}
+  {{- end }}
   {{- with .Values.pullSecret }}
     {{- $flags = append $flags (print "--operator.pull-secret=" .) }}
   {{- end }}

@@ -37,6 +37,11 @@
     {{- $mounts = concat $mounts (eq .Values.paths.fpgaHook $hook.usual | ternary $hook.usualMounts $hook.mounts) }}
     {{- $env = $hook.env }}
   {{- end }}
+  {{- if include "intel-k8s.agentProvisions" . }}
+    {{- $provisioning := include "intel-k8s.file" (list . "provisioning") | fromYaml }}
+    {{- $mounts = concat $mounts $provisioning.mounts }}
+    {{- $env = concat $env $provisioning.env }}
+  {{- end }}
 {{- else if eq $part "epc-register" }}
   {{- $roles = list "epc-hook" "device-plugin" }}
   {{- $flags = concat $flags (list "--epc-hook.register" "--epc-hook.node-label" "--epc-hook.daemon" "--device-plugin.devices=sgx") }}

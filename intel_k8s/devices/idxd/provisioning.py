@@ -130,7 +130,7 @@ def wanted_queues(family: str, prefix: str, hardware: Hardware, options: Options
         template = parse_template(given["template"], f"the {family.upper()} template", prefix)
     elif given["config"] and (config := read_config(given["config"], family, node)):
         template = parse_template(config.text, config.path, prefix)
-    counts = given["dedicated_queues"], given["shared_queues"]
+    counts = given["dedicated_queues"] or 0, given["shared_queues"] or 0
     return WantedQueues(prefix, hardware, template, *counts, given["take_kernel_queues"])
 
 

@@ -81,7 +81,7 @@ SETTINGS: dict[str, dict[str, _Type]] = {
         "priority": _between(0, 15),
         "threshold": _between(0),
         "type": _one_of("user", "kernel", "none"),
-        "name": _text("at most 31 letters, digits or signs", r"[!-~]{0,31}"),
+        "name": _text("at most 31 ASCII letters, digits or signs", r"[!-~]{0,31}"),
         "driver_name": _one_of("user", "dmaengine", "crypto", ""),
         "max_transfer_size": _between(1),
         "max_batch_size": _between(0),

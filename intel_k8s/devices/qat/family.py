@@ -14,7 +14,6 @@ from intel_k8s.devices.qat.generations import GENERATIONS, PHYSICAL, VIRTUAL
 from intel_k8s.devices.qat.options import QatOptions
 from intel_k8s.devices.qat.rebind import prepare
 from intel_k8s.devices.resource import (
-    NEEDS_INIT_IMAGE,
     PROVISIONING_CONFIG,
     Check,
     Init,
@@ -51,7 +50,6 @@ _RESOURCE = PluginResource(
     sample={"kernelVfDrivers": ["c6xxvf", "4xxxvf", "420xxvf", "6xxxvf"], "maxNumDevices": 64},
     other_fields=[PROVISIONING_CONFIG],
     checks=[
-        NEEDS_INIT_IMAGE,
         Check(
             f"!{stated('provisioningConfig')} || (has(self.kernelVfDrivers) && ("
             + " || ".join(f"'{name}' in self.kernelVfDrivers" for name in ("4xxxvf", "420xxvf", "6xxxvf"))

@@ -86,9 +86,11 @@ def _no_functions(address: str, options: QatOptions) -> Problem:
     return Problem(
         "no-virtual-functions",
         "no virtual functions",
-        "copy its sriov_totalvfs to sriov_numvfs",
+        "ask for provisioning, or copy its sriov_totalvfs to sriov_numvfs",
         (address,),
-        steps=f"run `cd {pci.DEVICES}/{address} && sudo tee sriov_numvfs < sriov_totalvfs`",
+        steps="set `provisioning: {}` in the node's QatDevicePlugin, which lasts over reboots; or run "
+        "`sudo intel-k8s provision --qat-provision`; or, by hand, "
+        f"`cd {pci.DEVICES}/{address} && sudo tee sriov_numvfs < sriov_totalvfs`",
         needs_iommu=options.dpdk_driver == pci.VFIO,
     )
 

@@ -31,7 +31,7 @@ class QatOptions(Options):
     qat_rebind: Annotated[bool, InSpec(absent=True)] = Field(
         False, description="take virtual functions from other drivers for --dpdk-driver"
     )
-    qat_provision: Annotated[bool, Provisions()] = Field(
+    qat_provision: Annotated[bool, Provisions(by_presence=True)] = Field(
         False, description="create all virtual functions and bind them; the next four flags imply it"
     )
     qat_services: Annotated[ServicesText, Provisions("services", _SERVICES)] = Field(
@@ -43,7 +43,7 @@ class QatOptions(Options):
     qat_auto_reset: Annotated[bool | None, Provisions("autoReset", {"type": "boolean"})] = Field(
         None, description="whether a device resets itself after a fatal error"
     )
-    qat_config: Annotated[str, Provisions()] = Field(
+    qat_config: Annotated[str, Provisions(is_config_folder=True)] = Field(
         "", description="Intel's qat.conf, or a folder that has it or qat-NODE.conf"
     )
     mode: Annotated[str, InSpec(absent=True)] = "dpdk"

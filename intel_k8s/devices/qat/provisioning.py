@@ -22,6 +22,7 @@ from intel_k8s.devices.qat.services import (
 from intel_k8s.host.machine import Host
 from intel_k8s.host.writes import Write
 
+_KEYS = "ServicesEnabled|AutoresetEnabled"
 _CORRECT = "correct it; none of it is applied until then"
 
 
@@ -30,9 +31,10 @@ class WantedQat(NamedTuple):
     driver: str
     services: Mapping[str, Services]  # by PCI address, or for EVERY_DEVICE
     auto_reset: str | None
+    remarks: tuple[Problem, ...] = ()
 
     def plan(self, host: Host) -> Plan:
-        plan, devices = Plan(), self._devices(host)
+        plan, devices = Plan(problems=[*self.remarks]), self._devices(host)
         for address, generation in devices.items():
             with plan.for_device(address):
                 self._plan_device(host, address, generation, plan)
@@ -101,6 +103,7 @@ def wanted_state(options: QatOptions, node: str) -> WantedQat:
         options.dpdk_driver,
         services | services_by_device(options.qat_device_services),
         auto_reset,
+        tuple(_lines_passed_over(*config)) if config else (),
     )
 
 
@@ -112,7 +115,7 @@ def read_everything(host: Host) -> None:
 def _parse_config(path: str, text: str) -> tuple[dict[str, Services], str | None]:
     services, auto_reset = {}, None
     for number, line in enumerate(text.splitlines(), 1):
-        if not (match := re.fullmatch(r"(ServicesEnabled|AutoresetEnabled)=\s*(\S.*?)\s*", line)):
+        if not (match := re.fullmatch(rf"({_KEYS})=\s*(\S.*?)\s*", line)):
             continue
         key, value = match.groups()
         try:
@@ -125,6 +128,14 @@ def _parse_config(path: str, text: str) -> tuple[dict[str, Services], str | None
                 f"{path}, line {number}: {key} is {shown(value)}; {error}", fix=_CORRECT
             ) from error
     return services, auto_reset
+
+
+def _lines_passed_over(path: str, text: str) -> Iterator[Problem]:
+    """Intel's script passes these over too, so acting on them now would change devices."""
+    for number, line in enumerate(text.splitlines(), 1):
+        if re.match(rf"(?i)\s*({_KEYS})", line) and not re.match(f"({_KEYS})=", line):
+            fix = "write KEY=value from the first column, with no spaces"
+            yield Problem(SKIPPED, f"{path}, line {number} has no effect", fix)
 
 
 def _file(address: str, name: str) -> str:

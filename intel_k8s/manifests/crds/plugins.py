@@ -1,5 +1,6 @@
 """A CRD for each row of the table of device plugin kinds."""
 
+from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.options import SpecField
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.crds.schema import (
@@ -54,9 +55,22 @@ def _spec(plugin: PluginKind) -> Schema:
         "resources": record(amounts, "As in a container. It replaces the defaults as a whole."),
         "logLevel": integer("The plugin's verbosity.", minimum=0),
         **{option.field: _option(option) for option in plugin.options},
+        **({"provisioning": _provisioning(plugin)} if FAMILIES[plugin.family].provisioning else {}),
     }
     checks = [check._asdict() for check in plugin.resource.checks]
     return record(fields) | ({"x-kubernetes-validations": checks} if checks else {})
+
+
+def _provisioning(plugin: PluginKind) -> Schema:
+    options = FAMILIES[plugin.family].options
+    marks = options.provisioning_options()
+    required = "" if any(mark.by_presence for mark in marks.values()) else "*"  # or {} would ask for nothing
+    fields = {
+        mark.name + required: {**mark.schema, "description": f"{about[:1].upper()}{about[1:]}."}
+        for name, mark in marks.items()
+        if mark.name and (about := options.model_fields[name].description)
+    }
+    return record(fields, "What the plugin sets the devices up with. It then gets to write to sysfs.")
 
 
 def _option(option: SpecField) -> Schema:
@@ -90,7 +104,7 @@ def _status() -> Schema:
             "numberReady*": integer("How many have a ready plugin pod.", format="int32"),
             "nodeNames": list_of(text(), "The nodes that have a plugin pod, in order."),
             "conditions": list_of(
-                record(condition), "Ready, and why not; Overridden, and by which.", key="type"
+                record(condition), "Ready, and why not; Overridden, and by which; Provisioned.", key="type"
             ),
         }
     )

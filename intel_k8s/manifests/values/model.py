@@ -206,6 +206,11 @@ class Values(Section):
         return ("sgx",) if self.main_part == "epc-register" else ()
 
     @property
+    def agent_provisions(self) -> bool:
+        specs = (spec for pools in self.plugins.values() for spec in pools.values())
+        return self.main_part == "agent" and any("provisioning" in spec for spec in specs)
+
+    @property
     def has_master(self) -> bool:
         return self.main_part in ("default", "agent", "nfd") and self.nfd.enabled
 

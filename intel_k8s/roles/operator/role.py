@@ -47,6 +47,9 @@ class Settings(NamespaceSettings, RoleSettings):
     agent_devices: FamilyNames | None = Field(
         None, description="the families whose resources an agent on each node follows, with no DaemonSet"
     )
+    agent_provisions: bool = Field(
+        False, description="the agent may write to sysfs, so provisioning needs no DaemonSet either"
+    )
     image: str = Field("", description="the image for resources that name none (default: this pod's)")
     deviceplugin_namespace: str = Field(
         "",
@@ -92,6 +95,7 @@ class Settings(NamespaceSettings, RoleSettings):
             image=image,
             pull_secret=self.pull_secret or environment.get("DEVICEPLUGIN_SECRET", ""),
             agent_devices=self.agent_devices or (),
+            agent_provisions=self.agent_provisions,
             node_reader=self.fpga_service_account,
             pinned=pinned,
             settings=json.loads(self.pod_settings),

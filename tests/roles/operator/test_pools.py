@@ -48,7 +48,7 @@ def test_anyones_wins_over_ours_then_the_longer_selector_then_the_first_name():
     ],
 )
 def test_who_serves_a_resource(family, spec, server):
-    assert served_by(family, spec, ["gpu"]) == server
+    assert served_by(family, spec, Site("ours", "ours:1", agent_devices=("gpu",))) == server
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,51 @@
+"""A resource's condition `Provisioned`, from what its nodes report."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from intel_k8s.base.prose import listed
+from intel_k8s.devices.records import ProblemRecord, Report
+from intel_k8s.operator.status import State
+
+# The reason for each of a node's problems, with the gravest first.
+_REASONS = {
+    "provisioning-failed": "Failed",
+    "provisioning-refused": "Refused",
+    "provisioning-waiting": "Waiting",
+}
+_NODES_QUOTED = 3
+
+
+class Progress(NamedTuple):
+    """How far one node has come."""
+
+    digest: str = ""  # of the provisioning that it has finished with
+    problem: ProblemRecord | None = None  # the gravest
+
+
+def progress_in(report: Report | None) -> Progress:
+    if report is None:
+        return Progress()
+    problems = (each for code in _REASONS for each in report.problems if each.code == code)
+    return Progress(report.provisioned, next(problems, None))
+
+
+def provisioning_state(digest: str, nodes: Mapping[str, Progress]) -> State:
+    """Sum up the nodes of a resource that asks for the provisioning with this digest."""
+    behind = sorted(node for node, progress in nodes.items() if progress != Progress(digest))
+    message = f"{len(nodes) - len(behind)} of {len(nodes)} nodes are provisioned"
+    if not behind:
+        return State("Provisioned", message)
+    # A node that has finished with an earlier setting has yet to say anything about this one.
+    held_up = [
+        (node, problem)
+        for code in _REASONS
+        for node in behind
+        if (problem := nodes[node].problem) and problem.code == code and nodes[node].digest in ("", digest)
+    ]
+    if not held_up:
+        return State("InProgress", f"{message}; waiting for {listed(behind)}")
+    quoted = [f"{node}: {each.cause[:300]}; {each.fix[:200]}" for node, each in held_up[:_NODES_QUOTED]]
+    if others := [node for node, _ in held_up[_NODES_QUOTED:]]:
+        quoted.append(f"see also `intel-k8s doctor node` for {listed(others)}")
+    return State(_REASONS[held_up[0][1].code], ". ".join([message, *quoted]))
