@@ -4,7 +4,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import counted
 from intel_k8s.cli.printing import print_json
 from intel_k8s.cli.rules import RuleSettings, print_problem, problem_json
-from intel_k8s.nfd.rules.check import check
+from intel_k8s.nfd.rules.check import check, unconditional
 from intel_k8s.nfd.rules.files import RuleFiles
 from intel_k8s.nfd.rules.model import Origin, Problem
 
@@ -22,7 +22,7 @@ def run(settings: Settings) -> int:
     for rules in files.sets():
         found = check(rules, settings.policy(), in_worker=rules is files.worker)
         errors += found[0]
-        warnings += found[1]
+        warnings += [*found[1], *unconditional(rules)]
     warnings += files.warnings
     count = files.count()
 

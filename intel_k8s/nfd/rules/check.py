@@ -55,13 +55,12 @@ _Finding = tuple[bool, str]
 
 
 def check(rules: RuleSet, policy: Policy, *, in_worker: bool = False) -> tuple[list[Problem], list[Problem]]:
-    """Errors and warnings."""
+    """Return the errors and the warnings that hold on any node."""
     errors, warnings = [*rules.errors, *rules.unstorable], list(rules.warnings)
     for rule in rules.rules:
         findings = [(bad, f"{term.path}: {text}") for term in rule.terms() for bad, text in _check_term(term)]
         for is_error, message in [
             *findings,
-            *_check_conditions(rule),
             *_check_outputs(rule, policy, in_worker),
             *_check_templates(rule),
         ]:
@@ -134,10 +133,14 @@ def _check_term(term: Term) -> Iterator[_Finding]:
                     yield False, "no class is '00': such a device is listed under its interfaces' classes"
 
 
-def _check_conditions(rule: Rule) -> Iterator[_Finding]:
-    if not (rule.fault or rule.all_of) and not (rule.any_of and all(rule.any_of)):
-        lacking = "an entry of matchAny has no terms" if rule.any_of else "it has no terms in matchFeatures"
-        yield False, f"{lacking}, so the rule matches every node"
+def unconditional(rules: RuleSet) -> Iterator[Problem]:
+    """Find the rules that match every node. That may be meant, so it is said only before they are applied."""
+    for rule in rules.rules:
+        if not (rule.fault or rule.all_of) and not (rule.any_of and all(rule.any_of)):
+            lacking = (
+                "an entry of matchAny has no terms" if rule.any_of else "it has no terms in matchFeatures"
+            )
+            yield Problem(rule.origin, f"{lacking}, so the rule matches every node")
 
 
 def _check_outputs(rule: Rule, policy: Policy, in_worker: bool) -> Iterator[_Finding]:
