@@ -26,6 +26,7 @@ class Publisher:
         self._client = client
         self._name = node
         self._stored: Topology | None = None  # as we last read or wrote it
+        self._foreign = False  # it would be deleted with another install's namespace
         self._level = logging.INFO
         self._heard = asyncio.Event()
         self._watch = Informer(
@@ -57,13 +58,17 @@ class Publisher:
             except Forbidden:  # as with NFD's own rights. Applying what is there changes nothing
                 found = None
             self._stored = found and _content(found)
+            owners = found["metadata"].get("ownerReferences", []) if found else []
+            self._foreign = any(
+                each["kind"] == NAMESPACE.name and each["name"] != self._client.namespace for each in owners
+            )
         return self._stored
 
     def _watched(self) -> Topology | None:
         return next(iter(self._watch.items.values()), None)
 
     async def publish(self, wanted: Topology) -> None:
-        if wanted == self._stored:
+        if wanted == self._stored and not self._foreign:
             return
         kind = NODE_RESOURCE_TOPOLOGY
         metadata = {"name": self._name, "ownerReferences": await self._owners()}
@@ -72,7 +77,7 @@ class Publisher:
         path = kind.path(name=self._name)
         self._stored = None  # until we know that it is so
         await self._client.request("PATCH", path, manifest, params=params, content_type=APPLY_PATCH)
-        self._stored = wanted
+        self._stored, self._foreign = wanted, False
         log.log(self._level, "published the %s %s", kind.name, self._name)
         self._level = logging.DEBUG  # every pod that comes or goes changes it
 

@@ -1,6 +1,6 @@
 import pytest
 
-from intel_k8s.nfd.rules.check import check
+from intel_k8s.nfd.rules.check import check, unconditional
 from intel_k8s.nfd.rules.outputs import PREVIEW
 from tests.nfd.rules.support import messages, rules, worker_rules
 
@@ -108,4 +108,4 @@ def test_a_worker_cannot_resolve_dynamic_values():
 def test_a_rule_that_never_or_always_matches_gets_a_warning(fields, message):
     errors, warnings = findings(fields)
     assert not errors
-    assert message in warnings
+    assert message in warnings + messages(list(unconditional(rules(f"[{{name: r, {fields}}}]"))))

@@ -133,6 +133,12 @@ async def test_it_writes_only_on_a_difference_even_after_a_restart(node):
     assert len(node.writes(mark)) == 1
 
 
+async def test_an_unchanged_object_of_another_install_moves_to_our_namespace(node):
+    await node.start("-oneshot", f"-namespace={node.api.namespace('old')}")
+    await node.start("-oneshot")
+    assert [each["name"] for each in node.stored()["metadata"]["ownerReferences"]] == [node.namespace]
+
+
 async def test_a_deleted_or_edited_object_is_put_right(node):
     mark = node.api.mark()
     await node.start("-sleep-interval=0")
