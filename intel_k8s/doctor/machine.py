@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from intel_k8s.base.prose import counted, listed
+from intel_k8s.base.prose import counted, explained, listed
 from intel_k8s.devices import pci, vfio
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.family import Family
@@ -25,7 +25,9 @@ def check_machine(host: Host, settings: DeviceSettings, plugins: PluginDirectory
             lines, offered = _check_family(host, family, options)
         except Exception as error:  # as in the plugin, one family's failure is its own
             fix = "run the doctor as root; if that does not help, report this with a snapshot"
-            gap = finding("not-checked", family.name, f"could not check {family.name}: {error}", fix)
+            gap = finding(
+                "not-checked", family.name, f"could not check {family.name}: {explained(error)}", fix
+            )
             lines, offered = [gap], []
         resources += offered
         if lines:

@@ -18,6 +18,7 @@ from intel_k8s import __version__
 from intel_k8s.base.atomic import save
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.prose import explained
 from intel_k8s.host.cpuid import Cpuid
 from intel_k8s.host.deadline import BlockedError
 from intel_k8s.host.machine import CPUID_FILE, Host
@@ -171,7 +172,7 @@ def read_snapshot(path: str) -> Tree:
         tarfile.TarError,
     ) as error:
         raise SetupError(
-            f"cannot use {path} as a snapshot: {error}",
+            f"cannot use {path} as a snapshot: {explained(error)}",
             fix="copy the file again, or take a new one with `intel-k8s snapshot FILE.tar.gz`",
         ) from error
     if version != FORMAT:

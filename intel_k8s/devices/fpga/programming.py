@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import explained
 from intel_k8s.devices.fpga.bitstream import Bitstream, load_bitstream
 from intel_k8s.devices.fpga.container import Container, Wish
 from intel_k8s.devices.fpga.ports import OPAE, Port, afu_id, find_ports, interface_id
@@ -54,7 +55,8 @@ def _regions(host: Host, container: Container) -> dict[Port, str]:
         return {port: interface_id(host, port) for port in ports}
     except (OSError, UnusableError) as error:
         raise SetupError(
-            f"cannot identify the container's FPGA ports: {error}", fix="run `intel-k8s doctor` on the node"
+            f"cannot identify the container's FPGA ports: {explained(error)}",
+            fix="run `intel-k8s doctor` on the node",
         ) from error
 
 
