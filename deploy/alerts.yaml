@@ -56,7 +56,20 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has {{ $value }} unhealthy {{ $labels.resource }}."
-          remedy: The plugin's log says why. Read the kernel's log too, then reset or replace the device.
+          remedy: Run `intel-k8s top node` for the reason. Read the kernel's log too, then reset or replace the device.
+      - alert: IntelK8sDeviceHot
+        expr: max without (sensor) (intel_k8s_device_temperature_celsius) > 95
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} of {{ $labels.instance }} is at {{ $value }} °C."
+          remedy: Check its fans and the airflow. `intel-k8s cordon` keeps new pods off it meanwhile.
+      - alert: IntelK8sDeviceErrors
+        expr: increase(intel_k8s_device_errors_total{severity!="correctable"}[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.device }} of {{ $labels.instance }} has had {{ $labels.severity }} errors."
+          remedy: Read the kernel's log. If they return, cordon the device and reseat or replace it.
       - alert: IntelK8sDevicesLost
         expr: |
           sum without (health) (intel_k8s_devices) < sum without (health) (intel_k8s_devices offset 1h)

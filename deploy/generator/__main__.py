@@ -27,7 +27,7 @@ def write(root: Path) -> None:
     folders = {part: as_files(build(Choices(parts=(part,)).to_values())) for part in PARTS}
     folders |= {"helm": chart.files(), "samples/plugins": sample_resources()}
     copied = "# Copied from intel_k8s/manifests/alerts.yaml by `make deploy`.\n"
-    folders["."] = {"alerts.yaml": copied + addons.alerts_text()}
+    folders["."] = {"alerts.yaml": copied + addons.alerts_text(), "dashboard.json": addons.dashboard_text()}
     for folder in WHOLLY_GENERATED:
         shutil.rmtree(root / folder, ignore_errors=True)
     for folder, files in folders.items():

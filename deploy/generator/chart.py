@@ -21,6 +21,7 @@ from intel_k8s.manifests import (
     plugins_provisioning,
     pods,
     rbac,
+    usage_by_pod,
     webhook,
     workloads,
 )
@@ -72,6 +73,7 @@ def facts() -> dict[str, Any]:
     """The content of each file in files/."""
     defaults = Values().model_dump(by_alias=True, exclude_none=True, exclude={"global_"})
     return {
+        "dashboard": [addons.dashboard(NAMESPACE)],
         "defaults": defaults | {"namespace": ""},
         "families": [family(name) for name in plugins.PLUGINS],
         "fpga-hook": {
@@ -108,6 +110,11 @@ def facts() -> dict[str, Any]:
             "root": pods.hardened(root=True),
             "node": pods.hardened(on_node=True),
             "controller": pods.hardened(),
+        },
+        "usage-by-pod": {
+            "capabilities": usage_by_pod.CAPABILITIES,
+            "env": usage_by_pod.VARIABLES,
+            "mounts": mounts(usage_by_pod.MOUNTS),
         },
         "webhook-ca": addons.certificate(NAMESPACE, {})[1:],
         "webhooks": webhook.registration(NAMESPACE)["webhooks"],

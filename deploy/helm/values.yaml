@@ -136,6 +136,12 @@ monitoring:
   prometheusRule:
     enabled: false
     labels: {}
+  # A ConfigMap with our Grafana dashboard. It has the label grafana_dashboard: "1", and those that you add.
+  dashboard:
+    enabled: false
+    labels: {}
+  # Measure each pod's GPU load and memory, and its EPC. Our pods on nodes can then read every process.
+  usageByPod: false
 
 # The host's folders. docs/platforms.md has those of each platform.
 paths:

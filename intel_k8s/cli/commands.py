@@ -54,6 +54,13 @@ TOOLS = {
     "doctor node": Command("cli.doctor_node", "say why a node lacks a label or a resource"),
     "doctor pod": Command("cli.doctor_pod", "say why a pod is refused, pending or without its device"),
     "doctor cluster": Command("cli.doctor_cluster", "check our components, the certificate and the rules"),
+    "top": Command(
+        "cli.top", "show this machine's devices: health, load and pods; see also top node and pod"
+    ),
+    "top node": Command("cli.top_node", "show the cluster's devices, and what is used and free on each node"),
+    "top pod": Command("cli.top_pod", "show the pods that have devices, and their use of them"),
+    "cordon": Command("cli.cordon", "keep new pods off one device; running pods keep it"),
+    "uncordon": Command("cli.uncordon", "put a cordoned device back into service"),
     "manifests": Command("cli.manifests", "print the Kubernetes objects of an install"),
     "install": Command("cli.install", "install or upgrade in a cluster, and wait until it works"),
     "values": Command("cli.values", "print the values that describe our install, or NFD and Intel's plugins"),

@@ -13,6 +13,7 @@ from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Fact, Problem
 from intel_k8s.devices.resource import PluginResource
 from intel_k8s.devices.shares import MAX_LIST_BYTES, Share, by_resource, overflowing
+from intel_k8s.devices.usage import Client, Reading
 from intel_k8s.host.machine import Host
 from intel_k8s.kube.kinds import Object
 
@@ -58,6 +59,12 @@ class Family(Generic[OptionsT]):
     provisioning: Provisioning | None = None
     # What the doctor checks before it looks at drivers.
     precondition: Callable[[Host], Fact | Problem] | None = None
+
+    # Measuring its use
+    read_usage: Callable[[Host, Device], Reading] | None = None
+    # The processes that use these devices. It is given the machine, and the one whose /proc has them.
+    find_clients: Callable[[Host, Host, Sequence[Device]], list[Client]] | None = None
+    memory_is_estimate: bool = False
 
     # Offering it to the kubelet
     shares: Callable[[OptionsT, Sequence[Device]], Iterable[Share]]

@@ -13,7 +13,8 @@ from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem, UnusableError, unusable
 from intel_k8s.devices.resource import PROVISIONING_CONFIG, Init, PluginResource
 from intel_k8s.devices.shares import Share, numbered
-from intel_k8s.devices.sysfs import entries, remembered
+from intel_k8s.devices.sysfs import entries, number, remembered
+from intel_k8s.devices.usage import Reading
 from intel_k8s.host.machine import Host
 
 BUS = "/sys/bus/dsa/devices"
@@ -64,6 +65,13 @@ def scan(host: Host, kind: Accelerator) -> Inventory:
 def check_health(host: Host, options: Options, device: Device) -> Problem | None:
     engine = device.traits.get("engine")
     return _HALTED.about(device.location.address or engine) if engine and _is_halted(host, engine) else None
+
+
+def read_usage(host: Host, device: Device) -> Reading:
+    engine = device.traits.get("engine")
+    return Reading(
+        queue_entries=number(host, f"{BUS}/{engine}/{device.kernel_name}/occupancy") if engine else None
+    )
 
 
 def _is_halted(host: Host, engine: str) -> bool:

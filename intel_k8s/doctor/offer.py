@@ -7,6 +7,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import explained
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
 from intel_k8s.devices.shares import Share
+from intel_k8s.devices.usage import pci_errors
 from intel_k8s.host.machine import Host
 from intel_k8s.host.numa import read_numa_nodes
 from intel_k8s.nfd.features.config import Config
@@ -82,6 +83,11 @@ def read_everything(host: Host, settings: ConfigSettings | None = None) -> None:
         _read_as_configured(discovery, host, settings)
     _add_devices(Offer(), host, DeviceSettings())
     for family in FAMILIES.values():
+        with contextlib.suppress(OSError):
+            for device in family.scan(host, family.options()).devices:
+                pci_errors(host, device)
+                if family.read_usage:
+                    family.read_usage(host, device)
         for options in family.snapshot_options:
             with contextlib.suppress(OSError):  # what cannot be read is left out
                 family.scan(host, family.options(**options))

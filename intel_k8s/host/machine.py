@@ -1,5 +1,6 @@
 """The one object through which a machine is read. Paths are as the machine itself knows them."""
 
+import contextlib
 import errno
 import fnmatch
 import os
@@ -155,6 +156,12 @@ class Host(ABC):
             return None
         return entry.target if entry and entry.kind == "link" else None
 
+    def links(self, directory: str) -> dict[str, str]:
+        """Return the target of each link in a directory; none if it cannot be listed."""
+        return {
+            name: target for name in self.names(directory) if (target := self.link(f"{directory}/{name}"))
+        }
+
     def link_name(self, path: str) -> str | None:
         """The last part of a link's target: how sysfs names a device's driver or IOMMU group."""
         return posixpath.basename(target.rstrip("/")) if (target := self.link(path)) else None
@@ -222,6 +229,15 @@ class _DiskHost(Host):
 
     def raw_list(self, path: str) -> list[str]:
         return os.listdir(self.local_path(path))
+
+    def links(self, directory: str) -> dict[str, str]:
+        targets = {}
+        with contextlib.suppress(OSError):
+            local = self.local_path(self._locate(directory))
+            for name in os.listdir(local):
+                with contextlib.suppress(OSError):  # it is no link, or it has just gone
+                    targets[name] = os.readlink(f"{local}/{name}")
+        return targets
 
     def raw_read(self, path: str, limit: int) -> bytes:
         local = self._prefix + path[1:]

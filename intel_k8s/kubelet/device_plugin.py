@@ -54,7 +54,9 @@ class Resource:
         self.shares = current
         healthy = sum(share.healthy for share in shares)
         DEVICES.labels(self.name, "healthy").set(healthy)
-        DEVICES.labels(self.name, "unhealthy").set(len(shares) - healthy)
+        cordoned = sum(share.device is not None and share.device.cordon is not None for share in shares)
+        DEVICES.labels(self.name, "cordoned").set(cordoned)
+        DEVICES.labels(self.name, "unhealthy").set(len(shares) - healthy - cordoned)
         log.info("%s: %d devices, %d healthy", self.name, len(shares), healthy)
         for changed in self._streams:
             changed.set()

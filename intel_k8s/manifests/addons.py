@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from intel_k8s.base.documents import parse_documents
-from intel_k8s.kube.kinds import Kind, Object
+from intel_k8s.kube.kinds import CONFIG_MAP, Kind, Object
 from intel_k8s.manifests import openshift, pods, webhook
 from intel_k8s.manifests.rbac import manifest
 
@@ -75,3 +75,11 @@ def alerts_text() -> str:
 def prometheus_rule(namespace: str) -> Object:
     (spec,) = parse_documents(alerts_text(), "alerts.yaml")
     return manifest(PROMETHEUS_RULE, pods.PRODUCT, namespace, spec=spec)
+
+
+def dashboard_text() -> str:
+    return Path(__file__).with_name("dashboard.json").read_text(encoding="utf-8")
+
+
+def dashboard(namespace: str) -> Object:
+    return manifest(CONFIG_MAP, "intel-k8s-dashboard", namespace, data={"intel-k8s.json": dashboard_text()})

@@ -11,7 +11,7 @@ PLAIN_ACCOUNT = "intel-k8s-plugin"
 
 
 def constraints(
-    namespace: str, *, privileged: bool = False, capabilities: Sequence[str] = ()
+    namespace: str, *, privileged: bool = False, host_pid: bool = False, capabilities: Sequence[str] = ()
 ) -> list[Object]:
     """Return one for the worker, which gets its user ID from OpenShift, and one for plugins, which are root.
 
@@ -23,7 +23,7 @@ def constraints(
         "allowHostDirVolumePlugin": True,
         "allowHostIPC": False,
         "allowHostNetwork": False,
-        "allowHostPID": False,
+        "allowHostPID": host_pid,
         "allowHostPorts": False,
         "allowPrivilegedContainer": privileged,
         "allowPrivilegeEscalation": privileged,

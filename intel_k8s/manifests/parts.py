@@ -16,6 +16,7 @@ from intel_k8s.manifests import (
     pods,
     rbac,
     rights,
+    usage_by_pod,
     webhook,
     workloads,
 )
@@ -198,6 +199,9 @@ def _surroundings(values: Values) -> list[Object]:
         objects += _labelled("openshift", _for_openshift(values))
     if monitoring.pod_monitor.enabled:
         objects += _labelled("monitoring", [addons.pod_monitor(namespace)], monitoring.pod_monitor.labels)
+    if monitoring.dashboard.enabled:
+        labels = {"grafana_dashboard": "1"} | monitoring.dashboard.labels
+        objects += _labelled("monitoring", [addons.dashboard(namespace)], labels)
     if monitoring.prometheus_rule.enabled:
         alerts = addons.prometheus_rule(namespace)
         objects += _labelled("monitoring", [alerts], monitoring.prometheus_rule.labels)
@@ -205,12 +209,16 @@ def _surroundings(values: Values) -> list[Object]:
 
 
 def _for_openshift(values: Values) -> list[Object]:
-    context = values.node.security_context
+    context, by_pod = values.node.security_context, values.monitoring.usage_by_pod
     has_init = any(spec.get("initImage") for pools in values.plugins.values() for spec in pools.values())
     constraints = openshift.constraints(
         values.namespace,
         privileged=has_init or context.get("privileged", False),
-        capabilities=context.get("capabilities", {}).get("add", ()),
+        host_pid=by_pod,
+        capabilities=[
+            *context.get("capabilities", {}).get("add", ()),
+            *(usage_by_pod.CAPABILITIES if by_pod else ()),
+        ],
     )
     return [*constraints, *rights.account(openshift.PLAIN_ACCOUNT, values.namespace, [])]
 
@@ -255,6 +263,8 @@ def _plugin_resources(values: Values) -> list[Object]:
     """Ours for each family in `devices`, and one for each pool. The agent needs ours only to change it."""
     shared = {"resources": values.resources.plugin} if values.part == "default" else {}
     objects = _labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"]))
+    if not (values.nfd.enabled or (values.part == "agent" and values.families)):  # or it comes with their pod
+        objects += _labelled("fpga-plugin", rbac.own_node_policy(values.namespace))
     for family in values.families:
         specs = dict(values.plugins.get(family, {}))
         if plugins.SAMPLE_NAME in specs or (values.part == "default" and family in values.devices):

@@ -18,7 +18,7 @@ from intel_k8s.devices.options import SpecField
 from intel_k8s.devices.pools import pool_label
 from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.kube.objects import Workload
-from intel_k8s.manifests import paths, plugins_provisioning, pods
+from intel_k8s.manifests import paths, plugins_provisioning, pods, usage_by_pod
 from intel_k8s.manifests.plugins import PluginKind, host_mounts
 from intel_k8s.manifests.plugins_init import init_container
 
@@ -37,7 +37,8 @@ class Site(NamedTuple):
     pull_secret: str = ""
     agent_devices: tuple[str, ...] = ()  # the families that an agent on each node can serve
     agent_provisions: bool = False  # it may write to sysfs
-    node_reader: str = ""  # a service account in `namespace` that may get Nodes
+    usage_by_pod: bool = False
+    node_reader: str = ""  # a service account in `namespace` with the rights of a plugin
     pinned: Mapping[str, str] = MappingProxyType({})  # images to use instead, by `image_name`
     settings: Mapping[str, Any] = MappingProxyType({})  # of all its pods: see `values.model.PluginPods`
 
@@ -203,13 +204,18 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         ours = site.is_ours(init_image) or init_image == image  # Intel has no image that does both jobs
         extras["initContainers"] = [init.container(init_image, ours=ours, resources=resources)]
         mounts += init.mounts
+    account = site.node_reader if site.is_ours(image) else ""  # for cordons, and to report its devices
+    if plugin.resource.reads_node:
+        account = site.node_reader or "default"
     pod = pods.pod_spec(
         [container],
         mounts=paths.moved(mounts, folders),
-        account=(site.node_reader or "default") if plugin.resource.reads_node else "",
+        account=account,
         pull_secret=site.pull_secret,
         tolerations=spec.get("tolerations") or (),
     )
+    if site.usage_by_pod and site.is_ours(image) and FAMILIES[plugin.family].find_clients:
+        pod = usage_by_pod.granted(pod)
     return pod | extras
 
 

@@ -29,6 +29,10 @@ def operator_namespace_rules() -> list[Object]:
     ]
 
 
-def fpga_plugin_cluster_rules() -> list[Object]:
-    """For the account that the operator's `--fpga-service-account` names."""
-    return [rule("", "nodes", "get")]
+def plugin_cluster_rules() -> list[Object]:
+    """A plugin reads its Node for cordons and settings, and reports its devices and their health there."""
+    return [
+        rule("", "nodes", "get list watch"),
+        rule("", "nodes/status", "patch"),
+        rule("", "events", "create"),
+    ]

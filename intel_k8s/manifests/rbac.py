@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
+from intel_k8s.devices.records import REPORT_PREFIX
+from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.kube.kinds import CRD, LEASE, Kind, Object
 from intel_k8s.manifests.pods import once_each
 from intel_k8s.nfd.api import (
@@ -17,8 +18,9 @@ from intel_k8s.nfd.api import (
 
 CONTROLLER_ACCOUNT = "intel-k8s-controller"
 NODE_ACCOUNT = "intel-k8s-node"
-FPGA_ACCOUNT = "intel-k8s-fpga-plugin"
+FPGA_ACCOUNT = "intel-k8s-fpga-plugin"  # every plugin pod has it; the FPGA's was the first
 
+_KUBELETS_STATUS = ("addresses", "conditions", "daemonEndpoints", "nodeInfo", "volumesInUse")
 _RBAC = "rbac.authorization.k8s.io"
 SERVICE_ACCOUNT = Kind("v1", "ServiceAccount")
 ROLE = Kind(f"{_RBAC}/v1", "Role")
@@ -119,18 +121,31 @@ def own_node_policy(namespace: str) -> list[Object]:
         label = f"{feature}.metadata.?labels[?'{NODE_NAME_LABEL}'].orValue('')"
         return f"({feature} == null || {label} == variables.node)"
 
-    def within(labels: str, others: str) -> str:
-        same = f"(key in {others} && {others}[key] == {labels}[key])"
-        return f"{labels}.all(key, key == '{CAPABLE_LABEL}' || {same})"
+    def unchanged_but(field: str, may_change: str) -> str:
+        """Hold a Node's mapping to what it was, but for the keys that pass a test."""
+        old, new = (f"{each}.{field}.orValue({{}})" for each in ("oldObject", "object"))
+        halves = (
+            f"{one}.all(key, {may_change} || (key in {other} && {other}[key] == {one}[key]))"
+            for one, other in ((old, new), (new, old))
+        )
+        return " && ".join(halves)
 
     name, is_node = "intel-k8s-own-node", "request.resource.resource == 'nodes'"
     is_topology = f"request.resource.resource == '{NODE_RESOURCE_TOPOLOGY.plural}'"
     variables = {
         "node": "request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')",
-        "labels": "object.metadata.?labels.orValue({})",
-        "oldLabels": "oldObject.metadata.?labels.orValue({})",
     }
-    is_ours = f"request.userInfo.username == 'system:serviceaccount:{namespace}:{NODE_ACCOUNT}'"
+    accounts = (f"'system:serviceaccount:{namespace}:{each}'" for each in (NODE_ACCOUNT, FPGA_ACCOUNT))
+    is_ours = f"request.userInfo.username in [{', '.join(accounts)}]"
+    labels = unchanged_but("metadata.?labels", f"key == '{CAPABLE_LABEL}'")
+    annotations = unchanged_but("metadata.?annotations", f"key.startsWith('{REPORT_PREFIX}')")
+    status = [
+        *(
+            unchanged_but(f"status.?{side}", f"key == '{EPC_RESOURCE}'")
+            for side in ("capacity", "allocatable")
+        ),
+        *(f"object.status.?{each} == oldObject.status.?{each}" for each in _KUBELETS_STATUS),
+    ]
     spec = {
         "failurePolicy": "Fail",
         "matchConstraints": {
@@ -157,9 +172,16 @@ def own_node_policy(namespace: str) -> list[Object]:
                 "a pod may write only the status of its own node",
             ),
             check(
-                f"!({is_node}) || ({within('variables.labels', 'variables.oldLabels')}"
-                f" && {within('variables.oldLabels', 'variables.labels')})",
+                f"!({is_node}) || ({labels})",
                 f"the only label that a pod may change through its node's status is {CAPABLE_LABEL}",
+            ),
+            check(
+                f"!({is_node}) || ({annotations})",
+                f"the only annotations that a pod may change on its node start with {REPORT_PREFIX}",
+            ),
+            check(
+                f"!({is_node}) || ({' && '.join(status)})",
+                f"the only part of its node's status that a pod may change is {EPC_RESOURCE}",
             ),
         ],
     }

@@ -23,9 +23,9 @@ RIGHTS = {
         [*plugins_rbac.operator_namespace_rules(), rbac.rule("", "pods", "get")],
     ),
     "nfd-worker": Rights(rbac.worker_cluster_rules(), rbac.worker_namespace_rules()),
-    "device-plugin": Rights([rbac.rule("", "nodes", "get list watch")]),  # its Node may name an FPGA mode
+    "device-plugin": Rights(plugins_rbac.plugin_cluster_rules()),
     "epc-hook": Rights([rbac.rule("", "nodes", "get list watch"), rbac.rule("", "nodes/status", "patch")]),
-    "fpga-plugin": Rights(plugins_rbac.fpga_plugin_cluster_rules()),
+    "fpga-plugin": Rights(plugins_rbac.plugin_cluster_rules()),
 }
 
 

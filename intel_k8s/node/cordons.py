@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.model import Device
@@ -16,6 +16,24 @@ log = logging.getLogger(__name__)
 FIRST_ANSWER_SECONDS = 3  # after a reboot, the kubelet refuses pods until their devices are offered
 
 
+def cordoned(devices: Sequence[Device], cordons: Mapping[str, Cordon]) -> list[Device]:
+    """Return the devices, each with the reason for its cordon, if it has one."""
+
+    def reason(device: Device) -> str | None:
+        cordon = cordon_of(cordons, (device.name, device.location.address, device.location.parent))
+        return cordon.reason if cordon else None
+
+    return [device._replace(cordon=reason(device)) for device in devices]
+
+
+def remembered_cordons(plugin_dir: str) -> dict[str, Cordon]:
+    """Read the node's own copy, which needs no API."""
+    try:
+        return read_cordons(Memo(plugin_dir, CORDONS).recall() or "")
+    except ValueError:
+        return {}
+
+
 class Cordons:
     """Goes by the Node's annotation, and by its last known value while the API server is away."""
 
@@ -24,26 +42,21 @@ class Cordons:
         self._own_node = own_node
         self._memo = Memo(plugin_dir, CORDONS)
         self._problems = ProblemLog(log)
-        self._cordons: dict[str, Cordon] = {}
+        self._cordons = remembered_cordons(plugin_dir)
         self._first_look: asyncio.Task[None] | None = None
-        self._adopt(self._memo.recall() or "")
 
     async def apply(self, devices: Sequence[Device]) -> list[Device]:
         """Mark the cordoned ones. A node without devices never watches its Node for this."""
         if devices:
             self._first_look = self._first_look or asyncio.create_task(self._start())
             await self._first_look
-        return [device._replace(cordon=self._reason(device)) for device in devices]
+        return cordoned(devices, self._cordons)
 
     async def _start(self) -> None:
         self._own_node.listen(self._read)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._own_node.answered.wait(), FIRST_ANSWER_SECONDS)
         self._read()
-
-    def _reason(self, device: Device) -> str | None:
-        cordon = cordon_of(self._cordons, (device.name, device.location.address, device.location.parent))
-        return cordon.reason if cordon else None
 
     def _read(self) -> None:
         if node := self._own_node.node:

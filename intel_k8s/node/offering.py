@@ -13,6 +13,7 @@ from intel_k8s.node.holders import Holders
 from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.scanner import Scanner, keep_scanning
 from intel_k8s.node.settings import OfferSettings
+from intel_k8s.node.telemetry import serve_usage
 
 HOLDERS_SECONDS = 2  # between questions to the kubelet, while pods hold IDs of earlier settings
 SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an event was lost
@@ -29,6 +30,7 @@ async def offer_devices(settings: OfferSettings, readiness: Readiness) -> None:
             ]
             for scanner in scanners:
                 scanner.listeners.append(history.save)
+            serve_usage(host, scanners, settings)
             tasks.create_task(_report(own_node, scanners, settings))
             plugins = [_attach_plugin(scanner, settings, tasks) for scanner in scanners]
             tasks.create_task(keep_scanning(host, scanners))

@@ -29,6 +29,11 @@ class OfferSettings(DeviceSettings, ProvisioningFlags, NodeSettings, ClusterSett
             raise ValueError("--pools-only needs --follow-pools, and families that are in --devices")
         return self
 
+    usage_by_pod: bool = Field(
+        False,
+        description="also measure each pod's GPU load and memory, and its EPC, by reading its processes",
+    )
+
     @field_validator("plugin_dir")
     @classmethod
     def _fits_a_socket(cls, directory: str) -> str:

@@ -1,5 +1,6 @@
 """/healthz, /readyz and /metrics, for all the roles of a process."""
 
+import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator, Mapping
@@ -9,6 +10,7 @@ from aiohttp import web
 
 from intel_k8s import __version__
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.pages import PAGES
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.base.settings import split_address
 
@@ -40,10 +42,16 @@ def health_app(roles: Mapping[str, Readiness]) -> web.Application:
             BUILD_INFO.labels(name, __version__).set(1)
             READY.labels(name).set(role.waiting_for is None)
         headers = {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
-        return web.Response(body=prometheus_client.generate_latest(), headers=headers)
+        return web.Response(body=await asyncio.to_thread(prometheus_client.generate_latest), headers=headers)
+
+    async def page(request: web.Request) -> web.Response:
+        if not (make := PAGES.get(request.match_info["name"])):
+            raise web.HTTPNotFound
+        return web.Response(body=await asyncio.to_thread(make), content_type="application/json")
 
     app = web.Application()
     app.add_routes([web.get("/healthz", healthz), web.get("/readyz", readyz), web.get("/metrics", metrics)])
+    app.add_routes([web.get("/{name}", page)])
     return app
 
 

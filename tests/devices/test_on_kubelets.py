@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import sys
 
 import pytest
 
@@ -181,3 +182,41 @@ def test_a_truncated_bitstream_stops_the_container_with_the_reason(cluster, node
 
     eventually(lambda: f"{NLB0}.gbs: it is truncated" in str(cluster.client.get(pod)["status"]), 180)
     assert card.take_requests() == []
+
+
+# What the kernel sends when a driver gives up. The node has a network namespace of its own.
+ANNOUNCE = """
+import socket, sys
+with socket.socket(socket.AF_NETLINK, socket.SOCK_DGRAM, 15) as kernel:
+    kernel.sendto("\\0".join(sys.argv[1:]).encode(), (0, 1))
+"""
+
+
+def test_a_cordoned_or_wedged_card_gets_no_new_pod_while_its_neighbour_does(cluster):
+    node, gpu = cluster.add_node("cards", load_sample("gpu")), "gpu.intel.com/i915"
+    node.start([PROGRAM, "device-plugin", "--gpu-shared-dev-num=3", "--gpu-allocation-policy=packed"])
+
+    def allocatable(count):
+        eventually(lambda: node.get()["status"]["allocatable"].get(gpu) == str(count), 120)
+
+    def card_of(pod):
+        return cluster.exec(pod, "ls /dev/dri").split()[1]
+
+    def new_pod(name):
+        return cluster.run_pod(name, node="cards", limits={gpu: "1"})
+
+    allocatable(6)
+    first = new_pod("first")
+    assert "  default/first\n" in cluster.run([PROGRAM, "cordon", "cards", "card0"]).stdout
+    allocatable(3)
+    assert (card_of(new_pod("second")), card_of(first)) == ("card1", "card0")
+
+    cluster.run([PROGRAM, "uncordon", "cards", "card0"])
+    allocatable(6)
+    path = "DEVPATH=/devices/pci0000:29/0000:29:00.0"
+    node.run([sys.executable, "-c", ANNOUNCE, "SUBSYSTEM=drm", f"{path}/drm/card0", "WEDGED=rebind"])
+    allocatable(3)
+    assert card_of(new_pod("third")) == "card1"
+    node.run([sys.executable, "-c", ANNOUNCE, "SUBSYSTEM=pci", path, "ACTION=bind"])
+    allocatable(6)
+    cluster.remove_node("cards")

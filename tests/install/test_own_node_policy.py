@@ -66,3 +66,19 @@ def test_the_epc_hook_writes_only_its_own_nodes_status_and_label(server, install
     eventually(lambda: "status of its own node" in patch("b", status=capacity))
     assert not patch("a", status=capacity, metadata={"labels": {"sgx.intel.com/capable": "true"}})
     assert "the only label" in patch("a", metadata={"labels": {"trusted": "true"}})
+
+
+def test_a_plugin_reports_its_devices_and_can_change_nothing_else_of_its_node(server, install):
+    install("agent")
+    plugin = pod_client(server, "a")
+
+    def patch(**body):
+        return refusal(lambda: plugin.patch("/api/v1/nodes/a", body, subresource="status", dryRun="All"))
+
+    eventually(lambda: "only annotations" in patch(metadata={"annotations": {"intel-k8s/cordons": "{}"}}))
+    assert not patch(metadata={"annotations": {"intel-k8s/devices.gpu": "{}"}})
+    for status in (
+        {"capacity": {"cpu": "999"}},
+        {"addresses": [{"type": "InternalIP", "address": "10.0.0.9"}]},
+    ):
+        assert "the only part of its node's status" in patch(status=status)

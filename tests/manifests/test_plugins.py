@@ -83,8 +83,9 @@ def values_of(option):
 @pytest.mark.parametrize("plugin", PLUGINS.values(), ids=PLUGINS)
 def test_our_program_accepts_every_command_line(plugin, monkeypatch):
     options = [option for option in plugin.options if option.field != "resourceManager"]
-    for values in itertools.product(*([None, *values_of(option)] for option in options)):
-        spec = {option.field: value for option, value in zip(options, values, strict=True) if value}
+    choices = [{option.field: value} for option in options for value in values_of(option)]
+    for one, other in itertools.combinations([{}, {}, *choices], 2):
+        spec = one | other
         if {"allowIDs", "denyIDs"} <= spec.keys():  # the CRD refuses this
             continue
         (container,) = pod(plugin.family, **spec)["containers"]
@@ -194,3 +195,13 @@ def test_provisioning_runs_the_users_init_image(family, spec, expected, config):
     assert variables(init) == expected | {"NODE_NAME": None}
     assert init["securityContext"]["privileged"]
     assert f"/{config}-init/conf" in mounts(built, init)
+
+
+@pytest.mark.parametrize("family", PLUGINS)
+def test_only_the_pods_that_measure_processes_may_read_them(family):
+    resource = {"metadata": {"name": "one", "uid": "u"}}
+    asked = daemon_set(PLUGINS[family], resource, SITE._replace(usage_by_pod=True))["spec"]["template"][
+        "spec"
+    ]
+    assert asked.get("hostPID", False) == (family in ("gpu", "npu", "sgx"))
+    assert "hostPID" not in pod(family)

@@ -15,6 +15,7 @@ from tests.monitoring.support import ALERTS, ALERTS_FILE, DOCUMENTED, PAGE
 # Series have a value a minute and are judged after 90. `1x90` stays at 1, and `0+2x90` rises by 2 each time.
 ON, OFF, RISING, ONCE, BRIEFLY_ON, BRIEFLY_OFF = "1x90", "0x90", "0+1x90", "0x86 1x3", "0x87 1x2", "1x87 0x2"
 SGX = 'resource="sgx.intel.com/enclave"'
+CARD = 'family="gpu",device="0000:03:00.0"'
 PLUGIN = 'kind="SgxDevicePlugin",resource="a"'
 
 # For each alert: the series, with their values in trouble and their values when nobody should be woken.
@@ -37,6 +38,11 @@ CASES = {
     "DevicesUnhealthy": {
         f'intel_k8s_devices{{{SGX},health="healthy"}}': ("1x60 0x29", ON),
         f'intel_k8s_devices{{{SGX},health="unhealthy"}}': ("0x60 1x29", OFF),
+    },
+    "DeviceHot": {f'intel_k8s_device_temperature_celsius{{{CARD},sensor="pkg"}}': ("99x90", "70x87 99x2")},
+    "DeviceErrors": {
+        f'intel_k8s_device_errors_total{{{CARD},source="pci",severity="nonfatal"}}': (ONCE, ON),
+        f'intel_k8s_device_errors_total{{{CARD},source="pci",severity="correctable"}}': (RISING, RISING),
     },
     "DevicesLost": {
         f'intel_k8s_devices{{{SGX},health="healthy"}}': ("4x60 3x29", BRIEFLY_OFF),

@@ -67,6 +67,10 @@ monitoring:
   prometheusRule:
     enabled: false
     labels: {}
+  dashboard:
+    enabled: false
+    labels: {}
+  usageByPod: false
 paths:
   kubelet: /var/lib/kubelet
   devicePlugins: /var/lib/kubelet/device-plugins

@@ -262,6 +262,18 @@ device-plugin:
     - get
     - list
     - watch
+  - apiGroups:
+    - ""
+    resources:
+    - nodes/status
+    verbs:
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - create
   namespace: []
 epc-hook:
   cluster:
@@ -288,4 +300,18 @@ fpga-plugin:
     - nodes
     verbs:
     - get
+    - list
+    - watch
+  - apiGroups:
+    - ""
+    resources:
+    - nodes/status
+    verbs:
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - create
   namespace: []

@@ -54,6 +54,9 @@
   {{- if include "intel-k8s.agentProvisions" . }}
     {{- $flags = append $flags "--operator.agent-provisions" }}
   {{- end }}
+  {{- if .Values.monitoring.usageByPod }}
+    {{- $flags = append $flags "--operator.usage-by-pod" }}
+  {{- end }}
   {{- with .Values.pullSecret }}
     {{- $flags = append $flags (print "--operator.pull-secret=" .) }}
   {{- end }}

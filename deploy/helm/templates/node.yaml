@@ -49,6 +49,15 @@
   {{- $_ := set $spec "nodeSelector" (dict "kubernetes.io/arch" "amd64") }}
 {{- end }}
 
+{{- $capabilities := list }}
+{{- if and .Values.monitoring.usageByPod (has "device-plugin" $roles) }}
+  {{- $usage := include "intel-k8s.file" (list . "usage-by-pod") | fromYaml }}
+  {{- $mounts = concat $mounts $usage.mounts }}
+  {{- $env = concat $env $usage.env }}
+  {{- $capabilities = $usage.capabilities }}
+  {{- $_ := set $spec "hostPID" true }}
+{{- end }}
+
 {{- /* A pool's nodes need their labels and their agent, so its tolerations count here too. */}}
 {{- $tolerations := concat .Values.tolerations .Values.node.tolerations }}
 {{- range .Values.plugins }}
@@ -78,5 +87,9 @@ spec:
       maxUnavailable: 10%
     {{- end }}
   {{- include "intel-k8s.pod" (dict "root" . "component" $component "workload" "node" "account" $account "spec" $spec
-        "roles" $roles "flags" $flags "ports" (list (dict "name" "http" "containerPort" 8080)) "mounts" (uniq $mounts) "env" $env) | nindent 2 }}
+        "roles" $roles "flags" $flags "ports" (list (dict "name" "http" "containerPort" 8080)) "mounts" (uniq $mounts) "env" $env
+        "capabilities" $capabilities) | nindent 2 }}
+{{- else if has $part (list "default" "agent") }}
+  {{- /* It also holds the plugins' own pods to their nodes. */}}
+  {{- include "intel-k8s.objects" (list . "own-node-policy" "fpga-plugin") }}
 {{- end }}

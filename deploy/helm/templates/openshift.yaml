@@ -3,6 +3,10 @@
 {{- if and .Values.openshift (ne .Values.part "none") }}
 {{- $context := .Values.node.securityContext }}
 {{- $privileged := not (empty $context.privileged) }}
+{{- $capabilities := dig "capabilities" "add" list $context }}
+{{- if .Values.monitoring.usageByPod }}
+  {{- $capabilities = concat $capabilities (include "intel-k8s.file" (list . "usage-by-pod") | fromYaml).capabilities }}
+{{- end }}
 {{- range .Values.plugins }}
   {{- range . }}{{ if .initImage }}{{ $privileged = true }}{{ end }}{{ end }}
 {{- end }}
@@ -10,7 +14,8 @@
 {{- $_ := set .metadata "labels" (include "intel-k8s.labels" (list $ "openshift") | fromYaml) }}
 {{- $_ := set . "allowPrivilegedContainer" $privileged }}
 {{- $_ := set . "allowPrivilegeEscalation" $privileged }}
-{{- $_ := set . "allowedCapabilities" (dig "capabilities" "add" list $context) }}
+{{- $_ := set . "allowedCapabilities" $capabilities }}
+{{- $_ := set . "allowHostPID" $.Values.monitoring.usageByPod }}
 ---
 {{ toYaml . }}
 {{- end }}

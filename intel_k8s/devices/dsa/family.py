@@ -65,6 +65,7 @@ FAMILY = Family(
     subsystems=("dsa", "pci"),
     snapshot_options=({"driver": pci.VFIO},),
     provisioning=Provisioning({"driver": work_queues.DRIVER}),
+    read_usage=work_queues.read_usage,
     shares=shares,
     resource_names=(*work_queues.RESOURCE_NAMES, "vfio"),
     variables=variables,

@@ -8,6 +8,7 @@ from intel_k8s.devices.gpu.cards import HARDWARE, scan
 from intel_k8s.devices.gpu.health import check_health
 from intel_k8s.devices.gpu.labels import model_rules
 from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
+from intel_k8s.devices.gpu.usage import find_clients, read_usage
 from intel_k8s.devices.labels import pci_label
 from intel_k8s.devices.model import Access, Device, DeviceNode
 from intel_k8s.devices.options import SpecField
@@ -81,6 +82,8 @@ FAMILY = Family(
     subsystems=("drm", "pci"),
     snapshot_options=({"bypath": "all"},),
     provisioning=Provisioning({"allow_ids": (), "deny_ids": ()}),
+    read_usage=read_usage,
+    find_clients=find_clients,
     shares=shares,
     resource_names=("i915", "xe", "monitoring", "i915_monitoring", "xe_monitoring"),
     prefer=prefer,

@@ -32,6 +32,7 @@ FAMILY = Family[IaaOptions](
     directories=("/dev/iax", "/dev/char"),
     subsystems=("dsa", "pci"),
     provisioning=Provisioning(),
+    read_usage=work_queues.read_usage,
     shares=lambda options, queues: work_queues.shares(DOMAIN, queues, options.shared_dev_num),
     resource_names=work_queues.RESOURCE_NAMES,
     label=pci_label("iaa", HARDWARE),

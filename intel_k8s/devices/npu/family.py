@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from intel_k8s.devices import pci
+from intel_k8s.devices import fdinfo, pci
 from intel_k8s.devices.family import Family
 from intel_k8s.devices.labels import pci_label
 from intel_k8s.devices.model import Access, Device, DeviceNode, Inventory
@@ -14,7 +14,8 @@ from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.resource import PluginResource
 from intel_k8s.devices.shares import Share, ShareCount, numbered
-from intel_k8s.devices.sysfs import entries
+from intel_k8s.devices.sysfs import entries, number
+from intel_k8s.devices.usage import Reading
 from intel_k8s.host.machine import Host
 
 RESOURCE = "npu.intel.com/accel"
@@ -66,6 +67,18 @@ def shares(options: NpuOptions, devices: Sequence[Device]) -> Iterator[Share]:
         yield from numbered(RESOURCE, device.kernel_name, device, options.shared_dev_num)
 
 
+def read_usage(host: Host, npu: Device) -> Reading:
+    microseconds, memory, megahertz = (
+        number(host, f"{CLASS}/{npu.kernel_name}/device/npu_{name}")
+        for name in ("busy_time_us", "memory_utilization", "current_frequency_mhz")
+    )
+    return Reading(
+        busy_seconds=None if microseconds is None else microseconds / 1e6,
+        memory_bytes=memory,
+        frequency_hertz=None if megahertz is None else megahertz * 10**6,
+    )
+
+
 FAMILY = Family(
     name="npu",
     options=NpuOptions,
@@ -73,6 +86,8 @@ FAMILY = Family(
     hardware=(HARDWARE,),
     directories=("/dev/accel",),
     subsystems=("accel", "pci"),
+    read_usage=read_usage,
+    find_clients=lambda host, proc, devices: fdinfo.find_clients(proc, devices),
     shares=shares,
     resource_names=("accel",),
     label=pci_label("npu", HARDWARE),

@@ -13,6 +13,7 @@ from intel_k8s.devices.qat.functions import scan
 from intel_k8s.devices.qat.generations import GENERATIONS, PHYSICAL, VIRTUAL
 from intel_k8s.devices.qat.options import QatOptions
 from intel_k8s.devices.qat.rebind import prepare
+from intel_k8s.devices.qat.usage import read_usage
 from intel_k8s.devices.resource import (
     PROVISIONING_CONFIG,
     Check,
@@ -82,6 +83,7 @@ FAMILY = Family(
     ),
     prepare=prepare,
     provisioning=Provisioning({"dpdk_driver": pci.VFIO, "kernel_vf_drivers": tuple(GENERATIONS)}),
+    read_usage=read_usage,
     shares=shares,
     resource_names=(
         "generic",

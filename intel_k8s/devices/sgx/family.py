@@ -16,6 +16,7 @@ from intel_k8s.devices.options import InSpec, Options
 from intel_k8s.devices.resource import NFD_HOOKS, Init, PluginResource
 from intel_k8s.devices.sgx.drivers import check_processor, scan
 from intel_k8s.devices.sgx.processor import DOMAIN, EPC_RESOURCE
+from intel_k8s.devices.sgx.usage import find_clients, read_usage
 from intel_k8s.devices.shares import MAX_SHARES, Share
 
 DEFAULT_POD_COUNT = 110  # the kubelet's
@@ -88,6 +89,9 @@ FAMILY = Family(
     directories=("/dev", "/dev/sgx"),
     subsystems=("misc",),
     precondition=check_processor,
+    read_usage=read_usage,
+    find_clients=find_clients,
+    memory_is_estimate=True,
     shares=shares,
     resource_names=("epc", "enclave", "provision", "qe", "registration"),
     label=NodeLabel(

@@ -116,12 +116,16 @@ class CertManager(Section):
 
 class Monitor(Section):
     enabled: bool = value(False, "Make it.")
-    labels: types.Labels = value({}, "The labels that your Prometheus selects it by.")
+    labels: types.Labels = value({}, "The labels that your Prometheus or Grafana selects it by.")
 
 
 class Monitoring(Section):
     pod_monitor: Monitor = section(Monitor, "A PodMonitor for all our pods.")
     prometheus_rule: Monitor = section(Monitor, "A PrometheusRule with our alerts.")
+    dashboard: Monitor = section(Monitor, "A ConfigMap with our Grafana dashboard.")
+    usage_by_pod: bool = value(
+        False, "Measure each pod's use. Our pods on nodes can then read every process."
+    )
 
 
 class Kata(Section):
@@ -169,7 +173,7 @@ class Values(Section):
     )
     webhook: Webhook = section(Webhook, "How the API server reaches the webhook.")
     cert_manager: CertManager = section(CertManager, "Without it, the webhook issues its own certificate.")
-    monitoring: Monitoring = section(Monitoring, "Objects for the Prometheus Operator.")
+    monitoring: Monitoring = section(Monitoring, "Metrics, alerts and the dashboard.")
     paths: Paths = section(Paths, "The host's folders, where a platform has moved them.")
     openshift: bool = value(False, "Add SecurityContextConstraints, and leave user IDs to OpenShift.")
     kata: Kata = section(Kata, "Kata Containers' installer.")

@@ -58,8 +58,9 @@ class Settings(NamespaceSettings, RoleSettings):
     )
     pull_secret: str = Field("", description="the plugins' image pull secret (default: DEVICEPLUGIN_SECRET)")
     fpga_service_account: str = Field(
-        "", description="an account in that namespace that may get Nodes, for the FPGA plugin's annotation"
+        "", description="an account in that namespace with which every plugin follows and reports to its Node"
     )
+    usage_by_pod: bool = Field(False, description="let the plugins' pods measure other pods' use of devices")
     pod_settings: str = Field(
         "{}", description="JSON for the plugins' pods: the values under node, with paths and imagePullSecrets"
     )
@@ -96,6 +97,7 @@ class Settings(NamespaceSettings, RoleSettings):
             pull_secret=self.pull_secret or environment.get("DEVICEPLUGIN_SECRET", ""),
             agent_devices=self.agent_devices or (),
             agent_provisions=self.agent_provisions,
+            usage_by_pod=self.usage_by_pod,
             node_reader=self.fpga_service_account,
             pinned=pinned,
             settings=json.loads(self.pod_settings),

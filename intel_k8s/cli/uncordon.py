@@ -1,0 +1,60 @@
+"""`intel-k8s uncordon`, and what `cordon` shares with it"""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from intel_k8s.base.logs import printable
+from intel_k8s.base.prose import counted
+from intel_k8s.base.settings import Duration
+from intel_k8s.devices.records import Cordon, DeviceRecord
+from intel_k8s.install.cordons import devices_of, set_cordon, wait_for_node
+from intel_k8s.kube.client import connect
+from intel_k8s.kube.nodes import Node
+from intel_k8s.kube.settings import ClusterSettings
+
+
+class Settings(ClusterSettings):
+    arguments: ClassVar[tuple[str, ...]] = ("node", "device")
+
+    node: str = Field(min_length=1, description="the node's name")
+    device: str = Field(min_length=1, description="a PCI address, or a name that `top` prints")
+    timeout: Duration = Field(15, ge=0, description="how long to wait for the node to confirm")
+
+
+async def run(settings: Settings) -> int:
+    return await change(settings, None)
+
+
+async def change(settings: Settings, cordon: Cordon | None) -> int:
+    def parts(node: Node) -> list[DeviceRecord]:
+        return [device for device in devices_of(node) if name in device.names]
+
+    def confirms(node: Node) -> bool:
+        return all(device.cordoned == (cordon is not None) for device in parts(node))
+
+    async with connect(settings) as client:
+        name = await set_cordon(client, settings.node, settings.device, cordon)
+        print(
+            printable(f"{name} on {settings.node} is {'cordoned' if cordon else 'uncordoned'}."), flush=True
+        )
+        node = await wait_for_node(client, settings.node, confirms, settings.timeout)
+    if node is None:
+        print(
+            "The node has not confirmed it yet. It takes effect when its plugin next reaches the API server."
+        )
+    elif cordon:
+        _print_holders(parts(node))
+    return 0
+
+
+def _print_holders(devices: list[DeviceRecord]) -> None:
+    if any(device.pods is None for device in devices):
+        print(
+            "Running pods keep it. The node cannot ask its kubelet which they are; see --podresources-socket."
+        )
+    elif pods := sorted({pod for device in devices for pod in device.pods or ()}):
+        print(f"It is still held by {counted(len(pods), 'running pod')}:")
+        print("\n".join(f"  {printable(pod)}" for pod in pods))
+    else:
+        print("No pod holds it.")

@@ -1,0 +1,185 @@
+"""A cluster's devices and their holders, from the API server and from those of our pods that answer."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from intel_k8s.admission.pod import Refusal
+from intel_k8s.admission.requests import effective_requests
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.quantity import parse_quantity
+from intel_k8s.devices import FAMILY_NAMES
+from intel_k8s.devices.records import CORDONS, cordon_of, read_cordons, read_reports
+from intel_k8s.devices.rows import DeviceRow, PodRow, Rows
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.errors import ApiError, NotFound
+from intel_k8s.kube.kinds import NODE, POD
+from intel_k8s.kube.nodes import Node, decode_node, get_node
+from intel_k8s.manifests.pods import COMPONENT, HTTP_PORT, PART_OF, PRODUCT
+
+MOST_LIVE = 50  # nodes whose pods are asked; beyond that, name the node
+LIVE_SECONDS = 5
+_PAGE = 1000
+_DOMAINS = tuple(f"{family}.intel.com/" for family in FAMILY_NAMES)
+
+
+class _Metadata(msgspec.Struct):
+    name: str
+    namespace: str
+    labels: dict[str, str] = {}
+
+
+class _Spec(msgspec.Struct, rename="camel"):
+    node_name: str = ""
+
+
+class _Pod(msgspec.Struct):
+    metadata: _Metadata
+    spec: _Spec
+
+
+class Workload(NamedTuple):
+    """A pod that has been given Intel resources."""
+
+    namespace: str
+    name: str
+    node: str
+    resources: dict[str, int]
+
+
+class Pods(NamedTuple):
+    workloads: list[Workload]
+    plugins: dict[str, list[_Metadata]]  # our pods that offer devices, by node
+
+
+class Amounts(msgspec.Struct):
+    allocatable: int
+    used: int
+    free: int
+
+
+class NodeRow(msgspec.Struct):
+    name: str
+    resources: dict[str, Amounts]
+    devices: list[DeviceRow]
+    live: bool = False  # its pods answered, so its devices have figures and holders
+
+
+async def list_pods(client: Client, namespace: str = "", fields: str = "", labels: str = "") -> Pods:
+    """Sort the pods that are on a node and have not ended. Most are passed over without being decoded."""
+    found = Pods([], defaultdict(list))
+    active = f"status.phase!=Succeeded,status.phase!=Failed,spec.nodeName!=,{fields}".rstrip(",")
+    async for page in client.pages(
+        POD.path(namespace), {"fieldSelector": active, "labelSelector": labels}, size=_PAGE
+    ):
+        for text in map(bytes, page.items or ()):
+            if b"intel" not in text:
+                continue
+            pod = msgspec.json.decode(text, type=_Pod)
+            if pod.metadata.labels.get(PART_OF) == PRODUCT:
+                component = pod.metadata.labels.get(COMPONENT, "")
+                if component in ("agent", "sgx") or component.endswith("-plugin"):
+                    found.plugins[pod.spec.node_name].append(pod.metadata)
+            elif resources := _requests(text):
+                found.workloads.append(
+                    Workload(pod.metadata.namespace, pod.metadata.name, pod.spec.node_name, resources)
+                )
+    return found
+
+
+def _requests(pod: bytes) -> dict[str, int]:
+    try:
+        requests = effective_requests(msgspec.json.decode(pod))
+    except Refusal:
+        return {}
+    return {
+        name: int(amount) for name, amount in sorted(requests.items()) if name.startswith(_DOMAINS) and amount
+    }
+
+
+async def survey_nodes(client: Client, name: str) -> list[NodeRow]:
+    """Describe one node or, without a name, all that have Intel devices."""
+    nodes, pods = await asyncio.gather(
+        _read_nodes(client, name), list_pods(client, fields=name and f"spec.nodeName={name}")
+    )
+    used: dict[str, Counter[str]] = defaultdict(Counter)
+    for workload in pods.workloads:
+        used[workload.node].update(workload.resources)
+    rows = [_node_row(node, used[node.metadata.name]) for node in nodes]
+    rows = [row for row in rows if name or row.resources or row.devices]
+    asked = [row for row in rows if row.name in pods.plugins][:MOST_LIVE]
+    answers = await asyncio.gather(*(live_devices(client, pods.plugins[row.name]) for row in asked))
+    for row, devices in zip(asked, answers, strict=True):
+        families = {device.family for device in devices}
+        row.devices = [*devices, *(each for each in row.devices if each.family not in families)]
+        row.live = bool(devices)
+    return rows
+
+
+async def _read_nodes(client: Client, name: str) -> list[Node]:
+    if not name:
+        pages = client.pages(NODE.path(), {}, size=_PAGE)
+        return [decode_node(raw) async for page in pages for raw in page.items or ()]
+    try:
+        return [await get_node(client, name)]
+    except NotFound as error:
+        fix = "choose a name from `kubectl get nodes`"
+        raise SetupError(f"the cluster has no node named {name!r}", fix=fix) from error
+
+
+def _node_row(node: Node, used: Counter[str]) -> NodeRow:
+    offered = {
+        name: int(parse_quantity(amount))
+        for name, amount in node.status.allocatable.items()
+        if name.startswith(_DOMAINS)
+    }
+    resources = {
+        name: Amounts(total := offered.get(name, 0), used[name], max(total - used[name], 0))
+        for name in sorted({*offered, *used})
+        if used[name] or node.status.capacity.get(name, "0") != "0"
+    }
+    return NodeRow(node.metadata.name, resources, _reported_devices(node))
+
+
+def _reported_devices(node: Node) -> list[DeviceRow]:
+    try:
+        cordons = read_cordons(node.metadata.annotations.get(CORDONS, ""))
+    except ValueError:  # `cordon` explains it; the report still says which devices are cordoned
+        cordons = {}
+    rows = []
+    for family, report in read_reports(node.metadata.annotations).items():
+        for device in report.devices:
+            cordon = cordon_of(cordons, (device.name, device.address, device.parent))
+            rows.append(
+                DeviceRow(
+                    device.name,
+                    family,
+                    device.kernel_name or device.name,
+                    address=device.address or (device.name if ":" in device.name else None),
+                    parent=device.parent or None,
+                    model=device.model or None,
+                    health="Unhealthy" if device.fault else "Healthy",
+                    reason=device.fault.partition(": ")[2] or None,
+                    cordoned=device.cordoned or cordon is not None,
+                    cordon_reason=(cordon.reason or None) if cordon else None,
+                    pods=[PodRow(*pod.split("/", 1)) for pod in device.pods or () if "/" in pod],  # type: ignore[arg-type]
+                )
+            )
+    return rows
+
+
+async def live_devices(client: Client, plugins: Sequence[_Metadata]) -> list[DeviceRow]:
+    """Ask a node's pods through the API server. One that cannot be reached gives nothing."""
+
+    async def ask(pod: _Metadata) -> list[DeviceRow]:
+        try:
+            async with asyncio.timeout(LIVE_SECONDS):
+                path = f"{POD.path(pod.namespace, pod.name)}:{HTTP_PORT}/proxy/devices"
+                return msgspec.json.decode(await client.request("GET", path), type=Rows).devices
+        except (ApiError, TimeoutError, msgspec.DecodeError):
+            return []
+
+    return [device for answer in await asyncio.gather(*map(ask, plugins)) for device in answer]
