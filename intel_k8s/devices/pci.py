@@ -109,7 +109,7 @@ def numa_nodes(host: Host, sysfs_path: str) -> tuple[int, ...]:
 def error_count(host: Host, address: str, severity: str) -> int | None:
     """Count a function's `correctable`, `nonfatal` or `fatal` PCI errors. None if the kernel does not."""
     total = re.search(
-        r"TOTAL_ERR_\w+ ([0-9]{1,20})", host.read(f"{DEVICES}/{address}/aer_dev_{severity}") or ""
+        r"TOTAL_ERR_\w{1,20} ([0-9]{1,20})", host.read(f"{DEVICES}/{address}/aer_dev_{severity}") or ""
     )
     return int(total[1]) if total else None
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from intel_k8s.base.prose import counted, listed
+from intel_k8s.devices.records import read_reports
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.doctor.findings import (
+    CODES,
     Finding,
     Line,
     Note,
@@ -163,7 +165,12 @@ def _check_family(fleet: Fleet, node: Node, subject: str, family: str) -> Iterat
     for link in [*links, check_epc(fleet, node, subject)] if family == "sgx" else links:
         yield from (lines := list(link))
         if is_broken(lines):
-            return
+            break
+    # After any broken link too: a fresh node has no resource for just this reason.
+    report = read_reports(node.metadata.annotations).get(family)
+    for problem in report.problems if report else ():
+        if problem.code.startswith("provisioning-") and problem.code in CODES:
+            yield finding(problem.code, subject, problem.cause, problem.fix)
 
 
 def _is_left_out(fleet: Fleet, family: str) -> bool:

@@ -101,7 +101,10 @@ _PRESENT_NAMES = {old: new for new, old in NAMES_BEFORE_5_17.items()}
 
 _DEVICE = re.compile(r"(?P<prefix>dsa|iax)(?P<device>X|[0-9]{1,4})")
 _PART = re.compile(r"(?P<kind>group|engine|wq)(?P<device>X|[0-9]{1,4})\.(?P<number>[0-9]{1,4})")
-_KEY = re.compile(r"""//.*|/\*(?s:.*?)\*/|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+)(\s*:)?""")
+# A comment, or a word or string that may be a key. Each also ends with the text, so none is scanned twice.
+_KEY = re.compile(
+    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|("(?:\\[\s\S]?|[^"\\])*"?|'(?:\\[\s\S]?|[^'\\])*'?|\w+)(\s*:)?"""
+)
 
 
 @functools.lru_cache(maxsize=4)  # a node reads its files again and again

@@ -115,7 +115,7 @@ def read_everything(host: Host) -> None:
 def _parse_config(path: str, text: str) -> tuple[dict[str, Services], str | None]:
     services, auto_reset = {}, None
     for number, line in enumerate(text.splitlines(), 1):
-        if not (match := re.fullmatch(rf"({_KEYS})=\s*(\S.*?)\s*", line)):
+        if not (match := re.fullmatch(rf"({_KEYS})=\s*(\S.*)", line.rstrip())):
             continue
         key, value = match.groups()
         try:
