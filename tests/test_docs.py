@@ -16,9 +16,10 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_the_reference_is_current():
-    generated = run(REPOSITORY / "docs/make_reference.py", program=sys.executable)
-    assert generated.stdout == (REPOSITORY / "docs/reference.md").read_text(), "run `make docs`"
+@pytest.mark.parametrize("name", ["reference", "values"])
+def test_the_generated_page_is_current(name):
+    generated = run(REPOSITORY / f"docs/make_{name}.py", program=sys.executable)
+    assert generated.stdout == (REPOSITORY / f"docs/{name}.md").read_text(), "run `make docs`"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -17,7 +17,7 @@ from intel_k8s.install.inventory import PLUGIN_KINDS
 from intel_k8s.install.predecessors import foreign_registrations
 from intel_k8s.install.scheduling import decode_node
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
-from intel_k8s.manifests import webhook
+from intel_k8s.manifests import addons, webhook
 from intel_k8s.manifests.values import Values
 from intel_k8s.nfd.api import NODE_NAME_LABEL
 from intel_k8s.nfd.master.reports import Report, disagreements
@@ -103,10 +103,13 @@ async def _check_webhook(reader: Reader, installation: Installation) -> list[Lin
         cause = "the webhook is registered, but no Deployment runs it"
         return [finding("webhook-down", subject, cause, f"{INSTALL_AGAIN}, or `kubectl delete {subject}`")]
     namespace = services[0]["namespace"] if services else installation.namespace
-    secret = cluster.get(SECRET, flags.get("secret_name", webhook.SECRET), namespace)
-    chain = served_chain(await reader.attempt("the certificate against the caBundle", secret))
-    fix = "the webhook mends this while it runs; "
+    secret_name, fix = flags.get("secret_name", webhook.SECRET), "the webhook mends this while it runs; "
     fix += f"see why it does not with `{kubectl('logs', programs[0].workload)}`" if programs else "start it"
+    if addons.INJECT_CA in (registrations[0]["metadata"].get("annotations") or ()):
+        secret_name = addons.ISSUED_SECRET
+        fix = f"cert-manager keeps it; run `kubectl -n {namespace} describe certificate {webhook.SERVICE}`"
+    secret = cluster.get(SECRET, secret_name, namespace)
+    chain = served_chain(await reader.attempt("the certificate against the caBundle", secret))
     return list(check_certificate(registrations[0], chain, fix))
 
 

@@ -15,6 +15,7 @@ from intel_k8s.base.text import decode_text
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import kata, pods
 from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.manifests.pool_checks import check_pools
 from intel_k8s.manifests.values import Values, merged, parse, read_values
 from intel_k8s.manifests.values.documents import MAX_CONFIG_BYTES
 from intel_k8s.manifests.values.model import (
@@ -133,7 +134,8 @@ class Choices(Settings):
             if field in self.model_fields_set and parts.isdisjoint(readers):
                 flag = f"--{field.replace('_', '-')}"
                 raise UsageError(f"{flag} needs the part {' or '.join(readers)}", fix="remove the flag")
-        values = parse(document, ", ".join(self.values) or "the flags")
+        source = ", ".join(self.values) or "the flags"
+        check_pools(values := parse(document, source), source)
         return values.with_all_crds() if "crds" in self.parts else values
 
     def document(self, base: Object | None = None) -> Object:

@@ -259,22 +259,26 @@ def _on_nodes(values: Values, name: str, process: Process) -> list[Object]:
     return _labelled(process.component, objects)
 
 
+def pool_specs(values: Values, family: str) -> dict[str, Object]:
+    """Return the spec of each pool and of our own resource, which the agent needs only to change it."""
+    shared = pods.stated({"resources": values.resources.plugin}) if values.part == "default" else {}
+    specs = dict(values.plugins.get(family, {}))
+    if plugins.SAMPLE_NAME in specs or (values.part == "default" and family in values.devices):
+        ours = shipped_spec(family, values.fpga_mode, values.part)
+        specs[plugins.SAMPLE_NAME] = ours | specs.get(plugins.SAMPLE_NAME, {})
+    for name, spec in specs.items():
+        tolerations = pods.once_each([*values.node_tolerations, *spec.get("tolerations", ())])
+        specs[name] = shared | spec | pods.stated({"tolerations": tolerations})
+    return specs
+
+
 def _plugin_resources(values: Values) -> list[Object]:
-    """Ours for each family in `devices`, and one for each pool. The agent needs ours only to change it."""
-    shared = {"resources": values.resources.plugin} if values.part == "default" else {}
     objects = _labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"]))
     if not (values.nfd.enabled or (values.part == "agent" and values.families)):  # or it comes with their pod
         objects += _labelled("fpga-plugin", rbac.own_node_policy(values.namespace))
     for family in values.families:
-        specs = dict(values.plugins.get(family, {}))
-        if plugins.SAMPLE_NAME in specs or (values.part == "default" and family in values.devices):
-            ours = shipped_spec(family, values.fpga_mode, values.part)
-            specs[plugins.SAMPLE_NAME] = ours | specs.get(plugins.SAMPLE_NAME, {})
-        for name, spec in sorted(specs.items()):
-            tolerations = pods.once_each([*values.node_tolerations, *spec.get("tolerations", ())])
-            whole = pods.stated(shared) | spec | pods.stated({"tolerations": tolerations})
-            resource = manifest(plugins.PLUGINS[family].kind, name, spec=whole)
-            objects += _labelled(f"{family}-plugin", [resource])
+        kind, specs = plugins.PLUGINS[family].kind, sorted(pool_specs(values, family).items())
+        objects += _labelled(f"{family}-plugin", (manifest(kind, name, spec=spec) for name, spec in specs))
     return objects
 
 

@@ -10,7 +10,7 @@ import pytest
 from intel_k8s.admission.certificates import Stored, issue, secret_data
 from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, SECRET
-from intel_k8s.manifests import plugins, webhook
+from intel_k8s.manifests import addons, plugins, webhook
 from intel_k8s.manifests.rbac import manifest
 from intel_k8s.nfd.api import NODE_FEATURE
 from tests.cluster.apiserver import WRITES
@@ -80,6 +80,16 @@ ERRORS = {
     ),
     "registration deleted": (lambda state: state.client.delete(REGISTRATION), "webhook-missing", "no device"),
     "caBundle wiped": (lambda state: set_bundle(state, b""), "ca-bundle-missing", "kubectl logs"),
+    "cert-manager has not filled the caBundle": (
+        lambda state: (
+            set_bundle(state, b""),
+            state.client.patch(
+                REGISTRATION, {"metadata": {"annotations": {addons.INJECT_CA: "intel-k8s/a"}}}
+            ),
+        ),
+        "ca-bundle-missing",
+        "describe certificate",
+    ),
     "caBundle of another CA": (lambda state: certify(state, served=False), "ca-bundle-mismatch", "signed"),
     "certificate expired": (lambda state: certify(state, 366 * DAY), "certificate-expired", "expired on"),
     "bad regexp": (

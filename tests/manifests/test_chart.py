@@ -10,7 +10,7 @@ from intel_k8s import __version__
 from intel_k8s.base.documents import read_documents
 from intel_k8s.base.errors import UsageError
 from intel_k8s.manifests.parts import build
-from intel_k8s.manifests.values import parse
+from intel_k8s.manifests.values import parse, read_values
 from intel_k8s.manifests.values.documents import json_schema
 from tests.manifests.generated import generated_values
 from tests.manifests.helm import CHART, by_identity, helm, template
@@ -111,7 +111,7 @@ def test_helm_and_manifests_agree_on_generated_values(seed, tmp_path):
     (file := tmp_path / "values.json").write_text(json.dumps(values))
     try:
         expected = [
-            each for each in objects("--values", str(file)) if each["kind"] != "CustomResourceDefinition"
+            each for each in build(parse(read_values([file]))) if each["kind"] != "CustomResourceDefinition"
         ]
     except UsageError as error:
         with pytest.raises(RuntimeError, match=re.escape(error.cause.partition(": ")[2])):

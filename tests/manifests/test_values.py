@@ -89,6 +89,12 @@ def test_files_as_people_save_them_read_like_clean_ones(file, text):
         ("plugins: {gpu: {a: {sharedDevNum: '2'}}}", "expected a whole number"),
         ("plugins: {gpu: {My_Pool: {}}}", "plugins.gpu.My_Pool: it may hold only lower-case"),
         ("plugins: {fpga: {a: {mode: regoin}}}", "it should be 'af', 'region' or"),
+        (
+            "plugins: {gpu: {a: {allowIDs: '0x56c0', denyIDs: '0x56c1'}}}",
+            "plugins.gpu.a: give allowIDs or denyIDs",
+        ),
+        ("plugins: {gpu: {intel-k8s: {preferredAllocationPolicy: packed}}}", "need a sharedDevNum above 1"),
+        ("plugins: {gpu: {a: {resourceManager: true}}}", "plugins.gpu.a: resourceManager is not supported"),
         ("rules: {a: [{name: x, label: {}}]}", "did you mean rules.a[0].labels?"),
         ("rules: {a: [{labels: {}}]}", "rules.a[0].name: it is missing"),
         ("node: {nodeSelector: {gpu: true}}", "node.nodeSelector.gpu: expected text; put"),
