@@ -12,7 +12,6 @@ from tests.packaging.systemd import booted
 from tests.support import eventually, run
 
 UNITS = REPOSITORY / "entrypoints/systemd"
-PLUGIN_FOLDER = "/var/lib/kubelet/device-plugins"
 ROLES = ("device-plugin", "epc-hook", "nfd-worker")
 EPC = 8 << 30
 
@@ -30,7 +29,7 @@ def node(cluster):
 @pytest.fixture(scope="module")
 def installed(binary, cluster, node, tmp_path_factory):
     """Set up as docs/bare-nodes.md says."""
-    shared = {cluster.folder / node.name / PLUGIN_FOLDER.lstrip("/"): PLUGIN_FOLDER}
+    shared = {cluster.folder / node.name / "var/lib": "/var/lib"}
     with booted(tmp_path_factory.mktemp("systemd"), cluster.command, shared) as machine:
         sample = load_sample("sgx-server")
         hardware.add(
@@ -85,6 +84,25 @@ def test_each_role_runs_alone_with_no_python(machine, cluster, node):
     machine.run("systemctl", "stop", *units)
     assert [machine.show(unit, "Result") for unit in units] == ["success"] * len(units)
     eventually(lambda: node.get()["status"]["allocatable"]["sgx.intel.com/enclave"] == "0")
+
+
+def test_the_plugin_outlasts_a_kubelet_whose_folder_is_deleted(machine, node):
+    unit = "intel-k8s@device-plugin"
+
+    def registrations():
+        invocation = f"_SYSTEMD_INVOCATION_ID={machine.show(unit, 'InvocationID')}"
+        return machine.run("journalctl", invocation).count("enclave: registered with the kubelet")
+
+    machine.run("systemctl", "start", unit)
+    eventually(lambda: registrations() == 1, interval=0.2)
+    node.stop_kubelet()
+    machine.run("rm", "-r", "/var/lib/kubelet")
+    node.start_kubelet()
+    eventually(lambda: registrations() >= 2, interval=0.2)
+    eventually(lambda: node.get()["status"]["allocatable"]["sgx.intel.com/enclave"] == "110")
+
+    sandbox = ["nsenter", "--mount", f"--target={machine.show(unit, 'MainPID')}"]
+    assert "Read-only" in machine.run(*sandbox, "sh", "-c", "touch /var/lib/containerd/x 2>&1", check=False)
 
 
 def test_roles_run_together_and_a_frozen_process_is_replaced(machine, node):
