@@ -6,7 +6,7 @@ BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v 
 TOOLS := build/tools/bin
 NATIVE := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 
-.PHONY: run test test-quick coverage lint fuzz bench soak stubs docs deploy demo image binary
+.PHONY: run test test-quick test-release coverage release lint fuzz bench soak stubs docs deploy demo image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -19,6 +19,9 @@ test: $(INSTALLED)
 
 test-quick: $(INSTALLED)
 	$(BIN)/pytest --quick --numprocesses=2 --dist=loadfile $(ARGS)
+
+test-release: $(INSTALLED)
+	$(BIN)/pytest -m release tests/packaging $(ARGS)
 
 # Programs that the tests start count too, but for those in the image.
 coverage: $(INSTALLED)
@@ -53,6 +56,7 @@ demo: $(INSTALLED)
 	@$(BIN)/python -m tests.e2e.demo
 
 # Docker gives one tag to all the platforms' images. podman and buildah add them to a list, so that starts empty.
+# buildah 1.28 does not set BUILDPLATFORM in time for FROM.
 image: OPTIONS = --file Containerfile $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) $(ARGS)
 image:
 ifeq ($(PLATFORMS),)
@@ -61,11 +65,17 @@ else ifeq ($(notdir $(BUILDER)),docker)
 	$(BUILDER) buildx build --platform $(PLATFORMS) --tag $(IMAGE) $(OPTIONS) .
 else
 	$(BUILDER) manifest rm $(IMAGE) 2>/dev/null || $(BUILDER) rmi $(IMAGE) 2>/dev/null || true
-	$(BUILDER) build --platform $(PLATFORMS) --manifest $(IMAGE) $(OPTIONS) .
+	$(BUILDER) build --platform $(PLATFORMS) --build-arg BUILDPLATFORM=linux/$(NATIVE) --manifest $(IMAGE) $(OPTIONS) .
 endif
 
 binary: build/runtime-$(NATIVE)
 	$(TOOLS)/python entrypoints/binary/build.py append $< intel_k8s dist/intel-k8s
+
+# The binaries are for PLATFORMS. The manifests and the chart name IMAGE, if it is given.
+ARCHITECTURES = $(or $(shell echo $(PLATFORMS) | tr , ' ' | sed s,linux/,,g),$(NATIVE))
+release: HELM = $(shell $(PYTHON) -c 'from tests.cluster.tools import conda_tool; print(conda_tool("kubernetes-helm", "helm"))')
+release: $(INSTALLED) $(ARCHITECTURES:%=build/runtime-%)
+	PATH="$(CURDIR)/$(BIN):$$PATH:$(dir $(HELM))" entrypoints/release '$(if $(filter file,$(origin IMAGE)),,$(IMAGE))' $(ARCHITECTURES)
 
 build/runtime-%: requirements.txt $(wildcard entrypoints/binary/*.py) $(TOOLS)/pyinstaller
 	rm -rf build/$*

@@ -46,8 +46,11 @@ def run_in(root, *argv):
 
 def test_no_part_needs_a_symbol_newer_than_glibc_2_28(binary, start, tmp_path):
     role = start("epc-hook", "-daemon", "--sample=sgx-server", program=binary, env={"TMPDIR": tmp_path})
-    eventually(lambda: role.output)
-    assert_needs_only_old_glibc([binary, *tmp_path.rglob("*.so*")], "EM_X86_64")
+    try:
+        eventually(lambda: role.output)
+        assert_needs_only_old_glibc([binary, *tmp_path.rglob("*.so*")], "EM_X86_64")
+    finally:
+        role.stop()  # killing the binary's first process would leave its child
 
 
 def test_it_scans_under_glibc_2_28_as_it_does_here(root):
