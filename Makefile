@@ -48,6 +48,7 @@ stubs: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/make_reference.py > docs/reference.md
+	$(BIN)/python docs/make_values.py > docs/values.md
 
 deploy: $(INSTALLED)
 	$(BIN)/python deploy/generator
