@@ -1,9 +1,11 @@
 """Certificates and keys that we hold as bytes. `ssl` loads them only by path."""
 
 import contextlib
-import os
 import ssl
+import sys
 from collections.abc import Iterator
+
+_MFD_CLOEXEC = 1
 
 
 def load_key_pair(context: ssl.SSLContext, chain: bytes, key: bytes) -> None:
@@ -15,8 +17,11 @@ def load_key_pair(context: ssl.SSLContext, chain: bytes, key: bytes) -> None:
 @contextlib.contextmanager
 def _as_file(content: bytes) -> Iterator[str]:
     """Give bytes a path. On Linux they touch no disk; the tools also run where there is no memfd."""
-    if hasattr(os, "memfd_create"):
-        with open(os.memfd_create("pem"), "wb", buffering=0) as file:
+    if sys.platform == "linux":
+        import ctypes
+
+        # The image's Python was built for a libc without this call, so its `os` lacks it.
+        with open(ctypes.CDLL(None).memfd_create(b"pem", _MFD_CLOEXEC), "wb", buffering=0) as file:
             file.write(content)
             yield f"/proc/self/fd/{file.fileno()}"
     else:

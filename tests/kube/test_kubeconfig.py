@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -44,8 +45,11 @@ async def who_am_i(kubeconfig):
 
 @pytest.mark.parametrize("memory_files", [True, False])
 async def test_embedded_keys_as_kubeadm_writes_them(api, tmp_path, monkeypatch, memory_files):
-    if not memory_files:
+    if memory_files:  # as in the image
         monkeypatch.delattr(os, "memfd_create", raising=False)
+        monkeypatch.delattr("tempfile.NamedTemporaryFile")
+    else:
+        monkeypatch.setattr("intel_k8s.base.pem.sys", SimpleNamespace(platform="darwin"))
     pair = api.authority.issue(name := f"embedded-{memory_files}")
     user = {"client-certificate-data": embedded(pair.cert), "client-key-data": embedded(pair.key)}
     assert await who_am_i(write(tmp_path / "config", trusted(api), user)) == name
