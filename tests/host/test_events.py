@@ -1,6 +1,9 @@
 """A wait that ends with True was ended by an event, since the time-outs here are never reached."""
 
+import errno
 import shutil
+
+from asyncinotify import Inotify
 
 from intel_k8s.host.events import Changes
 from intel_k8s.host.machine import FolderHost
@@ -26,6 +29,16 @@ async def test_follows_a_directory_that_is_made_removed_and_made_again(tmp_path)
             shutil.rmtree(tmp_path / "a")
             assert await changes.wait(NEVER)
             await settle(changes)
+
+
+async def test_a_watch_that_selinux_denies_is_logged_once_and_left_to_polling(tmp_path, monkeypatch, caplog):
+    def denied(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(Inotify, "add_watch", denied)
+    with Changes(lambda: [str(tmp_path)]) as changes:
+        assert not await changes.wait(0.01)
+    assert caplog.text.count(f"may not watch {tmp_path}, so only polling") == 1
 
 
 async def test_neighbours_of_a_missing_directory_wake_nobody(tmp_path):

@@ -77,7 +77,7 @@ Annotations = dict[_Key, str]
 
 class Toleration(TypedDict, total=False):
     key: str
-    operator: Literal["", "Exists", "Equal"]
+    operator: Literal["", "Exists", "Equal", "Lt", "Gt"]
     value: str
     effect: Literal["", "NoSchedule", "PreferNoSchedule", "NoExecute"]
     tolerationSeconds: int
