@@ -86,6 +86,7 @@ def facts() -> dict[str, Any]:
         "grpc-policy": [parts.only_workers_call_the_master(NAMESPACE)],
         "mounts": {
             "certificate": mounts([controller.CERTIFICATE_MOUNT]),
+            "kubelet": mounts([workloads.KUBELET_MOUNT]),
             "master": mounts(workloads.master_mounts()),
             "worker": mounts(workloads.worker_mounts()),
             **{name: mounts(plugins.host_mounts([name])) for name in plugins.PLUGINS},

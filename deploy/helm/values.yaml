@@ -95,6 +95,11 @@ nfd:
   # False if the cluster has its own NFD. We then bring only our rules.
   enabled: true
 
+topologyUpdater:
+  # Publish what each NUMA node has left, for a NUMA-aware scheduler. It runs beside the worker, whose pod then
+  # reads the kubelet's folder as root.
+  enabled: false
+
 # nfd-worker.conf, as a mapping or as text. In a mapping, quote IDs such as "0300".
 workerConfig: null
 

@@ -613,3 +613,227 @@ spec:
         - spec
     subresources:
       status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: noderesourcetopologies.topology.node.k8s.io
+  annotations:
+    api-approved.kubernetes.io: https://github.com/kubernetes/enhancements/pull/1870
+  labels:
+    app.kubernetes.io/part-of: intel-k8s
+    app.kubernetes.io/component: crds
+spec:
+  group: topology.node.k8s.io
+  names:
+    kind: NodeResourceTopology
+    listKind: NodeResourceTopologyList
+    plural: noderesourcetopologies
+    singular: noderesourcetopology
+    shortNames:
+    - node-res-topo
+  scope: Cluster
+  versions:
+  - name: v1alpha1
+    served: true
+    storage: false
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: What each NUMA node has left, on the node of this name.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          zones:
+            type: array
+            description: One for each NUMA node.
+            items:
+              type: object
+              properties:
+                name:
+                  type: string
+                type:
+                  type: string
+                parent:
+                  type: string
+                attributes:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      value:
+                        type: string
+                    required:
+                    - name
+                    - value
+                costs:
+                  type: array
+                  description: How far the zones are.
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      value:
+                        type: integer
+                        format: int64
+                    required:
+                    - name
+                    - value
+                resources:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        description: A resource, such as cpu or gpu.intel.com/xe.
+                      capacity:
+                        description: How much the zone has.
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                        x-kubernetes-int-or-string: true
+                      allocatable:
+                        description: How much of that the kubelet can give to pods.
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                        x-kubernetes-int-or-string: true
+                      available:
+                        description: How much of that no pod holds.
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - name
+                    - capacity
+                    - allocatable
+                    - available
+              required:
+              - name
+              - type
+          topologyPolicies:
+            type: array
+            items:
+              type: string
+        required:
+        - zones
+        - topologyPolicies
+  - name: v1alpha2
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        description: What each NUMA node has left, on the node of this name.
+        properties:
+          apiVersion:
+            type: string
+          kind:
+            type: string
+          metadata:
+            type: object
+          zones:
+            type: array
+            description: One for each NUMA node.
+            items:
+              type: object
+              properties:
+                name:
+                  type: string
+                type:
+                  type: string
+                parent:
+                  type: string
+                attributes:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      value:
+                        type: string
+                    required:
+                    - name
+                    - value
+                costs:
+                  type: array
+                  description: How far the zones are.
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      value:
+                        type: integer
+                        format: int64
+                    required:
+                    - name
+                    - value
+                resources:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        description: A resource, such as cpu or gpu.intel.com/xe.
+                      capacity:
+                        description: How much the zone has.
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                        x-kubernetes-int-or-string: true
+                      allocatable:
+                        description: How much of that the kubelet can give to pods.
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                        x-kubernetes-int-or-string: true
+                      available:
+                        description: How much of that no pod holds.
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                        x-kubernetes-int-or-string: true
+                    required:
+                    - name
+                    - capacity
+                    - allocatable
+                    - available
+              required:
+              - name
+              - type
+          attributes:
+            type: array
+            items:
+              type: object
+              properties:
+                name:
+                  type: string
+                value:
+                  type: string
+              required:
+              - name
+              - value
+          topologyPolicies:
+            type: array
+            items:
+              type: string
+        required:
+        - zones

@@ -139,7 +139,7 @@ def _nfd(values: Values) -> list[Object]:
         workloads.deployment("nfd-master", master, values, usual_replicas=1),
     ]
     return [
-        *_labelled("crds", crds.nfd_crds()),
+        *_labelled("crds", _nfd_crds()),
         *_surroundings(values),
         *_labelled(master.component, objects),
         *_rules(values, []),
@@ -161,8 +161,13 @@ def _kata(values: Values) -> list[Object]:
 
 
 def _crds(values: Values) -> list[Object]:
-    of_nfd = crds.nfd_crds() if values.nfd.enabled else []  # another NFD keeps its own
+    of_nfd = _nfd_crds() if values.nfd.enabled else []  # another NFD keeps its own
     return _labelled("crds", [*of_nfd, *crds.plugin_crds(), *crds.fpga_crds()])
+
+
+def _nfd_crds() -> list[Object]:
+    """Return NFD's CRDs. The topology's is always among them, since Helm adds no CRD in an upgrade."""
+    return [*crds.nfd_crds(), crds.topology_crd()]
 
 
 _PARTS: dict[str, Callable[[Values], list[Object]]] = {
@@ -249,6 +254,12 @@ def _master_config(values: Values) -> list[Object]:
 
 def _on_nodes(values: Values, name: str, process: Process) -> list[Object]:
     namespace, objects, account = values.namespace, [], ""
+    if values.topology_updater.enabled:
+        process = process._replace(
+            roles=[*process.roles, workloads.TOPOLOGY_UPDATER],
+            mounts=[*process.mounts, workloads.KUBELET_MOUNT],
+            env=[*process.env, pods.field_variable("NODE_ADDRESS", "status.hostIP")],
+        )
     if "nfd-worker" in process.roles:
         config_name, key = workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY
         objects.append(workloads.config_map(config_name, key, values.worker_config, namespace))

@@ -23,6 +23,7 @@ RIGHTS = {
         [*plugins_rbac.operator_namespace_rules(), rbac.rule("", "pods", "get")],
     ),
     "nfd-worker": Rights(rbac.worker_cluster_rules(), rbac.worker_namespace_rules()),
+    "nfd-topology-updater": Rights(rbac.topology_updater_rules()),
     "device-plugin": Rights(plugins_rbac.plugin_cluster_rules()),
     "epc-hook": Rights([rbac.rule("", "nodes", "get list watch"), rbac.rule("", "nodes/status", "patch")]),
     "fpga-plugin": Rights(plugins_rbac.plugin_cluster_rules()),

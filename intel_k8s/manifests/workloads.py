@@ -19,6 +19,10 @@ MASTER_CONFIG, MASTER_CONFIG_KEY = "nfd-master-conf", "nfd-master.conf"
 CUSTOM_RULES = "nfd-worker-custom"
 VARIABLES = "intel-k8s-settings"
 
+TOPOLOGY_UPDATER = "nfd-topology-updater"
+# The kubelet replaces its state files by renaming, so only a mount of the whole folder shows their changes.
+KUBELET_MOUNT = pods.machine_mount("/var/lib/kubelet")
+
 _CONTROL_PLANE = {
     "key": "node-role.kubernetes.io/control-plane",
     "operator": "Exists",
@@ -37,7 +41,7 @@ class Process(NamedTuple):
     env: Sequence[Object] = ()
 
     def container(self, values: Values, *, on_node: bool) -> Object:
-        root = "device-plugin" in self.roles
+        root = "device-plugin" in self.roles or TOPOLOGY_UPDATER in self.roles
         container = {
             "name": self.component,
             "image": values.image,

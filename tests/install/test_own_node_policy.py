@@ -1,6 +1,6 @@
 """The admission policy that keeps a node's pod to its own node, with tokens that are bound to pods."""
 
-from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL, NODE_RESOURCE_TOPOLOGY
 from tests.cluster.client import ApiError
 from tests.install import originals
 from tests.install.originals import thing
@@ -82,3 +82,21 @@ def test_a_plugin_reports_its_devices_and_can_change_nothing_else_of_its_node(se
         {"addresses": [{"type": "InternalIP", "address": "10.0.0.9"}]},
     ):
         assert "the only part of its node's status" in patch(status=status)
+
+
+def test_the_topology_updater_writes_only_its_own_nodes_object(server, install, tmp_path):
+    (values := tmp_path / "values.yaml").write_text("part: nfd\ntopologyUpdater: {enabled: true}")
+    install(f"--values={values}")
+    updater, kind = pod_client(server, "a"), NODE_RESOURCE_TOPOLOGY
+
+    def create(node):
+        topology = {
+            "apiVersion": kind.api_version,
+            "kind": kind.name,
+            "metadata": {"name": node},
+            "zones": [],
+        }
+        return refusal(lambda: updater.create(topology, kind.path(), dryRun="All"))
+
+    eventually(lambda: "NodeResourceTopology of its own node" in create("b"))
+    assert not create("a")

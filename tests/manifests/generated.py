@@ -37,6 +37,7 @@ PLAIN = re.compile("tolerations|affinity|ecurityContext|topologySpread|updateStr
 CHOSEN = {
     "enabled": [True] * 19 + [False],
     "part": ["default", "agent", "agent", "agent", "epc-register", "nfd", "none"],
+    "topologyUpdater.enabled": [True, False, False],
     "transport": ["nodefeature"] * 15 + ["grpc"],
     "image": SHAPED[:3],
     "kata.image": SHAPED[:3],
@@ -54,6 +55,8 @@ def generated_values(seed):
     if values["part"] in ("nfd", "epc-register") and chance.random() < 0.8:
         values |= {"plugins": {}, "nfd": {}} | ({"rules": {}} if values["part"] != "nfd" else {})
         values |= {"transport": "grpc"} if values["part"] == "nfd" and chance.random() < 0.5 else {}
+    if values["part"] in ("epc-register", "none") and chance.random() < 0.8:
+        values |= {"topologyUpdater": {}}
     return values
 
 

@@ -48,6 +48,8 @@ plugins: {}
 fpgaMode: crd
 nfd:
   enabled: true
+topologyUpdater:
+  enabled: false
 workerConfig: |
   # NFD's worker config, such as core.labelSources and sources.custom, goes here.
 masterConfig: {}

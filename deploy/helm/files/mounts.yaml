@@ -8,6 +8,16 @@ certificate:
     name: certificate
     mountPath: /etc/intel-k8s/tls
     readOnly: true
+kubelet:
+- volume:
+    name: host-var-lib-kubelet
+    hostPath:
+      path: /var/lib/kubelet
+  volumeMount:
+    name: host-var-lib-kubelet
+    mountPath: /host-var/lib/kubelet
+    readOnly: true
+    recursiveReadOnly: IfPossible
 master:
 - volume:
     name: nfd-master-conf

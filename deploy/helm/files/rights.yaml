@@ -252,6 +252,32 @@ nfd-worker:
     - create
     - update
     - delete
+nfd-topology-updater:
+  cluster:
+  - apiGroups:
+    - topology.node.k8s.io
+    resources:
+    - noderesourcetopologies
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ""
+    resources:
+    - namespaces
+    verbs:
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - nodes/configz
+    verbs:
+    - get
+  namespace: []
 device-plugin:
   cluster:
   - apiGroups:

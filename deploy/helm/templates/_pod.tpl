@@ -23,7 +23,7 @@ The selector and pod template of one of our workloads. Takes a dict:
 {{- $_ := set $spec "topologySpreadConstraints" $settings.topologySpreadConstraints }}
 {{- $_ := set $spec "serviceAccountName" (.account | default (ternary "intel-k8s-plugin" "" $values.openshift)) }}
 {{- $contexts := include "intel-k8s.file" (list .root "security-contexts") | fromYaml }}
-{{- $context := has "device-plugin" .roles | ternary $contexts.root (get $contexts .workload) }}
+{{- $context := or (has "device-plugin" .roles) (has "nfd-topology-updater" .roles) | ternary $contexts.root (get $contexts .workload) }}
 {{- with .capabilities }}{{ $_ := set $context.capabilities "add" . }}{{ end }}
 {{- if and $values.openshift $context.runAsNonRoot }}
   {{- $context = omit $context "runAsUser" "runAsGroup" }}

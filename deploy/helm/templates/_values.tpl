@@ -47,6 +47,10 @@ users write nulls, and `helm upgrade --reuse-values` knows nothing of the values
   {{- if and (has .part (list "nfd" "epc-register")) (values .plugins | compact) }}
     {{- fail "plugins needs the part default or agent" }}
   {{- end }}
+  {{- $hasWorker := and .nfd.enabled (has .part (list "default" "agent" "nfd")) }}
+  {{- if and .topologyUpdater.enabled (not (and $hasWorker (eq .transport "nodefeature"))) }}
+    {{- fail "topologyUpdater needs a worker that calls the API server: nfd.enabled, the part default, agent or nfd, and the transport nodefeature" }}
+  {{- end }}
   {{- if and (eq .part "epc-register") .rules }}
     {{- fail "rules needs the part default, agent or nfd" }}
   {{- end }}

@@ -58,6 +58,13 @@
   {{- $_ := set $spec "hostPID" true }}
 {{- end }}
 
+{{- if .Values.topologyUpdater.enabled }}
+  {{- $roles = append $roles "nfd-topology-updater" }}
+  {{- $mounts = concat $mounts $known.kubelet }}
+  {{- $address := dict "fieldRef" (dict "fieldPath" "status.hostIP") }}
+  {{- $env = append $env (dict "name" "NODE_ADDRESS" "valueFrom" $address) }}
+{{- end }}
+
 {{- /* A pool's nodes need their labels and their agent, so its tolerations count here too. */}}
 {{- $tolerations := concat .Values.tolerations .Values.node.tolerations }}
 {{- range .Values.plugins }}

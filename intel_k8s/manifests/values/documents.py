@@ -91,6 +91,12 @@ def _misfits(values: Values) -> Iterator[tuple[str, str]]:
         yield "the part nfd needs nfd.enabled", "choose the part default or agent beside another NFD"
     if values.part in ("nfd", "epc-register") and any(values.plugins.values()):
         yield "plugins needs the part default or agent", "remove plugins, or choose such a part"
+    has_worker = values.nfd.enabled and values.part in ("default", "agent", "nfd")
+    if values.topology_updater.enabled and not (has_worker and values.transport == "nodefeature"):
+        yield (
+            "topologyUpdater needs a worker that calls the API server",
+            "use nfd.enabled, the part default, agent or nfd, and the transport nodefeature",
+        )
     if values.part == "epc-register" and values.rules:
         yield "rules needs the part default, agent or nfd", "remove rules, or choose such a part"
     if values.cert_manager.issuer_ref and "name" not in values.cert_manager.issuer_ref:

@@ -102,6 +102,12 @@ class Nfd(Section):
     enabled: bool = value(True, "False if the cluster has its own NFD. We then bring only our rules.")
 
 
+class TopologyUpdater(Section):
+    enabled: bool = value(
+        False, "Run it beside the worker, whose pod then reads the kubelet's folder as root."
+    )
+
+
 class Webhook(Section):
     port: int = value(webhook.PORT, "Where the API server reaches the controller's pods.", ge=1, le=65534)
     host_network: bool = value(
@@ -163,6 +169,9 @@ class Values(Section):
     fpga_mode: FpgaMode = value("crd", "How FPGA names are mapped. The webhook and the plugin follow it.")
 
     nfd: Nfd = section(Nfd, "Our worker and master.")
+    topology_updater: TopologyUpdater = section(
+        TopologyUpdater, "What each NUMA node has left, for a scheduler."
+    )
     worker_config: Object | str = value(EMPTY_CONFIG, "nfd-worker.conf, as a mapping or as text.")
     master_config: Object | str = value({}, "nfd-master.conf, likewise. Empty leaves its ConfigMap to you.")
     rules: Rules = value({}, "Name → a NodeFeatureRule's list of rules.")
