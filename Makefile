@@ -6,7 +6,7 @@ BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v 
 TOOLS := build/tools/bin
 NATIVE := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 
-.PHONY: run test test-quick test-release coverage release lint fuzz bench soak stubs docs deploy demo image binary
+.PHONY: run test test-quick test-kernel test-release coverage release lint fuzz bench soak stubs docs deploy demo image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -22,6 +22,9 @@ test-quick: $(INSTALLED)
 
 test-release: $(INSTALLED)
 	$(BIN)/pytest -m release tests/packaging $(ARGS)
+
+test-kernel: $(INSTALLED)
+	$(BIN)/pytest -o python_files='test_*.py long_*.py' tests/kernel $(ARGS)
 
 # Programs that the tests start count too, but for those in the image.
 coverage: $(INSTALLED)

@@ -28,6 +28,9 @@ SKIPPED = "provisioning-skipped"  # the device lacks a setting, and gets the oth
 WHEN_FREE = "it is changed as soon as it is free"
 
 
+WayBack = Callable[[], Sequence["Change"]]  # plans a return to an earlier state
+
+
 class Change(NamedTuple):
     """The writes that take one piece of hardware to one goal."""
 
@@ -41,7 +44,7 @@ class Change(NamedTuple):
     vfio_groups: tuple[str, ...] = ()  # their device files, which refuse to open while someone has them
     # What is likely to come next. A dry run shows it; a real one looks at the machine first.
     foreseen: Sequence[Write] = ()
-    way_back: Callable[[], Sequence["Change"]] = tuple  # plans a return to the present state
+    checkpoint: Callable[[], WayBack] = lambda: tuple  # called just before the first write
     explain: Callable[[Write, int], tuple[str, str] | None] = lambda write, code: None  # a cause and a fix
 
     @property
@@ -108,6 +111,7 @@ def apply(host: Host, change: Change, done: Callable[[Write], object]) -> Proble
     for group in change.vfio_groups:
         if writes.is_held_open(host, group):
             return waiting(change, f"a process has {group} open")
+    way_back = change.checkpoint()
     for write in change.writes:
         try:
             writes.write(host, *write)
@@ -115,19 +119,19 @@ def apply(host: Host, change: Change, done: Callable[[Write], object]) -> Proble
             return waiting(change, f"the write to {write.path} blocks", "end the process that has it open")
         except OSError as error:
             problem = _failure(change, write, error.errno or errno.EIO)  # first, as a write clears the reason
-            if write is not change.writes[0] and not _go_back(host, change, done):
+            if write is not change.writes[0] and not _go_back(host, way_back, done):
                 return problem._replace(cause=f"{problem.cause}, and its earlier state could not be restored")
             return problem
         done(write)
     return None
 
 
-def _go_back(host: Host, change: Change, done: Callable[[Write], object]) -> bool:
+def _go_back(host: Host, way_back: WayBack, done: Callable[[Write], object]) -> bool:
     tried: set[tuple[str, str]] = set()
-    while pending := [step for step in change.way_back() if step.key not in tried]:
+    while pending := [step for step in way_back() if step.key not in tried]:
         tried.add(pending[0].key)
-        apply(host, pending[0]._replace(way_back=tuple), done)
-    return not change.way_back()
+        apply(host, pending[0]._replace(checkpoint=lambda: tuple), done)
+    return not way_back()
 
 
 def provision(

@@ -59,7 +59,7 @@ def binding(host: Host, address: str, driver: str) -> Change:
     parent = host.link_name(f"{pci.DEVICES}/{address}/physfn")
     change = Change(address, f"the driver {driver}", writes, address, parent, explain=_explain_binding)
     if bound:
-        change = change._replace(way_back=partial(_back_to, host, address, bound))
+        change = change._replace(checkpoint=lambda: partial(_back_to, host, address, bound))
     return disturbing(host, change, [address]) if bound in (pci.VFIO, "igb_uio") else change
 
 

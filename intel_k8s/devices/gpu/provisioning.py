@@ -73,7 +73,7 @@ def _changes(host: Host, address: str, count: int) -> list[Change]:
         address,
         disturbs=frozenset([address, *cards]),
         kernel_users=_clients(host, cards),
-        way_back=partial(_changes, host, address, present),
+        checkpoint=lambda: partial(_changes, host, address, present),
         explain=sriov.explain_count,
     )
     return [sriov.disturbing(host, change, functions)]

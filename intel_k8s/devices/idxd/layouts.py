@@ -39,6 +39,7 @@ class Accelerator:
         self.name = name
         self.prefix, self.number = name[:3], name[3:]
         self.directory = f"{BUS}/{name}"
+        self._integers: dict[str, int | None] = {}
         self.state = host.read(f"{self.directory}/state")
         self.is_configurable = self.integer("configurable") != 0
         self.address = next(reversed(re.findall(pci.ADDRESS, host.link(self.directory) or "")), None)
@@ -46,9 +47,12 @@ class Accelerator:
         self.enabled_queues = [n for n in self.numbers("wq") if self.read("wq", n, "state") == "enabled"]
 
     def integer(self, file: str) -> int | None:
-        with contextlib.suppress(ValueError):
-            return int(self.host.read(f"{self.directory}/{file}") or "", 0)
-        return None
+        """One of the device's own files. Each is read once, however many queues are held against it."""
+        if file not in self._integers:
+            self._integers[file] = None
+            with contextlib.suppress(ValueError):
+                self._integers[file] = int(self.host.read(f"{self.directory}/{file}") or "", 0)
+        return self._integers[file]
 
     def numbers(self, kind: str) -> list[int]:
         """The numbers of its groups, its engines or its work queues (`wq`)."""

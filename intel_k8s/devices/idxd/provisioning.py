@@ -13,7 +13,7 @@ from intel_k8s.devices.idxd.template import EVERY, Layout, Template, Value, pars
 from intel_k8s.devices.options import Options
 from intel_k8s.devices.pci import Hardware
 from intel_k8s.devices.problems import Problem, unusable
-from intel_k8s.devices.provisioning import REFUSED, Change, Plan, read_config
+from intel_k8s.devices.provisioning import REFUSED, Change, Plan, WayBack, read_config
 from intel_k8s.devices.sysfs import entries
 from intel_k8s.devices.work_queues import BUS, DRIVER
 from intel_k8s.host.machine import Host
@@ -82,10 +82,9 @@ class WantedQueues(NamedTuple):
         if any(write.path.endswith("/unbind") for write in writes):
             self._spare_kernel_queues(device)
         change = Change(device.name, counted(len(wanted.queues), "work queue"), writes, device.address)
-        earlier = layouts.present(device) if device.enabled_queues else None
         return [
             _disturbing(device, change)._replace(
-                way_back=partial(_way_back, device.host, device.name, earlier),
+                checkpoint=partial(_checkpoint, device),
                 explain=partial(_explain, device),
             )
         ]
@@ -162,6 +161,12 @@ def _disturbing(device: Accelerator, change: Change) -> Change:
         in_use = [device.name]
     users = f"a process has {listed(in_use)} open" if in_use else ""
     return change._replace(disturbs=frozenset(clients), kernel_users=users)
+
+
+def _checkpoint(device: Accelerator) -> WayBack:
+    return partial(
+        _way_back, device.host, device.name, layouts.present(device) if device.enabled_queues else None
+    )
 
 
 def _way_back(host: Host, name: str, earlier: Layout | None) -> list[Change]:
@@ -259,7 +264,7 @@ def _driver(queue: Mapping[str, Value]) -> str:
 def _explain(device: Accelerator, write: Write, code: int) -> tuple[str, str] | None:
     if not write.path.endswith("/bind") or code in (errno.EACCES, errno.EROFS, errno.ENOENT):
         return None
-    if status := device.integer("cmd_status"):
+    if status := Accelerator(device.host, device.name).integer("cmd_status"):
         cause, fix = _STATUSES.get(status, ("the hardware refuses it", "see dmesg"))
         return f"{cause} (cmd_status {status:#x})", fix
     return None

@@ -160,7 +160,9 @@ def _changes(host: Host, address: str, services: Services | None, count: int, dr
         writes,
         address,
         foreseen=[write for each in future for write in sriov.bind_writes(each, None, driver)],
-        way_back=partial(_changes, host, address, present if new_services else None, len(functions), driver),
+        checkpoint=lambda: partial(
+            _changes, host, address, present if new_services else None, len(functions), driver
+        ),
         explain=sriov.explain_count,
     )
     return [sriov.disturbing(host, change, functions)]
