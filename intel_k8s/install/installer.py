@@ -100,6 +100,11 @@ def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], values: V
                 changes.report("kept", f"{title(found)}: it has your edits")
         else:
             obsolete.append(found)
+    if values.main_part == "agent":  # it takes over from the plugins whose resources go
+        leaving = {each["metadata"]["uid"] for each in of_kind(obsolete, *PLUGIN_KINDS)}
+        for found in filter(plugin_family, ours):
+            if any(owner["uid"] in leaving for owner in found["metadata"]["ownerReferences"]):
+                obsolete.append(found)
     return obsolete
 
 
