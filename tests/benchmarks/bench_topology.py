@@ -20,7 +20,9 @@ def measure():
         cluster.client.apply([topology_crd()])
         node = cluster.add_node("gpu", load_sample("gpu"))
         roles = "--role=device-plugin,nfd-topology-updater"
-        node.start([PROGRAM, roles, "--devices=gpu", f"--gpu-shared-dev-num={PODS // 2}"])
+        node.start(
+            [PROGRAM, roles, "--device-plugin.devices=gpu", f"--device-plugin.gpu-shared-dev-num={PODS // 2}"]
+        )
 
         def available():
             stored = cluster.client.get(NODE_RESOURCE_TOPOLOGY.path(name=node.name)) or {"zones": []}

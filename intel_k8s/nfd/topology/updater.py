@@ -29,7 +29,7 @@ from intel_k8s.nfd.topology.zones import Topology, TopologyManager, Zone, build_
 log = logging.getLogger(__name__)
 
 LONGEST_RETRY_SECONDS = 10
-LONGEST_EVENT_PAUSE = 1
+LONGEST_EVENT_PAUSE = 0.25
 SECOND_LOOK_SECONDS = 1  # the kubelet may write a file before its answers show the change
 MANAGER_SECONDS = 60  # between readings of the kubelet's config
 
