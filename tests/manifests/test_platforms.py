@@ -15,6 +15,10 @@ from tests.manifests.test_parts import pod_specs
 from tests.manifests.test_values import named
 
 PARTS = ("default", "agent", "epc-register", "nfd")
+EXTRA_RIGHTS = {
+    "monitoring": {"usageByPod": True},
+    "plugins": {"dsa": {"a": {"provisioning": {}}}},
+}
 
 
 def site_of(found):
@@ -140,6 +144,7 @@ def admits(constraints, pod):
         *({"part": part} for part in PARTS),
         {"part": "nfd", "transport": "grpc"},
         {"plugins": {"qat": {"a": {"initImage": "init:1"}}}},
+        *({"part": part} | EXTRA_RIGHTS for part in ("default", "agent")),
     ],
 )
 def test_on_openshift_every_pod_fits_a_constraint_and_only_root_is_named(values):
@@ -150,6 +155,6 @@ def test_on_openshift_every_pod_fits_a_constraint_and_only_root_is_named(values)
     for pod in pod_specs(daemon_sets(**values)):
         assert any(admits(each, pod) for each in constraints)
         assert pod["serviceAccountName"] in named(found, "ServiceAccount")
-    assert {each["allowPrivilegedContainer"] for each in constraints} == {"plugins" in values}
+    assert {each["allowPrivilegedContainer"] for each in constraints} == {"initImage" in str(values)}
     (controller,) = pod_specs(named(found, "Deployment").values())
     assert controller["containers"][0]["securityContext"].keys().isdisjoint({"runAsUser", "seLinuxOptions"})

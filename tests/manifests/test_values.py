@@ -8,7 +8,7 @@ from intel_k8s.base.documents import parse_documents
 from intel_k8s.base.errors import SetupError
 from intel_k8s.manifests.parts import build
 from intel_k8s.manifests.values import parse
-from tests.manifests.test_parts import objects, pod_specs
+from tests.manifests.test_parts import objects, pod_specs, role_settings
 from tests.support import assert_explained, run
 
 
@@ -135,6 +135,17 @@ def test_pools_become_plugin_resources_and_their_nodes_get_our_pod(part):
     assert (ours["enclaveLimit"], list(ours["nodeSelector"])) == (3, ["intel.feature.node.kubernetes.io/sgx"])
     assert workload(found, "DaemonSet")["tolerations"] == [taint]
     assert taint not in workload(found, "Deployment")["tolerations"]
+
+
+def test_every_role_takes_the_flags_that_the_values_give_it(file):
+    values = "{part: agent, nfd: {enabled: false}, certManager: {enabled: true}, webhook: {port: 8080}}"
+
+    settings = role_settings(file(values))
+
+    assert settings.keys() == {"webhook", "operator", "device-plugin"}
+    served = settings["webhook"]
+    assert (served.self_signed, served.tls_cert_file) == (False, "/etc/intel-k8s/tls/tls.crt")
+    assert (served.port, served.metrics_bind_address) == (8080, ":8081")
 
 
 def test_a_changed_pool_changes_no_pod():
