@@ -79,3 +79,19 @@ def test_paths_move_the_hook_and_the_cdi_files_and_the_webhook_serves_on_the_nod
     (spec,) = moved.path("/etc/cdi").glob("*fpga*")
     assert hook in spec.read_text()
     assert "sgx_enclave" in run_samples(cluster, [("sgx", "no-card")])["sgx", "no-card"]
+
+
+def test_the_operators_pods_start_there_too_and_helm_does_not_wait_for_absent_hardware(
+    release, nodes, cluster
+):
+    absent = {"npu": {"later": {"nodeSelector": {"pool": "not-bought-yet"}}}}
+    release(part="default", devices=["fpga"], plugins=absent, paths={"kubelet": KUBELET_ROOT})
+
+    def plugin_pods():
+        return cluster.client.list(PODS, labelSelector="app.kubernetes.io/component=fpga-plugin")
+
+    eventually(lambda: [pod["status"]["phase"] for pod in plugin_pods()] == ["Running"] * 2, 180)
+    assert {pod["spec"]["priorityClassName"] for pod in plugin_pods()} == {"system-node-critical"}
+    (pod,) = (each for each in plugin_pods() if each["spec"]["nodeName"] == "immutable")
+    eventually(lambda: "(Read-only file system)" in cluster.pod_log(pod))
+    eventually(lambda: offers(nodes["immutable"], REGION) and nodes["card"].path(HOOK_PATH).exists())
