@@ -6,6 +6,7 @@ from typing import Any
 from intel_k8s.install.changes import title
 from intel_k8s.install.predecessors import Program
 from intel_k8s.kube.kinds import SECRET, Object
+from intel_k8s.kube.objects import Container
 
 # Variables that only tell a program where it runs, or tune Go's runtime.
 _ROUTINE_VARIABLES = ("NODE_NAME", "NODE_ADDRESS", "HOST_IP", "POD_", "KUBERNETES_NAMESPACE", "GO")
@@ -53,11 +54,9 @@ def united(base: Object, more: Object) -> Object:
     return result
 
 
-def own_variables(program: Program) -> list[Object]:
-    """List the variables that the user gave a program."""
-    return [
-        each for each in program.container.get("env", ()) if not each["name"].startswith(_ROUTINE_VARIABLES)
-    ]
+def own_variables(container: Container) -> list[Object]:
+    """List the variables that the user gave a container."""
+    return [each for each in container.get("env", ()) if not each["name"].startswith(_ROUTINE_VARIABLES)]
 
 
 def pod_values(program: Program) -> Object:

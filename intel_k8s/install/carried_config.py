@@ -81,7 +81,7 @@ async def _values_of(client: Client, program: Program, carried: Carried) -> Obje
     for name in program.flags():
         if name not in known and (flag := name.replace("_", "-")) not in KLOG_FLAGS:
             carried.cannot(program, f"an install has no place for its flag -{flag}", "remove the flag")
-    variables = own_variables(program)
+    variables = own_variables(program.container)
     for source in (each.get("valueFrom", {}) for each in variables):
         for key, kind in (("secretKeyRef", SECRET), ("configMapKeyRef", CONFIG_MAP)):
             carried.needed += [(kind.name, program.namespace, source[key]["name"])] if key in source else []

@@ -24,6 +24,10 @@ from intel_k8s.manifests.values import Values
 _ANY_NODE = {"kubernetes.io/os": "linux"}
 _ANY_INTEL_NODE = _ANY_NODE | {"kubernetes.io/arch": "amd64"}
 _PLUMBING = ("v", "host_prefix", "metrics_bind_address")
+_PROVISIONING_IMAGES = (
+    "intel-qat-initcontainer",
+    "intel-idxd-config-initcontainer",
+)  # our plugin does their work
 _MOST_SELECTORS = 20  # into which one node affinity may unfold
 
 
@@ -81,7 +85,7 @@ def _carry_resource(
     )
     if image_name(spec.get("image", "")) == plugin.app and not needs_theirs:
         patch["image"] = None
-    if spec.get("initImage"):
+    if spec.get("initImage") and not (spec | patch).get("image"):
         patch |= _init_fields(plugin, spec["initImage"])
     if (
         intent.main_part == "agent"
@@ -98,8 +102,9 @@ def _carry_resource(
 
 def _init_fields(plugin: PluginKind, image: str) -> dict[str, Any]:
     """Return the fields of a resource that do the work of an init image. None removes a field."""
-    built_in = plugin.resource.has_hook
-    return {"initImage": None if built_in else image}
+    if image_name(image) in _PROVISIONING_IMAGES and FAMILIES[plugin.family].provisioning:
+        return {"initImage": None, "provisioning": {}}
+    return {"initImage": None if plugin.resource.has_hook else image}
 
 
 def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carried) -> list[Object]:
@@ -130,15 +135,17 @@ def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carrie
     if "fpga_mode" in intent.model_fields_set:
         spec.pop("mode", None)
     for container in program.pod.get("initContainers", ()):
-        spec |= _init_spec(plugin, program, container, carried)
+        spec |= _init_spec(plugin, program, container, spec, carried)
     _check_variables(program, carried)
     spec["tolerations"] = program.pod.get("tolerations")
     stated = {name: value for name, value in spec.items() if value not in (None, "")}
     return [stated | {"nodeSelector": each or _ANY_NODE} for each in _selectors(program, carried)]
 
 
-def _init_spec(plugin: PluginKind, program: Program, container: Container, carried: Carried) -> Object:
-    """A resource can name one init image, which runs with Intel's mounts and its own entry point."""
+def _init_spec(
+    plugin: PluginKind, program: Program, container: Container, spec: Object, carried: Carried
+) -> Object:
+    """Describe an init container. A resource can name one image, which gets Intel's mounts and variables."""
     ours = plugin.resource.init
     volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
     configs = {
@@ -146,8 +153,13 @@ def _init_spec(plugin: PluginKind, program: Program, container: Container, carri
         for mount in container.get("volumeMounts", ())
         if "configMap" in volumes[mount["name"]]
     }
+    given = ours.variables(spec) if ours else {}
     if (
         not ours
+        or any(
+            set(each.get("value", "").split()) != set(given.get(each["name"], "").split())
+            for each in own_variables(container)
+        )
         or len(program.pod["initContainers"]) > 1
         or container.get("command")
         or container.get("args")
@@ -163,7 +175,7 @@ def _init_spec(plugin: PluginKind, program: Program, container: Container, carri
 
 
 def _check_variables(program: Program, carried: Carried) -> None:
-    for variable in own_variables(program):
+    for variable in own_variables(program.container):
         if not variable["name"].startswith("INTEL_K8S_"):
             carried.cannot(
                 program, f"a plugin resource has no place for the variable {variable['name']}", "remove it"

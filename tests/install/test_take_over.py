@@ -223,14 +223,39 @@ def add_qat_with_init(server, image):
     )
 
 
-def test_an_init_container_comes_along_with_its_config(server, install):
-    add_qat_with_init(server, "example.com/set-up-qat:1")
+@pytest.mark.parametrize(
+    ("image", "expected"),
+    [
+        ("example.com/set-up-qat:1", ("example.com/set-up-qat:1", None)),
+        ("mirror.example.com/intel/intel-qat-initcontainer:0.32.0", (None, {})),
+    ],
+)
+def test_an_init_container_comes_along_or_becomes_provisioning(server, install, image, expected):
+    add_qat_with_init(server, image)
 
     install("--take-over")
 
     spec = plugin_spec(server, "qat", "their-qat")
-    assert (spec["initImage"], spec["provisioningConfig"]) == ("example.com/set-up-qat:1", "qat-config")
+    assert (spec.get("initImage"), spec.get("provisioning")) == expected
+    assert spec["provisioningConfig"] == "qat-config"
     assert data(server, "qat-config") == {"qat.conf": "ServicesEnabled=dc"}
+
+
+def test_a_resource_with_intels_images_gets_our_plugin_and_its_provisioning(server, crds, install):
+    images = {
+        "image": "intel/intel-dsa-plugin:0.32.0",
+        "initImage": "intel/intel-idxd-config-initcontainer:0.32.0",
+    }
+    resource = server.client.create(
+        thing(PLUGINS["dsa"].kind.api_version, "DsaDevicePlugin", "theirs", spec=images)
+    )
+    server.client.apply(originals.operator())
+
+    install("--take-over")
+
+    spec = server.client.get(resource)["spec"]
+    assert spec["provisioning"] == {}
+    assert not spec.keys() & images.keys()
 
 
 def test_nfds_pod_settings_pull_secret_and_custom_rules_come_along(server, crds, install):
