@@ -1,5 +1,6 @@
 """Turning NFD's config files, flags, pod settings and OpenShift's rules into values."""
 
+import json
 import posixpath
 import re
 from collections import Counter
@@ -11,11 +12,13 @@ from intel_k8s.base.settings import KLOG_FLAGS, variable_prefix
 from intel_k8s.install.carried import Carried, own_variables, pod_values, united
 from intel_k8s.install.changes import list_if_served, title
 from intel_k8s.install.inventory import is_ours
-from intel_k8s.install.predecessors import Program
+from intel_k8s.install.predecessors import UPDATER, Program
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import CONFIG_MAP, SECRET, Object
 from intel_k8s.kube.objects import data_of
 from intel_k8s.manifests import workloads
+from intel_k8s.manifests.paths import USUAL
+from intel_k8s.manifests.pods import stated
 from intel_k8s.manifests.values import parse
 from intel_k8s.nfd.api import NODE_FEATURE_RULE, OPENSHIFT_RULE
 from intel_k8s.nfd.config import CONFIG_DIR
@@ -25,18 +28,20 @@ _COMMON_FLAGS = "options label_whitelist feature_gates no_publish"
 _FLAGS = {
     "nfd-worker": "sources label_sources feature_sources sleep_interval no_publish_features",
     "nfd-master": "extra_label_ns deny_label_ns resource_labels enable_taints resync_period",
+    UPDATER: "sleep_interval watch_namespace pods_fingerprint kubelet_config_uri",
 }
-# Those about ports, transport, logs, pace and owners, which an install decides for itself.
+# Those that an install decides for itself: ports, transport, logs, pace, owners and paths in the pod.
 _PLUMBING = (
     "config instance kubeconfig port metrics grpc_health server server_name_override ca_file cert_file "
     "key_file verify_node_name enable_nodefeature_api enable_leader_election crd_controller v host_prefix "
     "featurerules_controller nfd_api_parallelism informer_page_size list_size owner_refs no_owner_refs "
-    "metrics_bind_address legacy"
+    "metrics_bind_address legacy podresources_socket kubelet_state_dir kubelet_config_file api_auth_token_file"
 )
 # By job: the value for its pods, the value for its config, and that file's name.
 _VALUES = {
     "nfd-worker": ("node", "workerConfig", workloads.WORKER_CONFIG_KEY),
     "nfd-master": ("controller", "masterConfig", workloads.MASTER_CONFIG_KEY),
+    UPDATER: ("node", "", "nfd-topology-updater.conf"),
 }
 _HOST_FOLDERS = (f"{CONFIG_DIR}/features.d", f"{CONFIG_DIR}/source.d")
 _CUSTOM_FOLDER = f"{CONFIG_DIR}/custom.d"
@@ -64,6 +69,8 @@ def carried_flags(program: Program) -> dict[str, str]:
     values["feature_gates"] = ",".join(
         each for each in gates if not each.strip().startswith("NodeFeatureAPI=")
     )
+    if not values.get("kubelet_config_uri", "").startswith("https://"):  # a file in their pod
+        values.pop("kubelet_config_uri", None)
     release = re.search(r":v?([0-9]{1,4})\.([0-9]{1,4})\.[^/]*$", program.container.get("image", ""))
     if program.job == "nfd-worker" and release and tuple(map(int, release.groups())) <= _LAST_WITH_OLD_LABELS:
         values["legacy"] = "true"
@@ -87,12 +94,22 @@ async def _values_of(client: Client, program: Program, carried: Carried) -> Obje
             carried.needed += [(kind.name, program.namespace, source[key]["name"])] if key in source else []
     if program.container.get("envFrom"):
         carried.cannot(program, "it takes variables from envFrom", "state them in env")
-    variables += as_variables(program.job, carried_flags(program))
-    found = {
-        pods: pod_values(program) | ({"extraEnv": variables} if variables else {}),
-        config: await _config_text(client, program, carried),
-    }
-    return {name: value for name, value in found.items() if value}
+    settings, text = carried_flags(program), await _config_text(client, program, carried)
+    if program.job == UPDATER:
+        return _updater_values(program, settings, text)
+    variables += as_variables(program.job, settings)
+    return stated({pods: pod_values(program) | stated({"extraEnv": variables}), config: text})
+
+
+def _updater_values(program: Program, settings: dict[str, str], config: str) -> Object:
+    """Describe the topology updater. Ours shares the worker's pod, and has no config file."""
+    if config:
+        settings = {"options": json.dumps(parse_documents(config, UPDATER)[0])} | settings
+    node = {"tolerations": program.pod.get("tolerations"), "extraEnv": as_variables(UPDATER, settings)}
+    folders = (each.get("hostPath", {}).get("path", "") for each in program.pod.get("volumes", ()))
+    kubelet = next((each.partition("/pod-resources")[0] for each in folders if "/pod-resources" in each), "")
+    moved = {"kubelet": kubelet != USUAL["kubelet"] and kubelet}
+    return stated({"topologyUpdater": {"enabled": True}, "node": stated(node), "paths": stated(moved)})
 
 
 async def _config_text(client: Client, program: Program, carried: Carried) -> str:

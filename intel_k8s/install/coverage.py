@@ -8,8 +8,8 @@ from intel_k8s.devices.pools import AGENT, NOBODY
 from intel_k8s.install.carried_plugins import users_resources
 from intel_k8s.install.components import component_of
 from intel_k8s.install.inventory import of_kind
-from intel_k8s.install.predecessors import Program
-from intel_k8s.install.scheduling import Node, placement_of, read_nodes
+from intel_k8s.install.predecessors import UPDATER, Program
+from intel_k8s.install.scheduling import Node, Placement, placement_of, read_nodes
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.manifests.plugins import PLUGINS, PluginKind
@@ -32,7 +32,7 @@ async def changed_nodes(
         is_served = _serving(family, specs, values, wanted)
         lost, gained = [], []
         for node in (each for each in nodes if _has_hardware(each, plugin)):
-            before = any(placement.admits(node) for placement in theirs)
+            before = _runs(theirs, node)
             after = is_served(node)
             lost += [node.name] if before and not after else []
             gained += [node.name] if after and not before else []
@@ -42,7 +42,21 @@ async def changed_nodes(
         if gained:
             fix = f"keep it off them with a pool in plugins.{family} that has `disabled: true`"
             changes.append(f"{family} would also be offered on {listed(gained)}; {fix}")
+    updaters = [placement_of(each.pod, daemon=True) for each in programs if each.job == UPDATER]
+    ours = _placements(wanted, "agent", "worker", "nfd-worker") if values.topology_updater.enabled else []
+    if lost := [node.name for node in nodes if _runs(updaters, node) and not _runs(ours, node)]:
+        fix = "enable topologyUpdater, and widen node.nodeSelector or node.affinity"
+        changes.append(f"the topology of {listed(lost)} would no longer be updated; {fix}")
     return changes
+
+
+def _placements(wanted: list[Any], *components: str) -> list[Placement]:
+    ours = [each for each in of_kind(wanted, DAEMON_SET.name) if component_of(each) in components]
+    return [placement_of(each["spec"]["template"]["spec"], daemon=True) for each in ours]
+
+
+def _runs(placements: list[Placement], node: Node) -> bool:
+    return any(each.admits(node) for each in placements)
 
 
 def _has_hardware(node: Node, plugin: PluginKind) -> bool:
@@ -61,11 +75,7 @@ def _serving(
         values.namespace, values.image, agent_devices=() if values.part == "default" else values.families
     )
     pools = ranked(read_pool(family, name, spec, site) for name, spec in specs.items())
-    agents = [
-        placement_of(each["spec"]["template"]["spec"], daemon=True)
-        for each in of_kind(wanted, DAEMON_SET.name)
-        if component_of(each) in ("agent", "sgx")
-    ]
+    agents = _placements(wanted, "agent", "sgx")
     shared = values.node.model_dump(by_alias=True)  # the operator gives these to every plugin's pod
     own_pods = {
         name: placement_of(
@@ -75,7 +85,7 @@ def _serving(
     }
 
     def is_served(node: Node) -> bool:
-        has_agent = any(each.admits(node) for each in agents)
+        has_agent = _runs(agents, node)
         for pool in selecting(pools, node.metadata.labels)[:1]:
             return (
                 has_agent

@@ -24,7 +24,10 @@ from intel_k8s.manifests.values import Values, merged
 from intel_k8s.manifests.values.model import DEFAULT_DEVICES
 
 # The values that a take-over may have carried and a part cannot have.
-_FOREIGN_TO = {"nfd": ("devices", "plugins"), "epc-register": ("devices", "plugins", "rules")}
+_FOREIGN_TO = {
+    "nfd": ("devices", "plugins"),
+    "epc-register": ("devices", "plugins", "rules", "topologyUpdater"),
+}
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.plugins_daemonset import image_name
 from intel_k8s.manifests.values import Values
 
+UPDATER = "nfd-topology-updater"
+
 _VALIDATING_WEBHOOK = Kind(MUTATING_WEBHOOK.api_version, "ValidatingWebhookConfiguration", namespaced=False)
 _INTEL_WEBHOOK = re.compile(r"(sgx|fpga)\.mutator\.webhooks\.intel\.com|[mv][a-z]+deviceplugin\.kb\.io")
 
@@ -27,7 +29,7 @@ _JOBS = {
     "nfd-master": "nfd-master",
     "nfd-worker": "nfd-worker",
     "nfd-gc": "nfd-gc",
-    "nfd-topology-updater": "nfd-topology-updater",
+    UPDATER: UPDATER,
     "intel_deviceplugin_operator": "operator",
     "intel-deviceplugin-operator": "operator",
     "intel-sgx-epchook": "epc-hook",
@@ -96,7 +98,7 @@ def in_the_way(programs: list[Program], values: Values) -> list[Program]:
     """Choose those whose work the chosen parts would do, or take the ground from."""
     jobs = {f"{family}-{way}" for family in values.families for way in ("plugin", "dra")}
     if values.has_master:
-        jobs |= {"nfd-master", "nfd-worker", "nfd-gc", "nfd-topology-updater"}
+        jobs |= {"nfd-master", "nfd-worker", "nfd-gc", UPDATER}
     if _has_webhook(values):
         jobs |= {"operator", "sgx-webhook", "epc-hook"}
     if values.main_part in ("default", "agent"):
@@ -110,7 +112,11 @@ def competing(programs: list[Program], values: Values) -> list[Program]:
     return [
         each
         for each in in_the_way(programs, values)
-        if not (each.job.endswith(("-dra", "-updater")) or (adopts and plugin_family(each.workload)))
+        if not (
+            each.job.endswith("-dra")
+            or (each.job == UPDATER and not values.topology_updater.enabled)
+            or (adopts and plugin_family(each.workload))
+        )
     ]
 
 

@@ -31,7 +31,7 @@ def to_stop(programs: list[Program], intent: Values) -> list[Program]:
     return [
         each
         for each in programs
-        if each.job not in _NOT_REPLACED and not (adopts and plugin_family(each.workload))
+        if not each.job.endswith("-dra") and not (adopts and plugin_family(each.workload))
     ]
 
 
@@ -42,23 +42,15 @@ async def read_originals(client: Client, programs: list[Program], intent: Values
     await carry_plugins(client, programs, intent, carried)
     for program in programs:
         carried.add_pull_secrets(program)
-        if program.job in _NOT_REPLACED:
-            carried.cannot(program, *_NOT_REPLACED[program.job])
+        if program.job.endswith("-dra"):
+            fix = f"leave {program.job.removesuffix('-dra')} out of --devices"
+            carried.cannot(program, "an install has no DRA driver", fix)
     _check_workloads(programs, carried)
     try:
         parse(carried.values | {"part": intent.part}, "their settings")
     except UsageError as error:
         carried.obstacles.append(f"{error.cause}; correct that setting of theirs")
     return carried
-
-
-_NOT_REPLACED = {
-    "nfd-topology-updater": ("an install has no topology updater", "it can go on without NFD's master"),
-    **{
-        f"{family}-dra": ("an install has no DRA driver", f"leave {family} out of --devices")
-        for family in PLUGINS
-    },
-}
 
 
 def _check_workloads(programs: list[Program], carried: Carried) -> None:

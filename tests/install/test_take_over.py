@@ -201,6 +201,42 @@ def test_taking_over_one_more_plugin_leaves_the_families_that_we_serve(server, i
     assert all(names(server, PLUGINS[family].kind) == {"intel-k8s"} for family in ("qat", "sgx", "gpu"))
 
 
+def test_the_topology_updater_comes_along_with_its_settings(server, install):
+    flags = [
+        "-sleep-interval=10s",
+        "-kubelet-config-uri=file:///host-var/config.yaml",
+        "-podresources-socket=/s",
+    ]
+    container = {
+        "command": ["nfd-topology-updater", *flags],
+        "volumeMounts": [{"name": "conf", "mountPath": CONFIG_DIR}],
+    }
+    volumes = [
+        {"name": "conf", "configMap": {"name": "conf"}},
+        {"name": "socket", "hostPath": {"path": "/var/lib/k0s/kubelet/pod-resources/kubelet.sock"}},
+    ]
+    config = thing(
+        "v1", "ConfigMap", "conf", INTEL, data={"nfd-topology-updater.conf": "excludeList: {'*': [cpu]}"}
+    )
+    server.client.apply(
+        thing("v1", "Namespace", INTEL), config, changed(worker("updater"), container, volumes=volumes)
+    )
+
+    install("agent", "--take-over")
+
+    assert names(server, DAEMON_SET) == {"intel-k8s-agent"}
+    pod = our_pod(server, DAEMON_SET, "agent")
+    assert "nfd-topology-updater" in pod["containers"][0]["args"][0]
+    variables = {each["name"]: each.get("value") for each in pod["containers"][0]["env"]}
+    assert {name.rpartition("__")[2]: value for name, value in variables.items() if "UPDATER" in name} == {
+        "OPTIONS": '{"excludeList": {"*": ["cpu"]}}',
+        "SLEEP_INTERVAL": "10s",
+    }
+    assert "/var/lib/k0s/kubelet/pod-resources" in [
+        each.get("hostPath", {}).get("path") for each in pod["volumes"]
+    ]
+
+
 def test_a_moved_kubelet_folder_comes_along(server, install):
     theirs, folder = originals.plugin("gpu"), "/var/snap/microk8s/common/var/lib/kubelet/device-plugins"
     originals.pod_of(theirs)["volumes"][0]["hostPath"]["path"] = f"{folder}/"
@@ -336,7 +372,12 @@ OBSTACLES = {
     "NodeFeatureDiscovery nfd would start it again": [
         changed(worker(), metadata={"ownerReferences": [OWNER]})
     ],
-    "no topology updater": [changed(worker(), {"command": ["nfd-topology-updater"]})],
+    "the topology of tainted would no longer be updated": [
+        changed(worker(), nodeSelector={"labelled": "yes"}),
+        changed(
+            worker("updater"), {"command": ["nfd-topology-updater"]}, tolerations=[{"operator": "Exists"}]
+        ),
+    ],
     "no DRA driver": [changed(worker(), {"command": ["/kubelet-gpu-plugin"]})],
     "gpu would also be offered on tainted": [
         changed(worker(), tolerations=[{"operator": "Exists"}]),
