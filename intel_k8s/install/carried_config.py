@@ -35,7 +35,8 @@ _PLUMBING = (
     "config instance kubeconfig port metrics grpc_health server server_name_override ca_file cert_file "
     "key_file verify_node_name enable_nodefeature_api enable_leader_election crd_controller v host_prefix "
     "featurerules_controller nfd_api_parallelism informer_page_size list_size owner_refs no_owner_refs "
-    "metrics_bind_address legacy podresources_socket kubelet_state_dir kubelet_config_file api_auth_token_file"
+    "metrics_bind_address legacy podresources_socket kubelet_state_dir kubelet_config_file "
+    "api_auth_token_file"
 )
 # By job: the value for its pods, the value for its config, and that file's name.
 _VALUES = {

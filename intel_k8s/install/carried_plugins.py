@@ -24,10 +24,8 @@ from intel_k8s.manifests.values import Values
 _ANY_NODE = {"kubernetes.io/os": "linux"}
 _ANY_INTEL_NODE = _ANY_NODE | {"kubernetes.io/arch": "amd64"}
 _PLUMBING = ("v", "host_prefix", "metrics_bind_address")
-_PROVISIONING_IMAGES = (
-    "intel-qat-initcontainer",
-    "intel-idxd-config-initcontainer",
-)  # our plugin does their work
+# Our plugin does their work.
+_PROVISIONING_IMAGES = ("intel-qat-initcontainer", "intel-idxd-config-initcontainer")
 _MOST_SELECTORS = 20  # into which one node affinity may unfold
 
 
@@ -120,7 +118,7 @@ def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carrie
             spec[option.field] = (
                 _text(value) if option.type is str else list(value) if option.type is list else value
             )
-        elif option.flag and option.setting in fields:
+        elif option.setting in fields and (option.unset or option.field in plugin.resource.sample):
             default = fields[option.setting].default
             # The other defaults vary with the version or the node.
             spec[option.field] = (

@@ -16,8 +16,8 @@ from intel_k8s.kube.kinds import CONFIG_MAP, DEPLOYMENT, Object
 from intel_k8s.kube.objects import data_of
 from intel_k8s.manifests import workloads
 from intel_k8s.manifests.parts import build, identity
-from intel_k8s.manifests.plugins import PLUGINS
-from intel_k8s.manifests.values import merged, parse
+from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME
+from intel_k8s.manifests.values import Values, merged, parse
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
 
 _CONFIGS = {
@@ -66,7 +66,8 @@ async def describe_cluster(client: Client, part: str) -> Description:
         await platforms.platform_values(client, version, parse({"webhook": values.get("webhook")})), values
     )
     values |= {"kata": kata["kata"]} if kata else {}
-    return found._replace(values={"part": values["part"]} | values)
+    order = [each.alias for each in Values.model_fields.values()]
+    return found._replace(values={name: values[name] for name in order if name in values})
 
 
 async def _describe_originals(client: Client, part: str) -> Description:
@@ -76,12 +77,15 @@ async def _describe_originals(client: Client, part: str) -> Description:
     part = part or ("nfd" if all(each.job.startswith("nfd-") for each in foreign) else "default")
     programs = takeover.replaced_programs(foreign, intent := parse({"part": part}))
     carried = await takeover.read_originals(client, programs, intent)
-    values = {"part": part} | carried.values
+    values: Object = {"part": part} | carried.values
+    for named in values.get("plugins", {}).values():  # the user's resources will name the family
+        if named.get(SAMPLE_NAME) == {"disabled": True}:
+            del named[SAMPLE_NAME]
     for patch in carried.patches:
         family = PLUGIN_KINDS[patch["kind"]].family
         values = merged(values, {"plugins": {family: {patch["metadata"]["name"]: patch["spec"]}}})
     with contextlib.suppress(UsageError):  # that is among the obstacles already
-        effective = parse(values)
+        effective = parse(carried.values | {"part": part})
         carried.obstacles += await changed_nodes(client, programs, effective, build(effective))
     sources = sorted({title(each.workload) for each in programs})
     return Description(

@@ -341,7 +341,7 @@ def worker(name="nfd-worker", flags=()):
 NOT_IN = {"nodeSelectorTerms": [{"matchExpressions": [{"key": "a", "operator": "NotIn", "values": ["b"]}]}]}
 OWNER = {"apiVersion": "nfd.openshift.io/v1", "kind": "NodeFeatureDiscovery", "name": "nfd", "uid": "1"}
 OBSTACLES = {
-    "refuses -health-management, because": [originals.plugin("gpu", "-health-management")],
+    "refuses -resource-manager, because": [originals.plugin("gpu", "-resource-manager")],
     "does not take -shared-dev-num=many": [originals.plugin("gpu", "-shared-dev-num many")],
     "does not take -new=true": [
         changed(originals.plugin("gpu"), {"command": ["sh", "-c", "exec plugin -new"]})
