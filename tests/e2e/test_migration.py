@@ -9,6 +9,7 @@ import yaml
 
 from intel_k8s.base.documents import dump_documents
 from intel_k8s.host.samples import load_sample
+from intel_k8s.manifests.crds import topology_crd
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.nfd.rules.intel import rule_objects
 from tests import REPOSITORY
@@ -48,18 +49,9 @@ def their_releases(image):
     """By name and namespace, the objects of NFD's chart, of Intel's operator's and of one of its plugins'."""
     _, *nfd, worker = originals.nfd(image, worker_flags=["-owner-refs=pod,ds"])
     pod_of(worker)["tolerations"] = TAINTED
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    topology = thing("apiextensions.k8s.io/v1", "CustomResourceDefinition", TOPOLOGY.rpartition("/")[2])
-    topology["metadata"]["annotations"] = {"api-approved.kubernetes.io": "unapproved, a test's"}
-    topology["spec"] = {
-        "group": "topology.node.k8s.io",
-        "scope": "Cluster",
-        "names": {"kind": "NodeResourceTopology", "plural": "noderesourcetopologies"},
-        "versions": [{"name": "v1alpha2", "served": True, "storage": True, "schema": schema}],
-    }
     rules = thing(originals.NFD_API, "NodeFeatureRule", "intel-dp-devices", spec=rule_objects()[0]["spec"])
     return {
-        ("nfd", NFD): [*nfd, worker, topology],
+        ("nfd", NFD): [*nfd, worker, topology_crd()],
         ("operator", INTEL): [*originals.operator()[1:], thing("v1", "ServiceAccount", "operator", INTEL)],
         ("sgx", INTEL): [originals.sgx_resource(image="intel/intel-sgx-plugin:0.32.0"), rules],
     }
@@ -103,6 +95,7 @@ def test_the_guide_leads_to_one_release_and_every_node_keeps_what_it_had(
     machines, command, helm, follow, image, tmp_path
 ):
     command("install", "crds")
+    machines.kubectl("delete", "crd", TOPOLOGY.rpartition("/")[2])  # NFD's chart has it among its templates
     releases = their_releases(image.name)
     for (name, namespace), objects in releases.items():
         (tmp_path / name / "templates").mkdir(parents=True)
