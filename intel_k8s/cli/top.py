@@ -12,13 +12,14 @@ from intel_k8s.base.prose import explained
 from intel_k8s.cli.printing import print_table
 from intel_k8s.cli.watching import WatchSettings, print_remarks
 from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.devices.records import cordoned
 from intel_k8s.devices.rows import Rows
 from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.machine import Host
 from intel_k8s.host.settings import HostSettings
 from intel_k8s.kubelet import PLUGIN_DIR
 from intel_k8s.kubelet.pod_resources import DEFAULT_SOCKET
-from intel_k8s.node.cordons import cordoned, remembered_cordons
+from intel_k8s.node.memo import remembered_cordons
 from intel_k8s.node.meter import Devices, Meter
 from intel_k8s.top import tables
 

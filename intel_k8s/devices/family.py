@@ -69,6 +69,8 @@ class Family(Generic[OptionsT]):
     # Offering it to the kubelet
     shares: Callable[[OptionsT, Sequence[Device]], Iterable[Share]]
     resource_names: tuple[str, ...] = ()  # without the domain, so that the doctor can tell a misspelt one
+    shared_resources: tuple[str, ...] = ()  # those of which `shared_dev_num` gives more
+    capabilities: Mapping[str, str] = field(default_factory=dict)  # that a container needs, by resource name
     # Choose a number of IDs among those available, given those that are chosen already.
     prefer: Callable[[OptionsT, Sequence[str], Sequence[str], int], list[str]] | None = None
     # The variables for a container that gets these shares of one resource.

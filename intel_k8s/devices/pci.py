@@ -16,6 +16,13 @@ INTEL = "0x8086"
 ADDRESS = r"[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]"
 VFIO = "vfio-pci"
 
+# What vfio-pci refuses, as unsafe with untrusted users: older QAT, the first DSA and IAA.
+_DENYLIST = ("0435", "0443", "19e2", "19e3", "37c8", "37c9", "0b25", "0cfe")
+_LIFT_DENYLIST = (
+    "if you trust its pods, put `options vfio-pci disable_denylist=1` in /etc/modprobe.d/vfio-pci.conf "
+    "and load vfio-pci again, since it refuses this model"
+)
+
 
 class Hardware(NamedTuple):
     """Which of Intel's PCI functions are a family's, and what has to drive them."""
@@ -114,22 +121,33 @@ def error_count(host: Host, address: str, severity: str) -> int | None:
     return int(total[1]) if total else None
 
 
-def wrong_driver(address: str, bound: str | None, wanted: Sequence[str]) -> Problem:
+def wrong_driver(host: Host, address: str, bound: str | None, wanted: Sequence[str]) -> Problem:
     """Say why a function that is not bound to one of the wanted drivers is of no use."""
     for_users = wanted[0] in (VFIO, "igb_uio")  # these bind to nothing until they are told to
     if not bound and not for_users:
         modules = " or ".join(f"`modprobe {name.replace('-', '_')}`" for name in wanted)
         fix = f"run {modules}, and see dmesg if that does not bind it"
         return Problem("driver-missing", "no driver is bound", fix, (address,))
-    bind = f"run `sudo driverctl set-override {address} {wanted[0]}`"
+    fix, steps = (
+        f"bind it to {' or '.join(wanted)}",
+        f"run `sudo driverctl set-override {address} {wanted[0]}`",
+    )
+    if wanted[0] == VFIO and _is_denied(host, address):
+        fix += ", which takes this model only with disable_denylist=1"
+        steps = f"{_LIFT_DENYLIST}; then {steps}"
     return Problem(
         "driver-wrong" if bound else "driver-missing",
         f"bound to {bound}" if bound else "no driver is bound",
-        f"bind it to {' or '.join(wanted)}",
+        fix,
         (address,),
-        steps=f"unless it is in use, {bind}" if bound else bind,
+        steps=f"unless it is in use, {steps}" if bound else steps,
         needs_iommu=wanted[0] == VFIO,
     )
+
+
+def _is_denied(host: Host, address: str) -> bool:
+    is_listed = (model(host, address) or "").removeprefix("0x") in _DENYLIST
+    return is_listed and host.read("/sys/module/vfio_pci/parameters/disable_denylist") != "Y"
 
 
 def unseen(host: Host, hardware: Hardware, seen: Collection[str | None], if_bound: Problem) -> list[Problem]:
@@ -138,6 +156,6 @@ def unseen(host: Host, hardware: Hardware, seen: Collection[str | None], if_boun
     return [
         if_bound.about(address)
         if bound in hardware.drivers
-        else wrong_driver(address, bound, hardware.drivers)
+        else wrong_driver(host, address, bound, hardware.drivers)
         for address, bound in drivers.items()
     ]

@@ -13,6 +13,7 @@ class Problem(NamedTuple):
     subjects: tuple[str, ...] = ()
     steps: str = ""  # the fix as commands to paste, for the first subject
     needs_iommu: bool = False  # for the fix to work
+    asked_for: bool = False  # the user's own flag has this effect, so nothing is wrong
 
     def about(self, subject: str) -> "Problem":
         return self._replace(subjects=(subject,))

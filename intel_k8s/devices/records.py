@@ -3,10 +3,11 @@
 The node's process writes a report for each family that has hardware. `cordon` writes the list of cordons.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
+from intel_k8s.devices.model import Device
 from intel_k8s.devices.problems import Problem
 
 FORMAT = 1
@@ -27,7 +28,11 @@ class DeviceRecord(_Record, frozen=True):
     resources: dict[str, int] = {}  # its number of shares in each
     fault: str = ""
     cordoned: bool = False
-    pods: list[str] | None = None  # that hold it while it is cordoned, as NAMESPACE/NAME; None if unknown
+    pods: list[str] | None = None  # that hold it while it is cordoned or unhealthy, as NAMESPACE/NAME
+
+    @property
+    def available(self) -> bool:
+        return not (self.fault or self.cordoned)
 
     @property
     def names(self) -> set[str]:
@@ -39,16 +44,18 @@ class ProblemRecord(_Record, frozen=True):
     code: str
     cause: str
     fix: str
+    asked_for: bool = False
 
     @classmethod
     def of(cls, problem: Problem) -> "ProblemRecord":
-        return cls(problem.code, problem.statement, problem.steps or problem.fix)
+        return cls(problem.code, problem.statement, problem.steps or problem.fix, problem.asked_for)
 
 
 class Report(_Record, frozen=True):
     format: int
     devices: list[DeviceRecord] = []
     problems: list[ProblemRecord] = []
+    bereft: list[str] = []  # the pods whose device is no longer there
     provisioned: str = ""  # the digest of the provisioning that was asked for, once nothing more can be done
 
 
@@ -94,6 +101,14 @@ def read_cordons(text: str) -> dict[str, Cordon]:
     return record.devices
 
 
+def cordons_in(annotations: Mapping[str, str]) -> dict[str, Cordon]:
+    """Return a Node's cordons for display: none if they are damaged, which `cordon` explains."""
+    try:
+        return read_cordons(annotations.get(CORDONS, ""))
+    except ValueError:
+        return {}
+
+
 def write_cordons(cordons: Mapping[str, Cordon]) -> str | None:
     return encode(_Cordons(FORMAT, dict(sorted(cordons.items())))) if cordons else None
 
@@ -101,3 +116,13 @@ def write_cordons(cordons: Mapping[str, Cordon]) -> str | None:
 def cordon_of(cordons: Mapping[str, Cordon], names: Iterable[str | None]) -> Cordon | None:
     """Find the cordon on a device, given its name, its PCI address and its parent's."""
     return next((cordons[name] for name in names if name and name in cordons), None)
+
+
+def cordoned(devices: Sequence[Device], cordons: Mapping[str, Cordon]) -> list[Device]:
+    """Return the devices, each with the reason for its cordon, if it has one."""
+
+    def reason(device: Device) -> str | None:
+        cordon = cordon_of(cordons, (device.name, device.location.address, device.location.parent))
+        return cordon.reason if cordon else None
+
+    return [device._replace(cordon=reason(device)) for device in devices]

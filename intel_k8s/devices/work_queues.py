@@ -19,6 +19,7 @@ from intel_k8s.host.machine import Host
 
 BUS = "/sys/bus/dsa/devices"
 DRIVER = "idxd"
+CAPABILITY = "SYS_RAWIO"  # without it, a process may not map a queue
 RESOURCE_NAMES = ("wq-user-dedicated", "wq-user-shared")
 
 _UNREADABLE = Problem(
@@ -44,6 +45,10 @@ def scan(host: Host, kind: Accelerator) -> Inventory:
             found.obstacles.append(_HALTED.about(address or engine))
         elif "enabled" not in states.values():
             found.obstacles.append(_no_queues(engine, kind))
+        elif all(
+            host.read(f"{directory}/{each}/type") == "kernel" for each in queues if states[each] == "enabled"
+        ):
+            found.obstacles.append(_only_the_kernels(engine, kind))
         for queue, state in states.items():
             name = f"{address}-wq{queue.partition('.')[2]}" if address else queue
             if halted:  # the driver disables its queues, which come back when it is reset
@@ -96,6 +101,17 @@ def _no_queues(engine: str, kind: Accelerator) -> Problem:
         (engine,),
         steps,
     )
+
+
+def _only_the_kernels(engine: str, kind: Accelerator) -> Problem:
+    family = {"iax": "iaa"}.get(kind.prefix, kind.prefix)
+    fix = (
+        "unless the kernel needs it, as zswap may, set `provisioning: {takeKernelQueues: true}` in the "
+        f"node's {family.capitalize()}DevicePlugin, "
+        f"or run `sudo intel-k8s provision --{family}-take-kernel-queues`"
+    )
+    cause = "its only work queue is the kernel's own, such as iaa_crypto's, which no pod can use"
+    return Problem("no-work-queues", cause, fix, (engine,))
 
 
 def _queue(host: Host, kind: Accelerator, name: str, path: str) -> Device:

@@ -5,26 +5,24 @@ from dataclasses import replace
 
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.doctor.certificate import check_certificate, served_chain
-from intel_k8s.doctor.findings import Line, Note, Section, finding, grouped, skipped
-from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation, read_installation, where
+from intel_k8s.doctor.findings import Line, Note, Section, finding, grouped, is_broken, skipped
+from intel_k8s.doctor.installation import Installation, read_installation, where
 from intel_k8s.doctor.labelling import Labelling, read_labelling
 from intel_k8s.doctor.node_labels import broken_rule
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.install import health
-from intel_k8s.install.components import Component
+from intel_k8s.install.components import Component, is_ready
 from intel_k8s.install.inventory import PLUGIN_KINDS
 from intel_k8s.install.predecessors import foreign_registrations
 from intel_k8s.install.scheduling import decode_node
-from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, SECRET
-from intel_k8s.manifests import addons, webhook
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NODE, POD, SECRET
+from intel_k8s.manifests import addons, controller, pods, webhook
 from intel_k8s.manifests.values import Values
 from intel_k8s.nfd.api import NODE_NAME_LABEL
 from intel_k8s.nfd.master.reports import Report, disagreements
 from intel_k8s.nfd.rules.check import check
 from intel_k8s.nfd.rules.outputs import PREVIEW
-
-_TAKE_OVER = f"{INSTALL_AGAIN}, and --take-over; it stops them and loses no label"
 
 
 async def check_cluster(reader: Reader, namespace: str = "") -> list[Section]:
@@ -61,14 +59,14 @@ async def _check_components(reader: Reader, installation: Installation, labellin
         if each.healthy and not (each.desired or each.problems) and each.kind == DAEMON_SET.name
     ]
     lines = [
-        _component(each)
+        _component(each, installation)
         for each in components
         if each.kind != MUTATING_WEBHOOK.name and each.name not in idle
     ]
     return [*lines, skipped(f"no node is selected by {listed(idle)}")] if idle else lines
 
 
-def _component(component: Component) -> Line:
+def _component(component: Component, installation: Installation) -> Line:
     subject = f"{component.kind.lower()}/{component.name}"
     if component.workload and component.kind == DEPLOYMENT.name and not component.desired:
         fix = f"run `{kubectl('scale', component.workload)} --replicas=2`"
@@ -80,7 +78,7 @@ def _component(component: Component) -> Line:
     cause = f"{component}: {'; '.join(component.problems) or 'not all of its pods are ready'}"
     if component.kind in PLUGIN_KINDS:
         return finding("plugin-resource-failed", subject, cause, f"run `kubectl describe {subject}`")
-    fix = f"run `{kubectl('describe', component.workload)}`" if component.workload else INSTALL_AGAIN
+    fix = f"run `{kubectl('describe', component.workload)}`" if component.workload else installation.again()
     return finding("component-not-ready", subject, cause, fix)
 
 
@@ -95,13 +93,15 @@ async def _check_webhook(reader: Reader, installation: Installation) -> list[Lin
         return []
     if not registrations:
         cause = "the webhook is not registered, so pods that ask for EPC or an FPGA get no device"
-        return [finding("webhook-missing", subject, cause, INSTALL_AGAIN)]
+        return [finding("webhook-missing", subject, cause, installation.again())]
 
-    hooks = registrations[0].get("webhooks") or ()
+    hooks = registrations[0].get("webhooks") or []
     services = [hook["clientConfig"]["service"] for hook in hooks if "service" in hook["clientConfig"]]
     if services and installation.known and not programs:
         cause = "the webhook is registered, but no Deployment runs it"
-        return [finding("webhook-down", subject, cause, f"{INSTALL_AGAIN}, or `kubectl delete {subject}`")]
+        return [
+            finding("webhook-down", subject, cause, f"{installation.again()}, or `kubectl delete {subject}`")
+        ]
     namespace = services[0]["namespace"] if services else installation.namespace
     secret_name, fix = flags.get("secret_name", webhook.SECRET), "the webhook mends this while it runs; "
     fix += f"see why it does not with `{kubectl('logs', programs[0].workload)}`" if programs else "start it"
@@ -110,7 +110,39 @@ async def _check_webhook(reader: Reader, installation: Installation) -> list[Lin
         fix = f"cert-manager keeps it; run `kubectl -n {namespace} describe certificate {webhook.SERVICE}`"
     secret = cluster.get(SECRET, secret_name, namespace)
     chain = served_chain(await reader.attempt("the certificate against the caBundle", secret))
-    return list(check_certificate(registrations[0], chain, fix))
+    lines: list[Line] = list(check_certificate(registrations[0], chain, fix))
+    if services and not is_broken(lines) and not installation.trouble("webhook"):
+        lines += await _try_the_path(reader, installation, subject, hooks[0].get("failurePolicy") != "Ignore")
+    return lines
+
+
+async def _try_the_path(
+    reader: Reader, installation: Installation, subject: str, fails_closed: bool
+) -> list[Line]:
+    """Send a pod as a dry run: on a managed control plane, a firewall often lies between it and our pods."""
+    client, namespace = reader.client, installation.namespace
+    if not fails_closed:  # a pod that passes untouched says nothing of the way, unless somebody is at its end
+        labels = ",".join(map("=".join, pods.labels(controller.COMPONENT).items()))
+        if not any(
+            map(
+                is_ready,
+                await reader.attempt("the webhook's pods", client.list(POD, namespace, labels=labels)) or (),
+            )
+        ):
+            return []
+    problem = await health.webhook_problem(client, namespace)
+    if problem is None:
+        return [
+            skipped(f"could not try the way to the webhook: a dry run of a pod in {namespace} was refused")
+        ]
+    if not problem:
+        return [Note("the API server reaches it")]
+    fix = (
+        "let the control plane reach the webhook's port on pods. Or set the value `webhook.port: 10250` on a "
+        "private GKE cluster, or `webhook.hostNetwork: true` on EKS with another CNI, "
+        f"and {installation.again()}"
+    )
+    return [finding("webhook-unreachable", subject, problem, fix)]
 
 
 def _check_rules(labelling: Labelling) -> Iterator[Line]:
@@ -167,6 +199,11 @@ def _check_reports(labelling: Labelling, nodes: list[str] | None) -> Iterator[Li
 async def _check_rivals(reader: Reader, installation: Installation) -> list[Line]:
     """Find others that do a job of ours. Our master with NFD's workers is a sound mix."""
     jobs = {each.job for each in installation.ours}
+    take_over = f"{installation.again('--take-over')}; it stops them and loses no label"
+    if "--take-over" not in take_over:  # only our own command can do that
+        take_over = (
+            "remove it as docs/migrating.md describes, and not by its own uninstall, which removes the labels"
+        )
     lines: list[Line] = []
     if "webhook" in jobs:
         jobs |= {"sgx-webhook", "fpga-webhook"}
@@ -174,7 +211,7 @@ async def _check_rivals(reader: Reader, installation: Installation) -> list[Line
         for each in await reader.attempt("for a second webhook", read) or ():
             if (name := each["metadata"]["name"]) != webhook.REGISTRATION:
                 cause = f"{each['kind']} {name} also sends pods or plugin resources to Intel's webhook"
-                lines.append(finding("second-install", f"{each['kind'].lower()}/{name}", cause, _TAKE_OVER))
+                lines.append(finding("second-install", f"{each['kind'].lower()}/{name}", cause, take_over))
     for program in installation.foreign:
         workload = program.workload
         subject = f"{workload['kind'].lower()}/{workload['metadata']['name']}"
@@ -184,9 +221,7 @@ async def _check_rivals(reader: Reader, installation: Installation) -> list[Line
         if program.job == "nfd-master" and installation.flags(program).get("instance"):
             lines.append(skipped(f"{cause}, which keeps apart from ours by -instance"))
         elif program.job.startswith("nfd-"):
-            lines.append(
-                finding("second-nfd", subject, f"{cause}, so the nodes' labels can flap", _TAKE_OVER)
-            )
+            lines.append(finding("second-nfd", subject, f"{cause}, so the nodes' labels can flap", take_over))
         else:
-            lines.append(finding("second-install", subject, f"{cause}, which competes with ours", _TAKE_OVER))
+            lines.append(finding("second-install", subject, f"{cause}, which competes with ours", take_over))
     return lines

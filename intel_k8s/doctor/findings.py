@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from intel_k8s.devices.records import ProblemRecord
+
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")  # only an error means broken
 
@@ -29,7 +31,9 @@ CODES: dict[str, Severity] = {
     "provisioning-failed": "error",
     "provisioning-waiting": "warning",
     "provisioning-skipped": "info",
+    "device-cordoned": "info",
     "device-permissions": "info",
+    "platform-values": "warning",
     "kubelet-not-found": "warning",
     "kubelet-down": "error",
     "plugin-not-serving": "warning",
@@ -66,6 +70,8 @@ CODES: dict[str, Severity] = {
     "fit-in-use": "error",
     "pod-admission-error": "error",
     "pod-not-running": "error",
+    "pod-device-lost": "error",
+    "pod-lacks-capability": "warning",
     "pod-non-root": "warning",
     # A cluster
     "not-installed": "error",
@@ -73,6 +79,7 @@ CODES: dict[str, Severity] = {
     "plugin-resource-failed": "error",
     "webhook-missing": "error",
     "webhook-down": "error",
+    "webhook-unreachable": "error",
     "ca-bundle-missing": "error",
     "ca-bundle-mismatch": "error",
     "certificate-expired": "error",
@@ -111,6 +118,19 @@ class Section(NamedTuple):
 def finding(code: str, subject: str, cause: str, fix: str, severity: Severity | None = None) -> Finding:
     usual = CODES[code]
     return Finding(code, severity or usual, subject, cause, fix)
+
+
+def reported(subject: str, problem: ProblemRecord) -> Finding:
+    """Make a finding of a scan's problem. A node with a later release may have a code that we do not."""
+    severity = "info" if problem.asked_for else CODES.get(problem.code, "warning")
+    return Finding(problem.code, severity, subject, problem.cause, problem.fix)
+
+
+def cordon_finding(subject: str, node: str, device: str, reason: str) -> Finding:
+    cause = f"{device} is cordoned" + (f": {reason}" if reason else "")
+    return finding(
+        "device-cordoned", subject, cause, f"when it is ready, run `intel-k8s uncordon {node} {device}`"
+    )
 
 
 def skipped(text: str) -> Note:

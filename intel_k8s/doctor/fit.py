@@ -12,6 +12,7 @@ from intel_k8s.admission.pod import Refusal
 from intel_k8s.admission.requests import effective_requests
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import format_binary
+from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, grouped, skipped
 from intel_k8s.doctor.installation import where
@@ -19,6 +20,7 @@ from intel_k8s.doctor.node_plugins import toleration
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.install.scheduling import CORDON, Node, Placement, ailment
 from intel_k8s.kube.kinds import POD
+from intel_k8s.manifests.plugins import PLUGINS
 
 Amounts = Mapping[str, int | Fraction]
 
@@ -90,7 +92,13 @@ def _misfit(placement: Placement, requests: Amounts, node: Node, holders: Sequen
     )
     if lacking := [name for name in wanted if "/" in name and not node.allocatable(name)]:
         fix = f"if it has the hardware, run `intel-k8s doctor node {node.name}`"
-        return finding("fit-no-resource", subject, f"the node offers no {listed(lacking)}", fix)
+        cause, domain = f"the node offers no {listed(lacking)}", lacking[0].partition("/")[0] + "/"
+        if kin := [
+            name for name in node.status.allocatable if name.startswith(domain) and node.allocatable(name)
+        ]:
+            cause += f", only {listed(kin)}"
+            fix = f"if one of those will do, ask for it; otherwise run `intel-k8s doctor node {node.name}`"
+        return finding("fit-no-resource", subject, cause, fix)
     if taints := placement.untolerated(node):
         cause = f"the pod does not tolerate the taint {listed(list(map(str, taints)))}"
         fix = (
@@ -120,4 +128,9 @@ def _shortage(name: str, wanted: int | Fraction, node: Node, holders: Sequence[H
     pods = listed([f"{pod} ({amount(name, share)})" for share, pod in held])
     cause = f"{asked}, and {amount(name, free)} of {amount(name, total)} is free; the rest is held by {pods}"
     smaller = f"ask for at most {amount(name, free)}, or " if free else ""
-    return finding("fit-in-use", subject, cause, f"{smaller}wait for one of those pods to end, or delete it")
+    fix = f"{smaller}wait for one of those pods to end, or delete it"
+    family = FAMILIES.get(name.partition(".intel.com/")[0])
+    if family and name.endswith(family.shared_resources):
+        kind = PLUGINS[family.name].kind.name
+        fix += f"; or let pods share a device, with a higher sharedDevNum in the node's {kind}"
+    return finding("fit-in-use", subject, cause, fix)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import suggestion
+from intel_k8s.devices.records import Report
 from intel_k8s.doctor.installation import Installation, read_installation, where
 from intel_k8s.doctor.labelling import Labelling, read_labelling
 from intel_k8s.doctor.reader import Reader
@@ -24,6 +25,7 @@ from intel_k8s.kube.objects import (
     Pod,
 )
 from intel_k8s.manifests.plugins import PLUGINS
+from intel_k8s.top.cluster import ask_pod
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Fleet:
     plugin_resources: dict[str, list[CustomResource]] = field(default_factory=dict)  # by family
     pods: dict[str, dict[str, Pod]] = field(default_factory=dict)  # by DaemonSet that we may see, and node
     evidence: dict[str, str] = field(default_factory=dict)  # by pod, from its events and its log
+    asked: dict[str, Report] = field(default_factory=dict)  # by family, from the named node's worker
 
     def sees_pods(self, program: Program) -> bool:
         return where(program.workload) in self.pods
@@ -70,6 +73,10 @@ async def read_fleet(reader: Reader, name: str = "", namespace: str = "") -> Fle
     for pod in [pod for pods in fleet.pods.values() for pod in pods.values()] if name and nodes else ():
         ask = last_complaint if is_ready(pod) else why_pod_is_stuck
         fleet.evidence[where(pod)] = await ask(reader.client, pod)
+    workers = [each for each in installation.ours if each.job == "nfd-worker"]
+    if name and nodes and (worker := fleet.pod(workers, nodes[0])) and is_ready(worker):
+        place = worker["metadata"]["namespace"], worker["metadata"]["name"]
+        fleet.asked = await ask_pod(reader.client, *place, "problems", dict[str, Report]) or {}
     return fleet
 
 

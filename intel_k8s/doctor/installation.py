@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from intel_k8s.base.settings import variable_prefix
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.install.components import component_of, installed_namespace, our_workloads
+from intel_k8s.install.inventory import RELEASE_NAME, RELEASE_NAMESPACE
 from intel_k8s.install.predecessors import Program, foreign_programs
 from intel_k8s.kube.errors import Forbidden
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT
@@ -18,7 +19,7 @@ from intel_k8s.manifests.choices import DEFAULT_NAMESPACE
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.pods import OURS
 
-INSTALL_AGAIN = "run `intel-k8s install` again with the flags that you used"
+_GITOPS = ("argocd.argoproj.io/", "kustomize.toolkit.fluxcd.io/")
 
 
 @dataclass
@@ -45,6 +46,26 @@ class Installation:
             if name.startswith(prefix)
         }
         return variables | program.flags(program.job)
+
+    def again(self, flags: str = "", values: str = "") -> str:
+        """Say how to apply the install again, with a change given both as flags and as values."""
+        marks = self.ours[0].workload["metadata"].get("annotations") or {} if self.ours else {}
+        change = f", with `{values}` in its values" if values else ""
+        if release := marks.get(RELEASE_NAME):
+            return (
+                f"run `helm upgrade -n {marks.get(RELEASE_NAMESPACE)} {release} CHART --reuse-values`{change}"
+            )
+        labels = self.ours[0].workload["metadata"].get("labels") or {} if self.ours else {}
+        if any(key.startswith(_GITOPS) for key in (*marks, *labels)):
+            return f"sync the install from Git{change}"
+        if self.known and not self.ours:
+            return f"run `intel-k8s install --image IMAGE {flags}".rstrip() + "`"
+        return f"run `intel-k8s install --reuse-values {flags}".rstrip() + "`"
+
+    def with_family(self, family: str) -> str:
+        """Say how to add a family that the install leaves out."""
+        wanted = [each for each in PLUGINS if each == family or self.doing(f"{each}-plugin")]
+        return self.again(f"--devices {','.join(wanted)}", f"devices: [{', '.join(wanted)}]")
 
     def trouble(self, job: str) -> str:
         """Why nothing can be doing a job of a Deployment's; empty if something may."""

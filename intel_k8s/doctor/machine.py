@@ -1,28 +1,34 @@
 """A machine's chain, from the processor or PCI device to the kubelet. The families' own scans do the work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from intel_k8s.base.prose import counted, explained, listed
-from intel_k8s.devices import pci, vfio
+from intel_k8s.base.prose import explained, listed
+from intel_k8s.devices.diagnosis import diagnose
 from intel_k8s.devices.families import DeviceSettings
 from intel_k8s.devices.family import Family
 from intel_k8s.devices.model import Device
 from intel_k8s.devices.options import Options
-from intel_k8s.devices.problems import Problem
-from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, skipped
+from intel_k8s.devices.problems import Fact
+from intel_k8s.devices.records import Cordon, ProblemRecord, cordoned
+from intel_k8s.doctor.findings import Finding, Line, Note, Section, cordon_finding, finding, reported, skipped
 from intel_k8s.doctor.kubelet import PluginDirectory, check_kubelet
+from intel_k8s.doctor.platforms import check_machines_platform
 from intel_k8s.host.machine import Host
-
-_BRIDGE_CLASS = "0x06"
+from intel_k8s.kubelet import PLUGIN_DIR
+from intel_k8s.node.memo import remembered_cordons
 
 
 def check_machine(host: Host, settings: DeviceSettings, plugins: PluginDirectory) -> list[Section]:
     sections, absent = [], []
     resources: list[str] = []
+    plugin_dir = (
+        host.local_path(plugins.path) if host.recorded and plugins.path == PLUGIN_DIR else plugins.path
+    )
+    cordons = remembered_cordons(plugin_dir) if plugin_dir else {}
     for family, options in settings.families():
         try:
-            lines, offered = _check_family(host, family, options)
+            lines, offered = _check_family(host, family, options, cordons)
         except Exception as error:  # as in the plugin, one family's failure is its own
             fix = "run the doctor as root; if that does not help, report this with a snapshot"
             gap = finding(
@@ -37,61 +43,40 @@ def check_machine(host: Host, settings: DeviceSettings, plugins: PluginDirectory
     if absent:
         sections.append(Section(", ".join(absent), [skipped("no such hardware was found")]))
     if resources:
-        sections.append(Section("kubelet", list(check_kubelet(plugins, resources))))
+        sections.append(
+            Section("kubelet", [*check_machines_platform(host), *check_kubelet(plugins, resources)])
+        )
     return sections
 
 
-def _check_family(host: Host, family: Family[Any], options: Options) -> tuple[list[Line], list[str]]:
+def _check_family(
+    host: Host, family: Family[Any], options: Options, cordons: Mapping[str, Cordon]
+) -> tuple[list[Line], list[str]]:
     """Return the family's part of the report, and the names of the resources that it offers."""
     found = family.take_inventory(host, options)
-    resources = family.resources(options, found.devices)
-    lines = list(dict.fromkeys(_chain(host, family, found.problems)))
+    devices = cordoned(found.devices, cordons)
+    lines: list[Line] = [
+        Note(each.text, skipped=not each.known)
+        if isinstance(each, Fact)
+        else reported(family.name, ProblemRecord.of(each))
+        for each in dict.fromkeys(diagnose(host, family, found.problems))
+    ]
+    lines += [
+        cordon_finding(family.name, "NODE", each.name, each.cordon)
+        for each in devices
+        if each.cordon is not None
+    ]
+    resources = family.resources(options, devices)
     for resource, shares in sorted(resources.items()):
-        if healthy := sum(share.healthy for share in shares):
+        if not any(share.access.nodes for share in shares):
+            lines.append(skipped(f"{resource}: the kernel itself uses it, and a pod gets nothing from it"))
+        elif healthy := sum(share.healthy for share in shares):
             lines.append(Note(f"{resource}: {healthy} to offer"))
-    return [*lines, *_permissions(host, family.name, found.devices)], list(resources)
-
-
-def _chain(host: Host, family: Family[Any], problems: Sequence[Problem]) -> Iterator[Line]:
-    if family.precondition:
-        if isinstance(outcome := family.precondition(host), Problem):
-            yield as_finding(family.name, outcome)
-            return
-        yield Note(outcome.text, skipped=not outcome.known)
-    addresses = [address for hardware in family.hardware for address in pci.functions(host, hardware)]
-    if addresses:
-        yield Note(f"{counted(len(addresses), 'PCI function')}: {listed(addresses)}")
-    # Read whatever the options are, so that a snapshot holds all that another run may ask for.
-    lacks_iommu = _lacks_iommu(host, addresses)
-    has_drivers, has_nodes = not addresses or _shows_drivers(host), host.exists("/dev")
-    for problem in problems:
-        names = listed(problem.subjects) or family.name
-        if problem.code in ("driver-missing", "driver-wrong", "iommu-off") and not has_drivers:
-            yield skipped(f"could not check {names}: the devices' drivers were not recorded")
-        elif problem.code.endswith("node-missing") and not has_nodes:
-            yield skipped(f"could not check the nodes of {names}: /dev was not recorded or mounted")
-        elif problem.needs_iommu and lacks_iommu:
-            yield as_finding(family.name, vfio.NO_IOMMU._replace(subjects=tuple(addresses)))
-        else:
-            yield as_finding(family.name, problem)
-
-
-def as_finding(family: str, problem: Problem) -> Finding:
-    return finding(problem.code, family, problem.statement, problem.steps or problem.fix)
-
-
-def _lacks_iommu(host: Host, addresses: list[str]) -> bool:
-    groups = [vfio.iommu_group(host, address) for address in addresses]
-    # Every kernel has this directory, so without it the groups were just not recorded.
-    return host.is_dir("/sys/kernel/iommu_groups") and not any(groups)
-
-
-def _shows_drivers(host: Host) -> bool:
-    """A capture of a whole PCI bus in which nothing at all has a driver left the links out."""
-    everything = host.names(pci.DEVICES)
-    classes = (host.read(f"{pci.DEVICES}/{address}/class") or "" for address in everything)
-    whole_bus = any(each.startswith(_BRIDGE_CLASS) for each in classes)
-    return not whole_bus or any(pci.driver(host, address) for address in everything)
+    if needs := sorted(
+        {each for name, each in family.capabilities.items() if f"{family.domain}/{name}" in resources}
+    ):
+        lines.append(Note(f"a container that uses it needs the capability {listed(needs)}"))
+    return [*lines, *_permissions(host, family.name, devices)], list(resources)
 
 
 def _permissions(host: Host, name: str, devices: Sequence[Device]) -> Iterator[Finding]:

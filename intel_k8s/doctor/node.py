@@ -1,12 +1,12 @@
 """A node's chain: worker, NodeFeature, rule, label, plugin pod, resource. It needs only the API."""
 
+import json
 from collections.abc import Iterator
 
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.devices.records import read_reports
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.doctor.findings import (
-    CODES,
     Finding,
     Line,
     Note,
@@ -17,10 +17,19 @@ from intel_k8s.doctor.findings import (
     skipped,
 )
 from intel_k8s.doctor.fleet import Fleet
-from intel_k8s.doctor.installation import INSTALL_AGAIN, where
+from intel_k8s.doctor.installation import where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
+from intel_k8s.doctor.node_devices import check_devices
 from intel_k8s.doctor.node_labels import absent_families, check_label, check_other_rules
-from intel_k8s.doctor.node_plugins import check_epc, check_plugin, kubectl, offered, template_placement
+from intel_k8s.doctor.node_plugins import (
+    check_epc,
+    check_plugin,
+    kubectl,
+    offered,
+    template_placement,
+    toleration,
+)
+from intel_k8s.doctor.platforms import check_nodes_platform
 from intel_k8s.install.components import component_of, is_ready
 from intel_k8s.install.predecessors import Program
 from intel_k8s.install.scheduling import Node, ailment
@@ -53,7 +62,7 @@ def check_nodes(fleet: Fleet) -> list[Section]:
 def _check_node(fleet: Fleet, node: Node) -> Iterator[Section]:
     subject = f"node/{node.name}"
     lines, goes_on = _check_reporting(fleet, node, subject)
-    yield Section(subject, lines)
+    yield Section(subject, [*lines, *check_nodes_platform(fleet, node, subject)])
     if not goes_on:
         return
     families = [family for family in FAMILY_LABELS if _has(fleet, node, family)]
@@ -108,7 +117,7 @@ def _check_reporting(fleet: Fleet, node: Node, subject: str) -> tuple[list[Line]
     if labelling.reports(node.name) or any(_has(fleet, node, family) for family in FAMILY_LABELS):
         return [skipped("no worker reports this node's features")], True
     cause = "the node has no NodeFeature, and no DaemonSet runs the worker that would publish one"
-    fix = INSTALL_AGAIN if installation.ours else "run `intel-k8s install --image IMAGE`"
+    fix = installation.again()
     return [finding("worker-missing", subject, cause, fix)], False
 
 
@@ -125,7 +134,10 @@ def _check_worker(fleet: Fleet, node: Node, subject: str, programs: list[Program
     if not selecting:
         return skipped(f"the {name} is only for nodes with {template_placement(programs[0]).unmet(node)}")
     if taints := template_placement(selecting[0]).untolerated(node):
-        fix = f"{INSTALL_AGAIN}, and {' '.join(f'--toleration {taint}' for taint in taints)}"
+        fix = fleet.installation.again(
+            " ".join(f"--toleration {taint}" for taint in taints),
+            f"node.tolerations: {json.dumps(list(map(toleration, taints)))}",
+        )
         if all(taint.key in _CONTROL_PLANE for taint in taints):
             return skipped(f"the {name} keeps off the control plane; to change that, {fix}")
         cause = f"the {name} does not tolerate the taint {listed(list(map(str, taints)))}"
@@ -151,26 +163,25 @@ def _has(fleet: Fleet, node: Node, family: str) -> bool:
         family in fleet.labelling.hardware(node.name)
         or FAMILY_LABELS[family] in labels
         or offered(node, family)
+        or family in read_reports(node.metadata.annotations)
         or (family == "sgx" and (CAPABLE_LABEL in labels or node.capacity(EPC_RESOURCE)))
     )
 
 
 def _check_family(fleet: Fleet, node: Node, subject: str, family: str) -> Iterator[Line]:
     if _is_left_out(fleet, family) and not offered(node, family):
-        yield skipped(
-            f"the hardware is there, and this install has no {family} plugin (see `install --devices`)"
-        )
+        advice = fleet.installation.with_family(family)
+        yield skipped(f"the hardware is there, and this install has no {family} plugin; to add it, {advice}")
         return
+    # What the machine itself says comes first: the links after it only show its effects.
+    yield from (own := list(check_devices(fleet, node, subject, family)))
+    said = {line.code for line in own if isinstance(line, Finding)}
     links = [check_label(fleet, node, subject, family), check_plugin(fleet, node, subject, family)]
     for link in [*links, check_epc(fleet, node, subject)] if family == "sgx" else links:
-        yield from (lines := list(link))
+        lines = list(link)
+        yield from (line for line in lines if not (isinstance(line, Finding) and line.code in said))
         if is_broken(lines):
-            break
-    # After any broken link too: a fresh node has no resource for just this reason.
-    report = read_reports(node.metadata.annotations).get(family)
-    for problem in report.problems if report else ():
-        if problem.code.startswith("provisioning-") and problem.code in CODES:
-            yield finding(problem.code, subject, problem.cause, problem.fix)
+            return
 
 
 def _is_left_out(fleet: Fleet, family: str) -> bool:

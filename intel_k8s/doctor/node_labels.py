@@ -1,5 +1,6 @@
 """From a node's features, through the rules, to its labels."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from intel_k8s.base.prose import counted, listed
@@ -7,7 +8,6 @@ from intel_k8s.devices.sgx.drivers import SWITCHED_OFF
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
-from intel_k8s.doctor.installation import INSTALL_AGAIN
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_plugins import master_advice, offered, template_placement
 from intel_k8s.install.scheduling import Node
@@ -42,7 +42,7 @@ def check_label(fleet: Fleet, node: Node, subject: str, family: str) -> Iterator
     elif explanations:
         yield _unmatched(node, subject, family, explanations[0])
     elif _needs_label(fleet, node, family):
-        fix = "put ours back: " + (INSTALL_AGAIN if fleet.installation.ours else "run `intel-k8s install`")
+        fix = f"put ours back: {fleet.installation.again()}"
         yield finding("rule-missing", subject, f"no NodeFeatureRule gives the label {label}", fix)
 
 
@@ -62,8 +62,12 @@ def _unmatched(node: Node, subject: str, family: str, explanation: Explanation) 
         cause = f"the processor has SGX, but it is switched off in firmware, so {_failure(explanation)}"
         return finding("sgx-disabled", subject, cause, SWITCHED_OFF.fix)
     fix = f"if the rule asks too much, run `kubectl edit nodefeaturerule {explanation.origin.source}`"
-    if any(miss.feature.endswith("module") for miss in misses):
-        fix = f"load the driver; `intel-k8s doctor --devices {family}` on the node gives the command"
+    if lacking := [miss for miss in misses if miss.feature.endswith("module") and miss.wanted != "Exists"]:
+        modules = dict.fromkeys(
+            re.findall("[a-z][a-z0-9_]+", lacking[-1].wanted.partition(" ")[2].replace("-", "_"))
+        )
+        commands = " or ".join(f"`sudo modprobe {module}`" for module in modules)
+        fix = f"on the node, run {commands}, and list it in /etc/modules-load.d for the next boot"
     works = offered(node, family)
     return finding("rule-not-matched", subject, _failure(explanation), fix, "warning" if works else None)
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from intel_k8s.base.prose import listed
 from intel_k8s.base.quantity import format_binary
 from intel_k8s.devices.pools import pool_label
+from intel_k8s.devices.records import read_reports
 from intel_k8s.devices.sgx.mutation import ENCLAVE_RESOURCE
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
 from intel_k8s.doctor.fleet import Fleet
-from intel_k8s.doctor.installation import INSTALL_AGAIN, where
+from intel_k8s.doctor.installation import where
 from intel_k8s.doctor.labelling import FAMILY_LABELS
 from intel_k8s.doctor.node_pools import check_pool, serving
 from intel_k8s.install.components import is_ready
@@ -97,7 +98,7 @@ def _why_no_plugin(fleet: Fleet, subject: str, family: str) -> Finding:
     if not fleet.installation.ours:
         return finding("plugin-not-installed", subject, cause, "run `intel-k8s install --image IMAGE`")
     # Among all nodes, a family that was left out of --devices is no fault.
-    fix = f"{INSTALL_AGAIN}, with {family} among its --devices"
+    fix = fleet.installation.with_family(family)
     return finding("plugin-not-installed", subject, cause, fix, None if fleet.named else "warning")
 
 
@@ -141,8 +142,13 @@ def toleration(taint: Taint) -> Object:
 
 
 def _check_resources(fleet: Fleet, node: Node, subject: str, family: str, pod: Pod | None) -> Iterator[Line]:
-    fix = f"run `intel-k8s doctor --devices {family}` on the node"
-    fix += f", or `{kubectl('logs', pod)}`" if pod else ""
+    report = read_reports(node.metadata.annotations).get(family)
+    if report and not all(device.available for device in report.devices):  # its findings say which, and why
+        names = (name for name in _resources(node, family) if node.allocatable(name))
+        yield from (Note(f"{name}: {node.allocatable(name)} allocatable") for name in names)
+        return
+    fix = f"run `{kubectl('logs', pod)}`, or " if pod else "run "
+    fix += f"`intel-k8s doctor --devices {family}` on the node"
     if not offered(node, family):
         wanted = ENCLAVE_RESOURCE if family == "sgx" else f"{family}.intel.com resource"
         cause = f"the kubelet lists no allocatable {wanted}"
@@ -181,7 +187,6 @@ def check_epc(fleet: Fleet, node: Node, subject: str) -> Iterator[Line]:
         yield finding("epc-missing", subject, f"{cause}, though a rule gives it{reason}", fix)
     else:
         sure = labelling.rules_known and labelling.reports(node.name)
-        fix = (
-            f"{INSTALL_AGAIN} to put our rule back, or run `intel-k8s epc-hook -register -daemon` on the node"
-        )
+        hook = "run `intel-k8s epc-hook -register -daemon` on the node"
+        fix = f"{fleet.installation.again()} to put our rule back, or {hook}"
         yield finding("epc-missing", subject, cause + (", and no rule or hook gives it" if sure else ""), fix)

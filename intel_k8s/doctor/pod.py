@@ -15,6 +15,7 @@ from intel_k8s.doctor.fit import Amounts, Holder, check_fit, read_holders
 from intel_k8s.doctor.installation import read_installation
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.pod_admission import Webhook, check_admission, read_webhook
+from intel_k8s.doctor.pod_devices import check_capabilities, check_held_devices
 from intel_k8s.doctor.pod_files import Candidate
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.doctor.spelling import check_label_names, check_resource_names
@@ -38,7 +39,8 @@ class Surroundings:
     webhook: Webhook = field(default_factory=Webhook)
     nodes: list[Node] | None = None
     holders: list[Holder] | None = None
-    why_stuck: str = ""  # this and the logs are a stored pod's
+    node: Node | None = None  # this and the rest are a stored pod's
+    why_stuck: str = ""
     logs: dict[str, str] = field(default_factory=dict)  # by container
 
 
@@ -60,6 +62,10 @@ async def read_surroundings(reader: Reader, stored: Pod | None = None) -> Surrou
         found.nodes = await reader.each("the nodes", NODE, decode_node)
         found.holders = await read_holders(reader)
     elif stored["status"].get("containerStatuses"):
+        fields = f"metadata.name={stored['spec']['nodeName']}"
+        found.node = next(
+            iter(await reader.each("the pod's devices", NODE, decode_node, fields=fields) or ()), None
+        )
         for container in _device_users(stored):
             found.logs[container["name"]] = await _log(reader, stored, container["name"])
     if stored and not is_ready(stored):
@@ -95,6 +101,8 @@ def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line
     node = pod["spec"].get("nodeName") if candidate.stored else None
     if node:
         yield [Note(f"it is on node {node}"), *_check_kubelets_admission(subject, pod, requests)]
+        if around.node and pod.get("status", {}).get("phase") == "Running":
+            yield list(check_held_devices(subject, pod, requests, around.node))
     else:
         placement = placement_of(pod["spec"], daemon=candidate.daemon)
         asked = [name for name, amount in requests.items() if amount]
@@ -104,7 +112,7 @@ def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line
         ]
         if around.nodes is not None:
             yield list(check_fit(placement, requests, around.nodes, around.holders))
-    yield list(_check_users(subject, pod, around.logs))
+    yield [*_check_users(subject, pod, around.logs), *check_capabilities(subject, _device_users(pod))]
     if candidate.stored:
         yield [_state(subject, pod, around.why_stuck)]
 

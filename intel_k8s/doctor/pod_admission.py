@@ -12,7 +12,7 @@ from intel_k8s.devices.fpga.mappings import Catalog, read_mapping
 from intel_k8s.devices.sgx.mutation import AESMD, QUOTE_PROVIDER
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding
-from intel_k8s.doctor.installation import INSTALL_AGAIN, Installation
+from intel_k8s.doctor.installation import Installation
 from intel_k8s.doctor.pod_files import Candidate
 from intel_k8s.doctor.preview import preview
 from intel_k8s.doctor.reader import Reader
@@ -33,13 +33,14 @@ class Webhook(NamedTuple):
     catalog: Catalog = _DEFAULT_MAPPINGS
     hooks: dict[str, Hook] | None = None  # those that are registered, by name; None if we cannot tell
     trouble: str = ""  # why no pod can be serving it
+    reinstall: str = ""  # how to apply the install again
 
     def obstacle(self, subject: str, family: str) -> Finding | None:
         if self.hooks is None:
             return None
         if (hook := self.hooks.get(f"{family}.mutator.webhooks.intel.com")) is None:
             cause = f"no webhook is registered for {family.upper()} pods, so the pod gets no device"
-            return finding("webhook-missing", subject, cause, INSTALL_AGAIN)
+            return finding("webhook-missing", subject, cause, self.reinstall)
         if self.trouble and "service" in hook["clientConfig"]:
             outcome = "is refused" if hook.get("failurePolicy") == "Fail" else "gets no device"
             cause = f"the webhook cannot answer ({self.trouble}), so the pod {outcome}"
@@ -68,6 +69,7 @@ async def read_webhook(reader: Reader, installation: Installation) -> Webhook:
         Catalog(found, shared) if readable else _DEFAULT_MAPPINGS,
         None if registrations is None else hooks,
         installation.trouble("webhook") if programs else "",
+        installation.again(),
     )
 
 
@@ -75,6 +77,8 @@ def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Po
     """Say what the webhook does to a pod, and give the result. Raises Refusal unless the pod is stored."""
     subject, pod = candidate.subject, dict[str, Any](candidate.pod)
     asked = effective_requests(pod)
+    if not candidate.stored:
+        _check_places(pod)
     families = [
         each for each in ("sgx", "fpga") if any(name.startswith(f"{each}.intel.com/") for name in asked)
     ]
@@ -111,6 +115,20 @@ def check_admission(candidate: Candidate, hook: Webhook) -> tuple[list[Line], Po
     return [*lines, *_quote_provider(subject, pod)], candidate.pod if candidate.stored else cast(
         Pod, admitted
     )
+
+
+def _check_places(pod: Object) -> None:
+    """Raise Refusal for a resource that is asked for in a place where the API server takes none."""
+    spec = pod["spec"]
+    for side in ("limits", "requests"):
+        for name in (spec.get("resources") or {}).get(side) or ():
+            if name not in ("cpu", "memory") and not name.startswith("hugepages-"):
+                cause = f"spec.resources takes only cpu, memory and huge pages, and has {name}"
+                raise Refusal(cause, fix=f"move {name} to resources.limits of the container that uses it")
+    for container in (*(spec.get("initContainers") or ()), *spec["containers"]):
+        for key in (container.get("resources") or {}).keys() - {"limits", "requests", "claims"}:
+            cause = f"resources of container {container.get('name')} has the unknown field {key}"
+            raise Refusal(cause, fix=f"put it one level down, as `resources: {{limits: {{{key}: AMOUNT}}}}`")
 
 
 def _changes(pod: Object, patch: Patch, past: bool = False) -> str:

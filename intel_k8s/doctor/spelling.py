@@ -38,6 +38,10 @@ def check_resource_names(
             fix = "run `intel-k8s doctor node` to see why"
             if name.startswith(fpga.PREFIX) and kin:
                 fix = "ask for a function that is loaded, or match the plugin's mode (`install --fpga-mode`)"
+            elif kin and domain.endswith(".intel.com/"):
+                others = [each for each in kin if "monitoring" not in each] or kin
+                fix = f"ask for {' or '.join(others)}, if that will do"
+                fix += "; a GPU's resource is named after its driver" if domain.startswith("gpu.") else ""
             elif not domain.endswith(".intel.com/"):
                 fix = "check the name, and the plugin that should offer it"
             yield finding("resource-not-offered", subject, cause, fix)

@@ -133,16 +133,16 @@ async def operator_problem(client: Client, namespace: str) -> str:
     return "" if lease.get("renewTime") != lease.get("acquireTime") else "the operator has only just taken it"
 
 
-async def webhook_problem(client: Client, namespace: str) -> str:
+async def webhook_problem(client: Client, namespace: str) -> str | None:
     """Submit a pod as a dry run. Only that shows whether the API server reaches the webhook's Service."""
     container = {"name": "probe", "image": "none", "resources": {"limits": {EPC_RESOURCE: "1"}}}
     pod = {"metadata": {"generateName": "webhook-probe-"}, "spec": {"containers": [container]}}
     try:
         answer = await client.request("POST", POD.path(namespace), pod, params={"dryRun": "All"})
     except ApiError as error:
-        # Any other refusal, such as a quota's, says nothing against the webhook.
+        # Any other refusal, such as a quota's, says nothing either way.
         failed = "failed calling webhook" in error.message and "webhooks.intel.com" in error.message
-        return f"the API server cannot call it: {error.message}" if failed else ""
+        return f"the API server cannot call it: {error.message}" if failed else None
     limits = msgspec.json.decode(answer)["spec"]["containers"][0]["resources"]["limits"]
     return "" if "sgx.intel.com/enclave" in limits else "the API server does not reach it, and lets pods pass"
 

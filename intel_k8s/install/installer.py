@@ -195,7 +195,7 @@ async def _unready(changes: Changes, values: Values) -> list[Component]:
     client, namespace = changes.client, values.namespace
     if values.has_operator and (problem := await health.operator_problem(client, namespace)):
         return [Component(OPERATOR_LEASE, LEASE.name, problems=[problem])]
-    if problem := await health.webhook_problem(client, namespace):
+    if problem := await health.webhook_problem(client, namespace) or "":
         return [Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[problem])]
     return []
 

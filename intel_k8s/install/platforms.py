@@ -31,7 +31,7 @@ def kata_distribution(nodes: list[Node]) -> str:
     """Name the distribution of the nodes that Kata goes to, which says where containerd's config is."""
     by_distribution = defaultdict(list)
     for node in nodes:
-        by_distribution[_distribution(node)].append(node.name)
+        by_distribution[distribution(node)].append(node.name)
     if len(by_distribution) > 1:
         found = "; ".join(f"{name} on {listed(names)}" for name, names in sorted(by_distribution.items()))
         raise SetupError(
@@ -41,7 +41,7 @@ def kata_distribution(nodes: list[Node]) -> str:
     return next(iter(by_distribution), "k8s")
 
 
-def _distribution(node: Node) -> str:
+def distribution(node: Node) -> str:
     build = node.status.node_info.kubelet_version.partition("+")[2]
     unmarked = "microk8s" if _MICROK8S_LABEL in node.metadata.labels else "k8s"
     return next((mark for mark in _VERSION_MARKS if build.startswith(mark)), unmarked)

@@ -31,6 +31,7 @@ class _NodeSpec(nodes.NodeSpec):
 
 class _NodeInfo(Part):
     kubelet_version: str = ""
+    os_image: str = ""
 
 
 class _NodeStatus(nodes.NodeStatus, rename="camel"):

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from intel_k8s.devices.model import Device
 from intel_k8s.kubelet.pod_resources import PodResources
 
+_OF_NO_ONE_DEVICE = ("all", "qe-1", "registration-1")  # the IDs that name no device
+
 
 class Holder(NamedTuple):
     namespace: str
@@ -16,8 +18,7 @@ class Holder(NamedTuple):
 
 def holders(domain: str, device: Device, pods: Sequence[PodResources]) -> list[Holder]:
     """Find the holders among the resources of a family's domain, such as gpu.intel.com."""
-    # A pod keeps its ID whatever the sharing has become since, so the device's name within it is what counts.
-    in_an_id = re.compile(rf"(.*-)?({re.escape(device.name)}|{re.escape(device.kernel_name)})(-.*)?")
+    in_an_id = _in_an_id(device)
     return [
         Holder(pod.namespace, pod.name, name)
         for pod in pods
@@ -27,3 +28,24 @@ def holders(domain: str, device: Device, pods: Sequence[PodResources]) -> list[H
             for each in container.devices
         )
     ]
+
+
+def bereft_pods(domain: str, devices: Sequence[Device], pods: Sequence[PodResources]) -> list[str]:
+    """Name the pods that hold an ID of the family's that is of none of these devices."""
+    patterns = list(map(_in_an_id, devices))
+    return [
+        f"{pod.namespace}/{pod.name}"
+        for pod in pods
+        if any(
+            each.resource.startswith(f"{domain}/")
+            and not any(pattern.fullmatch(each.id) for pattern in patterns)
+            for container in pod.containers.values()
+            for each in container.devices
+            if each.id not in _OF_NO_ONE_DEVICE
+        )
+    ]
+
+
+def _in_an_id(device: Device) -> re.Pattern[str]:
+    """A pod keeps its ID whatever the sharing has become since, so the device's name in it is what counts."""
+    return re.compile(rf"(.*-)?({re.escape(device.name)}|{re.escape(device.kernel_name)})(-.*)?")

@@ -3,35 +3,17 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.model import Device
-from intel_k8s.devices.records import CORDONS, Cordon, cordon_of, read_cordons
-from intel_k8s.node.memo import Memo
+from intel_k8s.devices.records import CORDONS, cordoned, read_cordons
+from intel_k8s.node.memo import Memo, remembered_cordons
 from intel_k8s.node.own_node import OwnNode
 
 log = logging.getLogger(__name__)
 
 FIRST_ANSWER_SECONDS = 3  # after a reboot, the kubelet refuses pods until their devices are offered
-
-
-def cordoned(devices: Sequence[Device], cordons: Mapping[str, Cordon]) -> list[Device]:
-    """Return the devices, each with the reason for its cordon, if it has one."""
-
-    def reason(device: Device) -> str | None:
-        cordon = cordon_of(cordons, (device.name, device.location.address, device.location.parent))
-        return cordon.reason if cordon else None
-
-    return [device._replace(cordon=reason(device)) for device in devices]
-
-
-def remembered_cordons(plugin_dir: str) -> dict[str, Cordon]:
-    """Read the node's own copy, which needs no API."""
-    try:
-        return read_cordons(Memo(plugin_dir, CORDONS).recall() or "")
-    except ValueError:
-        return {}
 
 
 class Cordons:

@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 
 from intel_k8s.base.atomic import write_whole
+from intel_k8s.devices.records import CORDONS, Cordon, read_cordons
 
 
 class Memo:
@@ -24,3 +25,11 @@ class Memo:
             elif value != self.recall():
                 self._path.parent.mkdir(exist_ok=True)
                 write_whole(self._path, value.encode())
+
+
+def remembered_cordons(plugin_dir: str) -> dict[str, Cordon]:
+    """Read the node's own copy, which needs no API."""
+    try:
+        return read_cordons(Memo(plugin_dir, CORDONS).recall() or "")
+    except ValueError:
+        return {}

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.devices.model import Device
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.records import (
     FORMAT,
@@ -25,7 +26,7 @@ from intel_k8s.kube.events import record_event
 from intel_k8s.kube.nodes import Node, metadata_patch, patch_node
 from intel_k8s.kube.objects import Manifest
 from intel_k8s.kube.queue import WorkQueue
-from intel_k8s.kubelet.holders import holders
+from intel_k8s.kubelet.holders import bereft_pods, holders
 from intel_k8s.kubelet.pod_resources import KubeletUnavailableError, PodResources, list_pods
 from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.scanner import Scanner
@@ -33,7 +34,7 @@ from intel_k8s.node.scanner import Scanner
 log = logging.getLogger(__name__)
 
 MAX_REPORT_BYTES = 32 << 10  # all the annotations of a Node may have 256 KiB
-DRAIN_POLL_SECONDS = 5  # between looks at the pods on a cordoned device
+DRAIN_POLL_SECONDS = 5  # between looks at the pods of a family that is draining
 PACE_SECONDS = 1
 
 
@@ -46,6 +47,8 @@ class Reporter:
         self._queue: WorkQueue[str] = WorkQueue("report of the family", self._publish)
         self._wanted: dict[str, str | None] = {}  # by family, as last worked out
         self._unwell: dict[str, dict[str, str]] = {}  # by family and subject, as the Events have it
+        self._devices: dict[str, list[Device]] = {}  # by family, as last reported
+        self._draining: set[str] = set()  # the families with pods on devices that are unavailable or gone
         self._problems = ProblemLog(log)
 
     async def run(self) -> None:
@@ -65,13 +68,18 @@ class Reporter:
 
     async def _publish(self, name: str) -> None:
         scanner, pods = self._scanners[name], None
-        if any(device.cordon is not None for device in scanner.inventory.devices):
-            self._queue.add_after(name, DRAIN_POLL_SECONDS)
+        devices = scanner.inventory.devices
+        changed, self._devices[name] = devices != self._devices.get(name, []), devices
+        if changed or name in self._draining or not all(device.available for device in devices):
             with contextlib.suppress(KubeletUnavailableError):
                 pods = await asyncio.to_thread(list_pods, self._socket)
         if not (node := self._own_node.node):
             return
         report = make_report(scanner, pods)
+        self._draining.discard(name)
+        if report.bereft or any(device.pods for device in report.devices):
+            self._draining.add(name)
+            self._queue.add_after(name, DRAIN_POLL_SECONDS)
         await self._announce(node, scanner, report)
         self._wanted[name] = _bounded(report) if report != Report(FORMAT) else None
         if patch := metadata_patch(node, {}, {REPORT_PREFIX + name: self._wanted[name]}):
@@ -128,13 +136,15 @@ def make_report(scanner: Scanner, pods: Sequence[PodResources] | None) -> Report
             fault=device.fault.statement if device.fault else "",
             cordoned=device.cordon is not None,
             pods=sorted({f"{each.namespace}/{each.pod}" for each in holders(family.domain, device, pods)})
-            if device.cordon is not None and pods is not None
+            if not device.available and pods is not None
             else None,
         )
         for device in inventory.devices
     ]
     provisioned = scanner.provisioner.reached if scanner.provisioner else ""
-    return Report(FORMAT, records, list(map(ProblemRecord.of, inventory.problems)), provisioned)
+    problems = list(map(ProblemRecord.of, inventory.problems))
+    bereft = bereft_pods(family.domain, inventory.devices, pods or ()) if scanner.enabled else []
+    return Report(FORMAT, records, problems, bereft, provisioned)
 
 
 def _bounded(report: Report) -> str:

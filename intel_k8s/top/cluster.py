@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,13 +12,15 @@ from intel_k8s.admission.requests import effective_requests
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.devices import FAMILY_NAMES
-from intel_k8s.devices.records import CORDONS, cordon_of, read_cordons, read_reports
+from intel_k8s.devices.records import cordon_of, cordons_in, read_reports
 from intel_k8s.devices.rows import DeviceRow, PodRow, Rows
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, NotFound
 from intel_k8s.kube.kinds import NODE, POD
 from intel_k8s.kube.nodes import Node, decode_node, get_node
 from intel_k8s.manifests.pods import COMPONENT, HTTP_PORT, PART_OF, PRODUCT
+
+T = TypeVar("T")
 
 MOST_LIVE = 50  # nodes whose pods are asked; beyond that, name the node
 LIVE_SECONDS = 5
@@ -145,10 +147,7 @@ def _node_row(node: Node, used: Counter[str]) -> NodeRow:
 
 
 def _reported_devices(node: Node) -> list[DeviceRow]:
-    try:
-        cordons = read_cordons(node.metadata.annotations.get(CORDONS, ""))
-    except ValueError:  # `cordon` explains it; the report still says which devices are cordoned
-        cordons = {}
+    cordons = cordons_in(node.metadata.annotations)
     rows = []
     for family, report in read_reports(node.metadata.annotations).items():
         for device in report.devices:
@@ -171,15 +170,18 @@ def _reported_devices(node: Node) -> list[DeviceRow]:
     return rows
 
 
+async def ask_pod(client: Client, namespace: str, name: str, page: str, shape: type[T]) -> T | None:
+    """Fetch a page from one of our pods through the API server. None if it cannot be had."""
+    try:
+        async with asyncio.timeout(LIVE_SECONDS):
+            path = f"{POD.path(namespace, name)}:{HTTP_PORT}/proxy/{page}"
+            return msgspec.json.decode(await client.request("GET", path), type=shape)
+    except (ApiError, TimeoutError, msgspec.DecodeError):
+        return None
+
+
 async def live_devices(client: Client, plugins: Sequence[_Metadata]) -> list[DeviceRow]:
-    """Ask a node's pods through the API server. One that cannot be reached gives nothing."""
-
-    async def ask(pod: _Metadata) -> list[DeviceRow]:
-        try:
-            async with asyncio.timeout(LIVE_SECONDS):
-                path = f"{POD.path(pod.namespace, pod.name)}:{HTTP_PORT}/proxy/devices"
-                return msgspec.json.decode(await client.request("GET", path), type=Rows).devices
-        except (ApiError, TimeoutError, msgspec.DecodeError):
-            return []
-
-    return [device for answer in await asyncio.gather(*map(ask, plugins)) for device in answer]
+    answers = await asyncio.gather(
+        *(ask_pod(client, pod.namespace, pod.name, "devices", Rows) for pod in plugins)
+    )
+    return [device for answer in answers if answer for device in answer.devices]

@@ -15,6 +15,7 @@ from tests.support import Process, eventually, lay_out
 QAT, DSA = "/sys/devices/pci0000:6b/0000:6b:00", "/sys/devices/pci0000:6a/0000:6a:01.0"
 GPU, NPU = "/sys/devices/pci0000:29/0000:29:00.0", "/sys/devices/pci0000:00/0000:00:0b.0"
 FPGA = "/sys/devices/pci0000:3b/0000:3b:00.0"
+IAA = "/sys/devices/pci0000:6a/0000:6a:02.0"
 DRIVERS = "../../../bus/pci/drivers"
 PLUGINS = "var/lib/kubelet/device-plugins"
 ENCLAVE_SOCKET = "sgx.intel.com-enclave.sock"
@@ -43,6 +44,12 @@ def with_cpu(sample, old, new):
     return tree | {"/cpuid.txt": tree["/cpuid.txt"]._replace(data=tree["/cpuid.txt"].data.replace(old, new))}
 
 
+def unbound_card(model, kernel):
+    return machine(
+        "gpu", f"card0 {GPU}/driver", f"{GPU}/device = {model}\n/proc/sys/kernel/osrelease = {kernel}"
+    )
+
+
 FAULTS = {
     "sgx off in firmware": (machine("sgx-disabled"), "sgx-disabled", "BIOS"),
     "sgx without launch control": (
@@ -57,6 +64,28 @@ FAULTS = {
         "/dev/sgx_provision",
     ),
     "sgx without enclave": (machine("sgx-server", "sgx_enclave"), "sgx-node-missing", "/dev/sgx_enclave"),
+    "sgx with launch control locked": (
+        machine("sgx-server", "sgx_enclave", "/dev/sgx_vepc c 10:124"),
+        "sgx-no-launch-control",
+        "Launch Control Policy to Unlocked",
+    ),
+    "sgx for guests alone, on a processor without launch control": (
+        machine("sgx-legacy", "/dev/isgx", "/dev/sgx_vepc c 10:124\n/dev/sgx_provision c 10:126"),
+        "sgx-no-launch-control",
+        "the processor has no launch control",
+    ),
+    "a B580 on an old kernel": (
+        unbound_card("0xe20b", "6.8.0"),
+        "driver-missing",
+        "needs xe from Linux 6.12",
+    ),
+    "a B580 on a new kernel": (unbound_card("0xe20b", "6.14.0"), "driver-missing", "run `modprobe xe`, and"),
+    "an A380 on Linux 6.1": (unbound_card("0x56a5", "6.1.0-28"), "driver-missing", "i915.force_probe=56a5"),
+    "iaa with the kernel's queue alone": (
+        machine("iaa", "wq1.1 wq1.2", f"{IAA}/iax1/wq1.0/type = kernel"),
+        "no-work-queues",
+        "--iaa-take-kernel-queues",
+    ),
     "sgx driver but another /dev": (
         machine("sgx-server", "/dev/sgx", "/sys/class/misc/sgx_enclave/dev = 10:125"),
         "sgx-node-missing",
@@ -168,7 +197,7 @@ def test_what_a_partial_recording_lacks_is_said_and_is_no_fault(tmp_path, tree, 
 
 def test_the_plugins_own_flags_count():
     answer = ask("doctor", "--sample", "gpu", "--deny-ids", "0x56c0")
-    answer.only("device-left-out", "--deny-ids", severity="warning")
+    answer.only("device-left-out", "--deny-ids", "off that list", severity="info")
     ask("doctor", "--sample", "dsa", "--driver", "vfio-pci").only("driver-wrong", "0000:6a:01.0 vfio-pci")
 
 
@@ -247,3 +276,39 @@ def test_a_damaged_record_of_the_sockets_is_explained(root):
 def test_an_unbound_function_that_is_meant_for_vfio_has_no_driver(tmp_path, tree, flags, address):
     answer = ask("doctor", "--host-root", lay_out(tmp_path, tree), *flags)
     answer.only("driver-missing", "no driver is bound", f"driverctl set-override {address} vfio-pci")
+
+
+@pytest.mark.parametrize("lifted", ["Y", "N"])
+def test_advice_to_bind_a_model_that_vfio_refuses_lifts_the_denylist_first(tmp_path, lifted):
+    root = lay_out(
+        tmp_path, machine("dsa", added=f"/sys/module/vfio_pci/parameters/disable_denylist = {lifted}")
+    )
+    found = ask("doctor", "--host-root", root, "--driver=vfio-pci").only("driver-wrong")
+    assert ("disable_denylist=1" in found["fix"]) == (lifted == "N")
+
+
+def test_the_kernels_own_queue_is_not_on_offer_and_a_users_needs_a_capability(tmp_path):
+    text = printed(
+        "doctor", "--host-root", lay_out(tmp_path, machine("iaa", added=f"{IAA}/iax1/wq1.0/type = kernel"))
+    )[1]
+    assert "wq-kernel-dedicated: the kernel itself uses it" in text
+    assert "SYS_RAWIO" in text
+
+
+def test_in_the_workers_pod_which_has_no_dev_sgx_is_not_said_to_be_broken(tmp_path):
+    root = lay_out(tmp_path, machine("sgx-server", "/dev"))
+    assert ask("doctor", "--host-prefix", root, "--devices=sgx") == HEALTHY
+
+
+@pytest.mark.parametrize(
+    ("mark", "said"),
+    [
+        ("/var/lib/k0s/", "k0s, which needs `paths.kubelet: /var/lib/k0s/kubelet`"),
+        ("/var/snap/microk8s/", "paths.kubelet: /var/snap/microk8s/common/var/lib/kubelet"),
+        ("/var/lib/rancher/k3s/", "kata.distribution: k3s"),
+        ("/var/lib/rancher/rke2/", "RKE2"),
+        ('/etc/os-release = ID="talos"', "Talos"),
+    ],
+)
+def test_a_distribution_is_recognised_and_its_values_are_named(tmp_path, mark, said):
+    assert said in printed("doctor", "--host-root", lay_out(tmp_path, machine("gpu", added=mark)))[1]

@@ -78,9 +78,39 @@ def test_a_lost_driver_and_the_pod_that_the_kubelet_then_turns_away(site, cluste
     eventually(lambda: cluster.client.get(pod)["status"]["phase"] == "Failed")
 
     site.ask("pod", "app").only("pod-admission-error", "UnexpectedAdmissionError", "create it again")
-    site.ask("node", "sgx").only("resource-missing", "/dev/sgx_provision is missing")
+    eventually(lambda: site.ask("node", "sgx").codes == ["sgx-node-missing", "resource-missing"])
+    site.ask("node", "sgx").first("sgx-node-missing", "/dev/sgx_provision is missing")
     assert [each["code"] for each in on_the_node(cluster)] == ["sgx-node-missing"]
     cluster.nodes["sgx"].add("/dev/sgx_provision c 10:126")
+
+
+def test_the_worker_speaks_for_a_card_that_has_no_driver_and_so_no_plugin(site, cluster):
+    card = "/sys/bus/pci/devices/0000:03:00.0"
+    ids = "vendor = 0x8086\ndevice = 0xe20b\nclass = 0x030000\n"
+    ids += "subsystem_vendor = 0x8086\nsubsystem_device = 0x0000"
+    node = cluster.nodes["sgx"]
+    node.add(f"{card}/\n{ids}")
+    node.add(
+        "/etc/kubernetes/node-feature-discovery/features.d/changed = a=1"
+    )  # a simulated card sends no uevent
+    try:
+        eventually(
+            lambda: site.ask("node", "sgx").first("driver-missing", "0xe20b needs xe"), 120, interval=1
+        )
+        assert "sgx-no-driver" not in site.ask("node", "sgx").codes
+    finally:
+        node.remove(card, "/etc/kubernetes/node-feature-discovery/features.d/changed")
+
+
+def test_a_dry_run_finds_that_the_api_server_cannot_reach_the_webhook(site, cluster):
+    def send_to(port):
+        patch = {"spec": {"ports": [{"name": "https", "port": 443, "targetPort": port}]}}
+        cluster.client.patch("/api/v1/namespaces/intel-k8s/services/intel-k8s-webhook", patch)
+
+    send_to(9)
+    eventually(lambda: site.ask("cluster").only("webhook-unreachable", "webhook.port: 10250"), interval=1)
+    send_to("https")
+    eventually(lambda: "the API server reaches it" in site.text("cluster"), interval=1)
 
 
 @pytest.mark.parametrize("part", ["agent", "epc-register"])

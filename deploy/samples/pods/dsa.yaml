@@ -9,6 +9,9 @@ spec:
     - name: main
       image: busybox:1.37
       command: [sh, -c, "ls /dev/dsa"]
+      securityContext:
+        capabilities:
+          add: [SYS_RAWIO]  # to map the queue
       resources:
         limits:
           dsa.intel.com/wq-user-dedicated: 1

@@ -38,7 +38,7 @@ def scan(host: Host, options: DsaOptions) -> Inventory:
     for address in pci.functions(host, HARDWARE):
         try:
             if (bound := pci.driver(host, address)) != pci.VFIO:
-                raise UnusableError(pci.wrong_driver(address, bound, [pci.VFIO]))
+                raise UnusableError(pci.wrong_driver(host, address, bound, [pci.VFIO]))
             found.devices.append(pci.device(host, address, vfio.access(host, address), bound))
         except UnusableError as error:
             found.obstacles.append(error.problem.about(address))
@@ -69,6 +69,8 @@ FAMILY = Family(
     shares=shares,
     resource_names=(*work_queues.RESOURCE_NAMES, "vfio"),
     variables=variables,
+    capabilities=dict.fromkeys(work_queues.RESOURCE_NAMES, work_queues.CAPABILITY),
+    shared_resources=("wq-user-shared",),
     label=pci_label("dsa", HARDWARE),
     resource=work_queues.plugin_resource(
         Init(

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from intel_k8s.devices import pci
+from intel_k8s.devices.gpu.drivers import for_this_model
 from intel_k8s.devices.gpu.health import CLASS, SURVIVING, is_surviving
 from intel_k8s.devices.gpu.options import BY_PATH, GpuOptions
 from intel_k8s.devices.model import Access, CdiDevice, Device, DeviceNode, Inventory, Mount
@@ -43,7 +44,7 @@ def scan(host: Host, options: GpuOptions) -> Inventory:
             seen.add(address)
             found.obstacles.append(SURVIVING.about(address))
     if_bound = Problem("device-unusable", f"no card in {CLASS}", "see dmesg for missing firmware")
-    found.obstacles += pci.unseen(host, HARDWARE, seen, if_bound)
+    found.obstacles += (for_this_model(host, each) for each in pci.unseen(host, HARDWARE, seen, if_bound))
     return found
 
 
@@ -68,10 +69,14 @@ def _check_lists(model: str | None, options: GpuOptions) -> None:
         raise unusable("device-unusable", "its device ID cannot be read", fix)
     if options.allow_ids and model not in options.allow_ids:
         cause = f"left out, because --allow-ids does not list {model}"
-        raise unusable("device-left-out", cause, "to offer it, add that ID")
+        raise UnusableError(
+            Problem("device-left-out", cause, f"to offer it, add {model} to that list", asked_for=True)
+        )
     if model in options.deny_ids:
         cause = f"left out, because --deny-ids lists {model}"
-        raise unusable("device-left-out", cause, "to offer it, remove that ID")
+        raise UnusableError(
+            Problem("device-left-out", cause, f"to offer it, take {model} off that list", asked_for=True)
+        )
 
 
 def _nodes(host: Host, directory: str) -> tuple[DeviceNode, ...]:

@@ -87,6 +87,7 @@ FAMILY = Family(
     shares=shares,
     resource_names=("i915", "xe", "monitoring", "i915_monitoring", "xe_monitoring"),
     prefer=prefer,
+    shared_resources=("i915", "xe"),
     label=pci_label("gpu", HARDWARE),
     model_rules=model_rules,
     resource=_RESOURCE,

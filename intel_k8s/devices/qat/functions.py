@@ -99,7 +99,7 @@ def _access(host: Host, address: str, options: QatOptions) -> Access:
     wanted = options.dpdk_driver
     if (bound := pci.driver(host, address)) != wanted:
         problem, or_let = (
-            pci.wrong_driver(address, bound, [wanted]),
+            pci.wrong_driver(host, address, bound, [wanted]),
             ", or let the plugin do so with --qat-rebind",
         )
         pending = f"the plugin offers it once it has rebound it to {wanted}"
@@ -148,7 +148,7 @@ def _left_out(host: Host, groups: Sequence[Group], options: QatOptions) -> Itera
             yield Problem("device-left-out", "its generation is not selected", fix, (address,))
         elif bound := pci.driver(host, address):
             cause = f"bound to {bound}, and not a virtual function of a device that {driver} drives"
-            yield pci.wrong_driver(address, bound, [driver])._replace(cause=cause)
+            yield pci.wrong_driver(host, address, bound, [driver])._replace(cause=cause)
         else:
             fix = f"run `modprobe qat_{driver}`, and see dmesg for missing firmware"
             yield Problem("driver-missing", "no driver is bound", fix, (address,))

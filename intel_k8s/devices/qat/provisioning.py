@@ -54,7 +54,7 @@ class WantedQat(NamedTuple):
 
     def _plan_device(self, host: Host, address: str, generation: Generation, plan: Plan) -> None:
         if (bound := pci.driver(host, address)) in (None, pci.VFIO):
-            raise UnusableError(pci.wrong_driver(address, bound, [f"qat_{generation.driver}"]))
+            raise UnusableError(pci.wrong_driver(host, address, bound, [f"qat_{generation.driver}"]))
         services = self._services(host, address, generation, plan)
         self._plan_auto_reset(host, address, plan)
         if problem := vfio.cannot_bind(host, address, self.driver):

@@ -19,6 +19,16 @@ SWITCHED_OFF = Problem(
     "set Intel SGX to Enabled (not Software Controlled) in the firmware (BIOS) settings and reboot; "
     "on a Xeon, switch on Total Memory Encryption first",
 )
+_NO_LAUNCH_CONTROL = Problem(
+    "sgx-no-launch-control",
+    "the processor has no launch control, so SGX needs the out-of-tree driver for /dev/isgx",
+    "install Intel's legacy driver (linux-sgx-driver), then run `sudo modprobe isgx`",
+)
+_LAUNCH_CONTROL_LOCKED = Problem(
+    "sgx-no-launch-control",
+    "the firmware has locked launch control, so the kernel offers SGX to virtual machines alone",
+    "set the SGX Launch Control Policy to Unlocked in the firmware (BIOS) settings, and reboot",
+)
 
 
 def scan(host: Host, options: Options) -> Inventory:
@@ -75,6 +85,10 @@ def check_processor(host: Host) -> Fact | Problem:
 
 def _why_missing(host: Host, enclave: bool, provision: bool) -> Problem | None:
     support = sgx_support(host.cpuid())
+    if provision and not enclave and host.is_device("/dev/sgx_vepc"):  # the kernel keeps SGX for guests alone
+        return (
+            _NO_LAUNCH_CONTROL if support.present and not support.launch_control else _LAUNCH_CONTROL_LOCKED
+        )
     if enclave or provision:
         absent = "provision" if enclave else "enclave"
         return Problem(
@@ -90,11 +104,7 @@ def _why_missing(host: Host, enclave: bool, provision: bool) -> Problem | None:
         cause = f"the driver runs ({_DRIVER}), but /dev has neither of its nodes"
         return Problem("sgx-node-missing", cause, "mount the host's /dev, which is a devtmpfs")
     if not support.launch_control:
-        return Problem(
-            "sgx-no-launch-control",
-            "the processor has no launch control, so SGX needs the out-of-tree driver for /dev/isgx",
-            "install Intel's legacy driver (linux-sgx-driver), then run `sudo modprobe isgx`",
-        )
+        return _NO_LAUNCH_CONTROL
     kernel = host.unprefixed.read("/proc/sys/kernel/osrelease")
     return Problem(
         "sgx-no-driver",

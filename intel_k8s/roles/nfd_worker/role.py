@@ -4,7 +4,9 @@ import contextlib
 import logging
 
 from intel_k8s import __version__
+from intel_k8s.base.pages import PAGES
 from intel_k8s.base.readiness import Readiness
+from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.nfd.features.discovery import Discovery
 from intel_k8s.nfd.worker.config_file import ConfigFile
 from intel_k8s.nfd.worker.loop import Publisher, Worker
@@ -37,6 +39,14 @@ def build_worker(settings: Settings, stack: contextlib.AsyncExitStack) -> Worker
     host, auto_prefix = settings.open_host(), not settings.gate("DisableAutoPrefix")
     discovery = Discovery(host, settings.node, legacy=settings.legacy, auto_prefix=auto_prefix)
     stack.callback(discovery.hooks.stop)
+
+    def problems() -> bytes:
+        """Tell `doctor node` about hardware that has earned no label, and so has no plugin."""
+        from intel_k8s.devices.diagnosis import problems_page
+
+        return in_one_thread(lambda: problems_page(host))
+
+    PAGES["problems"] = problems
     return Worker(discovery, ConfigFile(settings, host), open_publisher)
 
 

@@ -21,7 +21,7 @@ def scan(host, options):
             access = Access((DeviceNode.at(f"/dev/abacus/{address}"),))
             found.devices.append(pci.device(host, address, access, driver))
         else:
-            found.obstacles.append(pci.wrong_driver(address, driver, HARDWARE.drivers))
+            found.obstacles.append(pci.wrong_driver(host, address, driver, HARDWARE.drivers))
     return found
 
 
