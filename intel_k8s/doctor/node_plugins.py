@@ -49,6 +49,13 @@ def _resources(node: Node, family: str) -> list[str]:
     return sorted(name for name in names if name.startswith(f"{family}.intel.com/") and name != EPC_RESOURCE)
 
 
+def _is_withheld(node: Node, family: str) -> bool:
+    """Whether a plugin lists devices that, by the node's own report, are unwell or cordoned."""
+    report = read_reports(node.metadata.annotations).get(family)
+    is_listed = any(map(node.capacity, _resources(node, family)))
+    return is_listed and report is not None and not all(device.available for device in report.devices)
+
+
 def master_advice(fleet: Fleet) -> tuple[str, str]:
     """The end of a cause, and a fix, for something that the master should have done."""
     if fleet.labelling.config.no_publish:
@@ -69,7 +76,7 @@ def check_plugin(fleet: Fleet, node: Node, subject: str, family: str) -> Iterato
         return
     plugins = serving(fleet, node, family)
     pod = fleet.pod(plugins, node)
-    works = offered(node, family)
+    works = offered(node, family) or _is_withheld(node, family)
     lines: list[Line] = []
     if pod and is_ready(pod):
         lines = [Note(f"the plugin runs in pod {where(pod)}")]
@@ -142,8 +149,7 @@ def toleration(taint: Taint) -> Object:
 
 
 def _check_resources(fleet: Fleet, node: Node, subject: str, family: str, pod: Pod | None) -> Iterator[Line]:
-    report = read_reports(node.metadata.annotations).get(family)
-    if report and not all(device.available for device in report.devices):  # its findings say which, and why
+    if _is_withheld(node, family):  # the report's own findings say which, and why
         names = (name for name in _resources(node, family) if node.allocatable(name))
         yield from (Note(f"{name}: {node.allocatable(name)} allocatable") for name in names)
         return

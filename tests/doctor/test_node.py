@@ -234,11 +234,11 @@ def test_the_epc_was_wiped(site, controller):
 
 def test_the_epc_hook_has_not_published(state):
     state.install("epc-register")
-    state.add_node("a")
-    state.daemon_pod("intel-k8s-sgx", "a")
-    state.ask("node", "a").only("epc-missing", "EPC hook")
-    state.offer("a", {EPC: "0"})  # what it says of a machine without SGX
-    assert state.ask("node", "a") == HEALTHY
+    state.add_node("hooked")  # not "a", which a master that was paused may still be labelling
+    state.daemon_pod("intel-k8s-sgx", "hooked")
+    state.ask("node", "hooked").only("epc-missing", "EPC hook")
+    state.offer("hooked", {EPC: "0"})  # what it says of a machine without SGX
+    assert state.ask("node", "hooked") == HEALTHY
 
 
 def test_an_install_of_nfd_alone_owes_no_plugin(state, controller):
