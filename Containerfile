@@ -19,7 +19,8 @@ RUN /tools/bin/pip install --quiet --no-compile -r entrypoints/binary/requiremen
     && rm /opt/intel-k8s/lib/libpython* \
     && chmod -R a+rX /opt/intel-k8s
 
-FROM ${BASE_IMAGE} AS libraries
+# Without --platform, buildah 1.28 would keep to that of the stage before.
+FROM --platform=${TARGETPLATFORM} ${BASE_IMAGE} AS libraries
 COPY --from=tools /opt/intel-k8s /opt/intel-k8s
 
 # Everything that changes with our code is gathered in /out, to become one layer.
@@ -38,7 +39,7 @@ RUN /tools/bin/pip install --quiet --no-compile --no-deps --no-index --no-build-
     && for name in $names sgx-sw/intel-sgx-epchook; do ln -s /usr/local/bin/intel-k8s "/out/usr/local/bin/$name"; done \
     && chmod -R a+rX /out
 
-FROM libraries
+FROM --platform=${TARGETPLATFORM} libraries
 COPY --from=application /out /
 ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 ENTRYPOINT ["intel-k8s"]

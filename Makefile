@@ -5,6 +5,7 @@ IMAGE ?= localhost/intel-k8s:dev
 BUILDER ?= $(firstword $(shell command -v docker; command -v podman; command -v buildah) docker)
 TOOLS := build/tools/bin
 NATIVE := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
+ARCHITECTURES = $(or $(shell echo $(PLATFORMS) | tr , ' ' | sed s,linux/,,g),$(NATIVE))
 
 .PHONY: run test test-quick test-kernel test-release coverage release lint fuzz bench soak stubs docs deploy demo image binary
 
@@ -60,7 +61,7 @@ demo: $(INSTALLED)
 	@$(BIN)/python -m tests.e2e.demo
 
 # Docker gives one tag to all the platforms' images. podman and buildah add them to a list, so that starts empty.
-# buildah 1.28 does not set BUILDPLATFORM in time for FROM.
+# buildah 1.28 does not set BUILDPLATFORM and TARGETPLATFORM in time for FROM.
 image: OPTIONS = --file Containerfile $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) $(ARGS)
 image:
 ifeq ($(PLATFORMS),)
@@ -69,14 +70,16 @@ else ifeq ($(notdir $(BUILDER)),docker)
 	$(BUILDER) buildx build --platform $(PLATFORMS) --tag $(IMAGE) $(OPTIONS) .
 else
 	$(BUILDER) manifest rm $(IMAGE) 2>/dev/null || $(BUILDER) rmi $(IMAGE) 2>/dev/null || true
-	$(BUILDER) build --platform $(PLATFORMS) --build-arg BUILDPLATFORM=linux/$(NATIVE) --manifest $(IMAGE) $(OPTIONS) .
+	for architecture in $(ARCHITECTURES); do \
+		$(BUILDER) build --platform linux/$$architecture --manifest $(IMAGE) $(OPTIONS) \
+			--build-arg BUILDPLATFORM=linux/$(NATIVE) --build-arg TARGETPLATFORM=linux/$$architecture . || exit; \
+	done
 endif
 
 binary: build/runtime-$(NATIVE)
 	$(TOOLS)/python entrypoints/binary/build.py append $< intel_k8s dist/intel-k8s
 
 # The binaries are for PLATFORMS. The manifests and the chart name IMAGE, if it is given.
-ARCHITECTURES = $(or $(shell echo $(PLATFORMS) | tr , ' ' | sed s,linux/,,g),$(NATIVE))
 release: HELM = $(shell $(PYTHON) -c 'from tests.cluster.tools import conda_tool; print(conda_tool("kubernetes-helm", "helm"))')
 release: $(INSTALLED) $(ARCHITECTURES:%=build/runtime-%)
 	PATH="$(CURDIR)/$(BIN):$$PATH:$(dir $(HELM))" entrypoints/release '$(if $(filter file,$(origin IMAGE)),,$(IMAGE))' $(ARCHITECTURES)

@@ -8,7 +8,7 @@ import tarfile
 import pytest
 
 from tests import REPOSITORY
-from tests.cluster.debian import debian_programs, debian_root
+from tests.cluster.debian import debian_programs, debian_root, unpack
 from tests.cluster.image import BASE, BINARY_IN_IMAGE, build_options, buildah, buildah_command
 from tests.cluster.tools import cached, locked, output
 from tests.packaging.elf import assert_needs_only_old_glibc
@@ -51,10 +51,10 @@ def roots(image, tmp_path_factory):
         choices.append(f"ARGS=--layers {shlex.join(options)}")
         output(["make", "image", "PLATFORMS=linux/amd64,linux/arm64", *choices], cwd=REPOSITORY)
         buildah("manifest", "push", "--all", "--rm", BUILT, f"oci:{folder}/layout")
-    return dict(_unpack(folder / "layout", folder))
+    return dict(_extract(folder / "layout", folder))
 
 
-def _unpack(layout, folder):
+def _extract(layout, folder):
     def blob(descriptor):
         return layout / "blobs" / descriptor["digest"].replace(":", "/")
 
@@ -87,8 +87,11 @@ def test_every_role_loads_on_arm64(roots):
 
 def test_the_arm64_binary_does_too(roots):
     """It starts itself a second time, and PRoot hands each new program to QEMU."""
-    (libraries,) = debian_programs("libtalloc2").parent.glob("lib/*")
-    proot = [debian_programs("proot") / "proot", "-q", debian_programs("qemu-user") / "qemu-aarch64"]
+    fetched = cached(
+        "proot", lambda folder: unpack(folder, ["bookworm"], ["download", "libtalloc2", "proot"])
+    )
+    (libraries,) = fetched.glob("usr/lib/*")
+    proot = [fetched / "usr/bin/proot", "-q", debian_programs("qemu-user") / "qemu-aarch64"]
     argv = [*proot, "-r", roots["arm64"], "-b", "/proc", "-b", "/dev", "-w", "/", BINARY_IN_IMAGE, *SCAN]
     scan = output(argv, env={"LD_LIBRARY_PATH": str(libraries)})
     assert json.loads(scan) == json.loads(
