@@ -71,6 +71,8 @@ def test_paths_move_the_hook_and_the_cdi_files_and_the_webhook_serves_on_the_nod
     release(paths=paths, webhook={"hostNetwork": True})
 
     moved, hook = nodes["immutable"], "/var/lib/fpga/intel-fpga-crihook"
+    for stale in moved.path("/run/cdi").glob("*"):  # as a reboot would; the runtime prefers this folder
+        stale.unlink()
     eventually(moved.path(hook).exists)
     eventually(nodes["card"].path(hook).exists)
     assert filecmp.cmp(moved.path(hook), nodes["card"].path(hook), shallow=False)
