@@ -885,6 +885,19 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -973,7 +986,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1070,6 +1083,19 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/fpga without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1157,7 +1183,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1254,6 +1280,25 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/gpu without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  manageBinding:
+                    type: boolean
+                    description: Bind cards to VFIO and back, as claims ask. It then writes to sysfs.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1399,7 +1444,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1496,6 +1541,19 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/qat without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1626,7 +1684,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1723,6 +1781,22 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/dsa without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1832,7 +1906,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1929,6 +2003,22 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/iaa without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -2032,7 +2122,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -2126,6 +2216,22 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/npu without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -2207,7 +2313,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:

@@ -13,6 +13,7 @@ from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests import (
     addons,
     controller,
+    dra,
     kata,
     openshift,
     parts,
@@ -75,6 +76,16 @@ def facts() -> dict[str, Any]:
     return {
         "dashboard": [addons.dashboard(NAMESPACE)],
         "defaults": defaults | {"namespace": ""},
+        "device-classes": [each for name in plugins.PLUGINS for each in dra.device_classes(name)],
+        "dra": {
+            "mounts": mounts(dra.MOUNTS),
+            "env": dra.variables(paths.USUAL["cdi"]),
+            "movedEnv": dra.variables("/%folder%"),
+            "usualCdi": paths.USUAL["cdi"],
+            "toleration": dra.OUTLAST,
+            "bitstreams": mounts([dra.BITSTREAMS]),
+            "privilege": dra.PRIVILEGE,
+        },
         "families": [family(name) for name in plugins.PLUGINS],
         "fpga-hook": {
             "usual": HOOK_DIR,
@@ -96,10 +107,7 @@ def facts() -> dict[str, Any]:
         "paths": [{"name": name, "usual": usual} for name, usual in paths.USUAL.items()],
         "pod-monitor": [addons.pod_monitor(NAMESPACE)],
         "probes": pods.probes(),
-        "provisioning": {
-            "mounts": mounts(plugins_provisioning.WRITABLE_SYSFS),
-            "env": [plugins_provisioning.POD_NAME],
-        },
+        "provisioning": {"mounts": mounts(plugins_provisioning.WRITABLE_SYSFS)},
         "prometheus-rule": [addons.prometheus_rule(NAMESPACE)],
         "quota": [addons.critical_pods_quota(NAMESPACE)],
         "rights": {

@@ -24,9 +24,14 @@ class Part(msgspec.Struct, rename="camel", gc=False):
     """The base of a pod's parts. As in Kubernetes, a null stands for an absent list or mapping."""
 
 
+class Claim(Part):
+    name: str = ""
+
+
 class Resources(Part):
     limits: dict[str, Quantity] | None = None
     requests: dict[str, Quantity] | None = None
+    claims: list[Claim] | None = None
 
 
 class Mount(Part):

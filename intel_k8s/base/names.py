@@ -1,6 +1,7 @@
 """Kubernetes' rules for names. Each function gives the reason for a refusal, or None for a valid name."""
 
 import difflib
+import hashlib
 import re
 from collections.abc import Collection, Iterable
 
@@ -70,3 +71,10 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str:
 def suggestion(word: str, known: Collection[str], cutoff: float = 0.7) -> str:
     """The end of a message about a misspelt name: `; did you mean …?`, or nothing."""
     return f"; did you mean {meant!r}?" if (meant := nearest(word, known, cutoff)) else ""
+
+
+def shortened(name: str, limit: int) -> str:
+    """Return a name that fits the limit, and still differs from others."""
+    if len(name) <= limit:
+        return name
+    return f"{name[: limit - 11].rstrip('.-')}-{hashlib.sha256(name.encode()).hexdigest()[:10]}"

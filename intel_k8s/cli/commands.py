@@ -27,6 +27,7 @@ ROLES = {
     "device-plugin": Command(
         "roles.device_plugin.role", "offer this node's devices to the kubelet", hosted=True
     ),
+    "dra-driver": Command("roles.dra_driver.role", "offer this node's devices to claims (DRA)", hosted=True),
     "epc-hook": Command(
         "roles.epc_hook.role", "print or publish the size of SGX's memory (EPC)", hosted=True
     ),

@@ -11,11 +11,12 @@ from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import format_binary
 from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.printing import print_json, print_table
-from intel_k8s.devices.families import DeviceSettings
+from intel_k8s.devices.families import DeviceSettings, SharingSettings
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.devices.shares import Share
-from intel_k8s.doctor.offer import Offer, survey
+from intel_k8s.doctor.offer import Offer, slices_of, survey
 from intel_k8s.host.samples import sample_names
+from intel_k8s.kube.kinds import Object
 from intel_k8s.nfd.features.settings import DiscoverySettings
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.files import read_rule_files
@@ -24,7 +25,7 @@ from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE
 log = logging.getLogger(__name__)
 
 
-class Settings(DeviceSettings, DiscoverySettings, ReportSettings):
+class Settings(DeviceSettings, SharingSettings, DiscoverySettings, ReportSettings):
     aliases: ClassVar[Mapping[str, str]] = {**DeviceSettings.aliases, **ReportSettings.aliases}
 
     rules: tuple[str, ...] = Field(
@@ -35,14 +36,15 @@ class Settings(DeviceSettings, DiscoverySettings, ReportSettings):
 def run(settings: Settings) -> int:
     host = settings.open_host()
     offer = survey(host, settings, settings, read_rule_files(settings.rules))
+    slices = slices_of(host, settings, settings.node, bool(settings.consumable_capacity))
     for warning in offer.warnings:
         log.warning("%s", warning)
     if settings.output == "json":
         for problem in offer.problems:
             log.warning("%s", problem)
-        print_json(_as_json(offer))
+        print_json(_as_json(offer) | {"resourceSlices": slices})
     else:
-        _print_text(offer, host.description)
+        _print_text(offer, slices, host.description)
     return 0
 
 
@@ -72,7 +74,7 @@ def _share_json(share: Share) -> dict[str, Any]:
     }
 
 
-def _print_text(offer: Offer, machine: str) -> None:
+def _print_text(offer: Offer, slices: list[Object], machine: str) -> None:
     print(f"What {printable(machine)} would offer:\n")
     if features := sorted(_feature_rows(offer.features).items()):
         print_table(("FEATURE", "ELEMENTS (-o json has them all)"), features)
@@ -91,6 +93,9 @@ def _print_text(offer: Offer, machine: str) -> None:
         print_table(
             ("RESOURCE", "CAPACITY", "DEVICES"), (_resource_row(offer, n) for n in sorted(offer.resources))
         )
+    if slices:
+        print()
+        print_table(("OR, WITH DRA", "DEVICES", "NAMES (-o json has the slices)"), _driver_rows(slices))
     if offer.problems:
         print("\nNot offered:" if offer.resources else "Not offered:")
         print("\n".join(f"  {printable(problem)}" for problem in offer.problems))
@@ -116,6 +121,13 @@ def _label_rows(labels: Mapping[str, str]) -> list[tuple[str, str]]:
     if flags := len(labels) - len(rows):
         rows[f"{prefix}*"] = f"({counted(flags, 'label')})"
     return sorted(rows.items())
+
+
+def _driver_rows(slices: list[Object]) -> list[tuple[str, str, str]]:
+    names: dict[str, list[str]] = {}
+    for spec in (each["spec"] for each in slices):
+        names.setdefault(spec["driver"], []).extend(device["name"] for device in spec["devices"])
+    return [(driver, str(len(found)), listed(found, most=2)) for driver, found in sorted(names.items())]
 
 
 def _resource_row(offer: Offer, name: str) -> tuple[str, str, str]:

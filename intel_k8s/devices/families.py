@@ -11,7 +11,7 @@ from intel_k8s.base.prose import shown, why_invalid
 from intel_k8s.base.settings import CommaList, Ignored, Refused, Settings
 from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.devices.family import Family
-from intel_k8s.devices.options import Options
+from intel_k8s.devices.options import DraOptions, Options
 
 FAMILIES: dict[str, Family[Any]] = {
     name: importlib.import_module(f"intel_k8s.devices.{name}.family").FAMILY for name in FAMILY_NAMES
@@ -126,8 +126,12 @@ class DeviceSettings(FamilyFlags):
         """The selected families, each with its options."""
         return [(FAMILIES[name], self._options(FAMILIES[name])) for name in self.devices]
 
-    def _options(self, family: Family[Any]) -> Options:
-        given = {
+    def families_for_claims(self, dra: DraOptions) -> list[tuple[Family[Any], Options]]:
+        families = (FAMILIES[name] for name in self.devices)
+        return [(each, self._options(each, **each.dra_defaults).for_claims(dra)) for each in families]
+
+    def _options(self, family: Family[Any], **defaults: Any) -> Options:
+        given = defaults | {
             option: getattr(self, field)
             for option in family.options.model_fields
             for field in (option, settings_field(family, option))
@@ -145,3 +149,11 @@ class DeviceSettings(FamilyFlags):
             )
             raise ValueError(subject + why_invalid(first)) from error
         return options
+
+
+class SharingSettings(Settings):
+    consumable_capacity: bool | None = Field(
+        None,
+        description="DRA: share a device as one entry with capacity, where the cluster's gate is on "
+        "(default: from Kubernetes 1.36)",
+    )

@@ -18,6 +18,7 @@ from intel_k8s.host.machine import Host
 from intel_k8s.kube.kinds import Object
 
 if TYPE_CHECKING:
+    from intel_k8s.devices.dra import Driver, Offer
     from intel_k8s.devices.provisioning import Planner
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -76,6 +77,9 @@ class Family(Generic[OptionsT]):
     # The variables for a container that gets these shares of one resource.
     variables: Callable[[Sequence[Share]], dict[str, str]] | None = None
 
+    # Offering it to claims. The rest is in its module `dra`.
+    dra_defaults: Mapping[str, Any] = field(default_factory=dict)  # options, where they are not the plugin's
+
     # In the cluster
     label: NodeLabel
     model_rules: Callable[[], list[Object]] | None = None
@@ -88,7 +92,10 @@ class Family(Generic[OptionsT]):
 
     def take_inventory(self, host: Host, options: OptionsT, earlier: Inventory | None = None) -> Inventory:
         """Scan, judge each device's health, and leave out what the kubelet could not be told about."""
-        found = self.check(host, options, self.scan(host, options).after(earlier or Inventory()))
+        found = self.scan(host, options).after(earlier := earlier or Inventory())
+        if options.dra and (amend := self.driver().amend):
+            amend(host, options, found, earlier)
+        found = self.check(host, options, found)
         if too_many := overflowing(self.shares(options, found.devices)):
             cause = f"its shares do not fit in the {MAX_LIST_BYTES >> 20} MiB of the kubelet's list"
             problem = Problem("device-unusable", cause, f"lower --{self.name}-shared-dev-num")
@@ -103,6 +110,15 @@ class Family(Generic[OptionsT]):
         return cast(
             "Planner[OptionsT]", importlib.import_module(f"intel_k8s.devices.{self.name}.provisioning")
         )
+
+    def driver(self) -> "Driver[OptionsT]":
+        """Load the family's module `dra`."""
+        return cast("Driver[OptionsT]", importlib.import_module(f"intel_k8s.devices.{self.name}.dra").DRIVER)
+
+    def offers(self, options: OptionsT, devices: Sequence[Device]) -> list["Offer"]:
+        """Return what claims can be given of devices that were found under `options.for_claims`."""
+        offers = self.driver().offers
+        return [offer for device in devices for offer in offers(options, device)]
 
     def check(self, host: Host, options: OptionsT, found: Inventory) -> Inventory:
         """Return the inventory with each device's health as of now."""

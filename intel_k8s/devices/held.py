@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from intel_k8s.devices.dra import dashed
 from intel_k8s.devices.model import Device
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.shares import Share, by_resource
@@ -17,6 +18,33 @@ Held = tuple[str, str]  # a resource and an ID
 _IN_USE = Problem(
     "device-unhealthy", "pods hold it under earlier settings", "it is offered again when they have ended"
 )
+
+
+def mentions(text: str, names: Iterable[str]) -> bool:
+    """Whether an ID or a slice's entry has one of these names in it, as wq-user-shared-wq0.1-7 has wq0.1.
+
+    A pod keeps what it was given whatever the sharing has become since, so the name within is what counts.
+    """
+    return any(f"-{name}-" in f"-{text}-" for name in names)
+
+
+def is_given_as(device: Device, share_id: str) -> bool:
+    return mentions(share_id, _names(device))
+
+
+def is_claimed_as(device: Device, entry: str) -> bool:
+    """Whether a slice's entry is the device, a part of it, or the whole of which it is a part."""
+    return mentions(entry, [dashed(device.name)]) or mentions(dashed(device.name), [entry])
+
+
+def around_claims(devices: Sequence[Device], entries: Collection[str]) -> list[Device]:
+    """Return the devices, unhealthy where a claim holds them."""
+    return [
+        device._replace(fault=device.fault or _IN_USE)
+        if any(is_claimed_as(device, each) for each in entries)
+        else device
+        for device in devices
+    ]
 
 
 def strays(resources: Mapping[str, Sequence[Share]], held: Iterable[Held]) -> set[Held]:
@@ -58,4 +86,5 @@ def _stem(share_id: str) -> str:
 def _names(device: Device) -> set[str]:
     """Return what an ID may call the device, or a part or the whole of the same hardware."""
     files = (*device.access.nodes, *device.admin_access.nodes)
-    return {device.name, device.kernel_name, *(posixpath.basename(each.host_path) for each in files)}
+    names = {device.name, device.kernel_name, *(posixpath.basename(each.host_path) for each in files)}
+    return {name for name in names if not name.isdecimal()}  # an IOMMU group's is like a share's number

@@ -43,6 +43,20 @@ class Access(NamedTuple):
     annotations: tuple[tuple[str, str], ...] = ()
     cdi: CdiDevice | None = None
 
+    def container_edits(self) -> dict[str, Any]:
+        """Return the device files and mounts as CDI has them."""
+        nodes = [{"path": target, "hostPath": source, "permissions": "rw"} for source, target in self.nodes]
+        binds = [
+            {
+                "hostPath": source,
+                "containerPath": target,
+                "type": "none",
+                "options": ["bind", "ro" if read_only else "rw"],
+            }
+            for source, target, read_only in self.mounts
+        ]
+        return {"deviceNodes": nodes, "mounts": binds} if binds else {"deviceNodes": nodes}
+
 
 class Location(NamedTuple):
     """Where a device is in the machine. What is unknown is None."""

@@ -3,9 +3,9 @@
 import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple, get_args, get_origin
+from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, PrivateAttr
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
@@ -51,12 +51,31 @@ class SpecField(NamedTuple):
     setting: str = ""  # the option's name, if it is one
 
 
+class DraOptions(NamedTuple):
+    """How a family is offered to claims."""
+
+    consumable_capacity: bool | None = None  # None leaves it to the version of Kubernetes
+    manage_binding: bool = False
+
+
 class Options(BaseModel):
     """The base of each family's options, which have the names of the flags of Intel's plugin."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     unsupported: ClassVar[Mapping[str, Ignored | Refused]] = {}
+
+    _dra: DraOptions | None = PrivateAttr(None)
+
+    @property
+    def dra(self) -> DraOptions | None:
+        """None if the device plugin offers the family. The role or the pool decides, so it is no flag."""
+        return self._dra
+
+    def for_claims(self, dra: DraOptions) -> Self:
+        copy = self.model_copy()
+        copy._dra = dra
+        return copy
 
     @classmethod
     def spec_fields(cls) -> Iterator[SpecField]:

@@ -10,13 +10,15 @@ import msgspec
 from pydantic import ValidationError
 
 from intel_k8s.base.prose import why_invalid
-from intel_k8s.devices.options import Options
+from intel_k8s.devices.options import DraOptions, Options
 
 RECORD = "intel-k8s/pools"  # the annotation
 VERSION = 1
 
 # Who offers the family. A reader takes any other word for "not the agent".
 AGENT, DAEMON_SET, NOBODY = "agent", "daemonSet", "nobody"
+# How it is offered: the values of a resource's `allocation`.
+PLUGIN, DRA = "plugin", "dra"
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 
@@ -74,8 +76,17 @@ def with_spec(base: OptionsT, spec: Mapping[str, Any]) -> OptionsT:
         stated |= {name: type(base).model_fields[name].default for name in names} | provisioning
         fields |= {name: f"provisioning.{mark.name}" for name, mark in names.items()}
     try:
-        return type(base).model_validate(dict(base) | stated)
+        options = type(base).model_validate(dict(base) | stated)
     except ValidationError as error:
         first = error.errors()[0]
         subject = f"spec.{fields[str(first['loc'][0])]}: " if first["loc"] else ""
         raise ValueError(subject + why_invalid(first)) from error
+    dra = dra_options(spec) if spec.get("allocation") else base.dra
+    return options.for_claims(dra) if dra else options
+
+
+def dra_options(spec: Mapping[str, Any]) -> DraOptions | None:
+    """Return how a resource offers its devices to claims, or None if it leaves them to the plugin."""
+    stated = spec.get("dra") or {}
+    options = DraOptions(stated.get("consumableCapacity"), bool(stated.get("manageBinding")))
+    return options if spec.get("allocation") == DRA else None

@@ -57,6 +57,8 @@ class Report(_Record, frozen=True):
     problems: list[ProblemRecord] = []
     bereft: list[str] = []  # the pods whose device is no longer there
     provisioned: str = ""  # the digest of the provisioning that was asked for, once nothing more can be done
+    allocation: str = ""  # `dra` if its devices are offered to claims, and then they have no `resources`
+    counted_in_slices: str = ""  # a resource that the Node must not have, since claims consume it
 
 
 class Cordon(_Record, frozen=True):
@@ -126,3 +128,9 @@ def cordoned(devices: Sequence[Device], cordons: Mapping[str, Cordon]) -> list[D
         return cordon.reason if cordon else None
 
     return [device._replace(cordon=reason(device)) for device in devices]
+
+def counted_in_slices(annotations: Mapping[str, str], resource: str) -> bool:
+    """Whether a node's DRA driver counts this resource, so that the Node would count it a second time."""
+    key = REPORT_PREFIX + resource.partition(".")[0]
+    reports = read_reports({key: annotations[key]}) if key in annotations else {}
+    return any(report.counted_in_slices == resource for report in reports.values())

@@ -31,6 +31,7 @@ class PluginResource(NamedTuple):
     checks: Sequence[Check] = ()
     init: Init | None = None
     has_hook: bool = False  # on the host. Our plugin installs it; beside another's, `init` always runs
+    dra_fields: Sequence[str] = ("consumableCapacity", "extendedResource")  # of the spec's `dra`
     uses_cdi: bool = False
     reads_node: bool = False
     writes_sysfs: bool = False

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, replace
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import explained
 from intel_k8s.devices.families import FAMILIES, DeviceSettings
+from intel_k8s.devices.options import DraOptions
 from intel_k8s.devices.shares import Share
+from intel_k8s.devices.slices import Gates, entries, resource_slices
 from intel_k8s.devices.usage import pci_errors
 from intel_k8s.host.machine import Host
 from intel_k8s.host.numa import read_numa_nodes
+from intel_k8s.kube.kinds import Object
 from intel_k8s.nfd.features.config import Config
 from intel_k8s.nfd.features.discovery import Discovery
 from intel_k8s.nfd.features.settings import ConfigSettings, DiscoverySettings
@@ -71,6 +74,16 @@ def _add_devices(offer: Offer, host: Host, settings: DeviceSettings) -> None:
         offer.problems += [f"{family.name}: {problem}" for problem in found.problems]
 
 
+def slices_of(host: Host, settings: DeviceSettings, node: str, consumable_capacity: bool) -> list[Object]:
+    """Return the ResourceSlices that `dra-driver` would publish in a cluster that has device taints."""
+    slices, gates = [], Gates(consumable_capacity, taints=True)
+    for family, options in settings.families_for_claims(DraOptions(consumable_capacity)):
+        with contextlib.suppress(Exception):  # the survey tells of a scan that fails
+            offers = family.offers(options, family.take_inventory(host, options).devices)
+            slices += resource_slices(family.domain, node, entries(offers, gates))
+    return slices
+
+
 def read_everything(host: Host, settings: ConfigSettings | None = None) -> None:
     """Read what discovery reads under any settings, for the benefit of a host that records it."""
     discovery = Discovery(host, "", legacy=True)
@@ -82,6 +95,7 @@ def read_everything(host: Host, settings: ConfigSettings | None = None) -> None:
     if settings and (settings.config or settings.options):
         _read_as_configured(discovery, host, settings)
     _add_devices(Offer(), host, DeviceSettings())
+    slices_of(host, DeviceSettings(), "", consumable_capacity=False)
     for family in FAMILIES.values():
         with contextlib.suppress(OSError):
             for device in family.scan(host, family.options()).devices:

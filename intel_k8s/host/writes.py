@@ -75,6 +75,15 @@ def rebind(host: Host, address: str, driver: str) -> None:
         write(host, f"{drivers}/{driver}/bind", address)
 
 
+def bind_as_usual(host: Host, address: str) -> None:
+    """Give a PCI function back to the driver that the kernel would choose. Raises OSError."""
+    device = f"/sys/bus/pci/devices/{address}"
+    write(host, f"{device}/driver_override", "\n")
+    if current := host.link_name(f"{device}/driver"):
+        write(host, f"/sys/bus/pci/drivers/{current}/unbind", address)
+    write(host, "/sys/bus/pci/drivers_probe", address)
+
+
 def program_port(host: Host, fme_node: str, port_number: int, bitstream: bytes, *, opae: bool) -> None:
     """Load a raw bitstream into an FPGA's port, through its management device. Raises OSError."""
     import ctypes  # the device plugin has no use for it

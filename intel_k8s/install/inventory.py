@@ -10,7 +10,15 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.devices.fpga.names import ACCELERATOR_FUNCTION, FPGA_REGION
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, Kind, Object
+from intel_k8s.kube.kinds import (
+    CONFIG_MAP,
+    DAEMON_SET,
+    DEPLOYMENT,
+    DEVICE_CLASS,
+    MUTATING_WEBHOOK,
+    Kind,
+    Object,
+)
 from intel_k8s.kube.objects import (
     Manifest,
     Resource,
@@ -30,6 +38,7 @@ KINDS: tuple[Kind, ...] = (
     DEPLOYMENT,  # the master before its rules and the operator before its DaemonSets
     *(plugin.kind for plugin in PLUGINS.values()),
     DAEMON_SET,
+    DEVICE_CLASS,
     NODE_FEATURE_RULE,
     ACCELERATOR_FUNCTION,
     FPGA_REGION,

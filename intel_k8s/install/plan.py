@@ -16,7 +16,8 @@ from intel_k8s.install.predecessors import Program
 from intel_k8s.install.record import Record, TakeOver, read_record
 from intel_k8s.install.scheduling import placement_of, read_nodes
 from intel_k8s.kube.client import Client
-from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, NAMESPACE, Object
+from intel_k8s.kube.dra import serves_dra
+from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, DEVICE_CLASS, NAMESPACE, Object
 from intel_k8s.kube.objects import WebhookConfiguration
 from intel_k8s.manifests.choices import Choices
 from intel_k8s.manifests.parts import build
@@ -92,6 +93,8 @@ async def make_plan(changes: Changes, request: Request) -> Plan:
     wanted: list[Any] = build(values)
     if values.parts != ("crds",) and not await checks.check_namespace(changes, values.namespace):
         wanted = [each for each in wanted if each["kind"] != NAMESPACE.name]
+    if values.has_dra and not await serves_dra(client):  # its pools say so, and keep the plugin
+        wanted = [each for each in wanted if each["kind"] != DEVICE_CLASS.name]
     checks.refuse_second_kata(foreign, values, request.take_over)
     if not request.take_over:
         _refuse_without_take_over(foreign, registrations, ours, record, values)

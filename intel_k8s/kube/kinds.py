@@ -56,4 +56,7 @@ LEASE = Kind("coordination.k8s.io/v1", "Lease")
 CRD: Kind[objects.CustomResource] = Kind(
     "apiextensions.k8s.io/v1", "CustomResourceDefinition", namespaced=False
 )
+RESOURCE_SLICE = Kind("resource.k8s.io/v1", "ResourceSlice", namespaced=False)
+RESOURCE_CLAIM = Kind("resource.k8s.io/v1", "ResourceClaim")
+DEVICE_CLASS = Kind("resource.k8s.io/v1", "DeviceClass", namespaced=False)
 MUTATING_WEBHOOK = Kind("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", namespaced=False)

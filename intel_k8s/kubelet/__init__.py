@@ -2,5 +2,11 @@
 
 POD_RESOURCES_DIR = "/var/lib/kubelet/pod-resources"
 PLUGIN_DIR = "/var/lib/kubelet/device-plugins"
+REGISTRY_DIR = "/var/lib/kubelet/plugins_registry"
 KUBELET_SOCKET = "kubelet.sock"
 MAX_SOCKET_PATH = 107
+
+
+def dra_socket(driver: str) -> str:
+    """Return the customary name, so that Intel's driver and ours notice each other."""
+    return f"{driver}-reg.sock"

@@ -5,7 +5,6 @@ import contextlib
 import hashlib
 import logging
 import os
-import socket
 import time
 
 import grpc
@@ -16,6 +15,7 @@ from intel_k8s.base.retry import delays
 from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH
 from intel_k8s.kubelet.device_plugin import Resource
 from intel_k8s.kubelet.protocols import deviceplugin_pb2 as api
+from intel_k8s.kubelet.sockets import identity, is_served
 
 log = logging.getLogger(__name__)
 
@@ -74,9 +74,8 @@ class Endpoint:
             )
         if not os.access(directory, os.W_OK):
             return f"cannot make a socket in {directory}; run as root, with that directory writable"
-        with socket.socket(socket.AF_UNIX, socket.SOCK_STREAM | socket.SOCK_NONBLOCK) as probe:
-            if probe.connect_ex(self._path) == 0:
-                return f"another plugin serves {self._path}; stop it, and this one will take over"
+        if is_served(self._path):
+            return f"another plugin serves {self._path}; stop it, and this one will take over"
         return None
 
     async def _serve(self) -> None:
@@ -92,7 +91,7 @@ class Endpoint:
             )
             await self._pause(1)
             return
-        ours = _identity(self._path)
+        ours = identity(self._path)
         try:
             await server.start()  # the kubelet calls us back before it answers Register
             await self._stay_registered(ours)
@@ -102,12 +101,12 @@ class Endpoint:
     async def _stay_registered(self, ours: tuple[int, int] | None) -> None:
         registered_with = None
         pauses = delays(0.01, 2)
-        while ours and _identity(self._path) == ours:
+        while ours and identity(self._path) == ours:
             if self.withdrawn:
                 await asyncio.sleep(LAST_LIST_SECONDS)
                 if self.withdrawn:
                     return
-            kubelet, abandoned_at = _identity(self._kubelet), self.resource.abandoned_at
+            kubelet, abandoned_at = identity(self._kubelet), self.resource.abandoned_at
             dropped = abandoned_at is not None and time.monotonic() - abandoned_at > ABANDONED_SECONDS
             if kubelet != registered_with or dropped:
                 registered_with = None
@@ -156,12 +155,3 @@ class Endpoint:
             return False
         self.look_again.clear()
         return True
-
-
-def _identity(path: str) -> tuple[int, int] | None:
-    """Tells a socket from its successor, which may well get the same inode."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns

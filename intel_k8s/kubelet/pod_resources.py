@@ -94,6 +94,19 @@ def list_pods(socket: str) -> list[PodResources]:
     return sorted(pods, key=lambda pod: (pod.namespace, pod.name))
 
 
+def list_all_pods(socket: str) -> list[PodResources]:
+    """Like `list_pods`, for those who take a device that no pod has for free.
+
+    A kubelet that has just started answers before it has heard of its pods, which shows if ours is missing.
+    """
+    pods = list_pods(socket)
+    if (own := os.environ.get("POD_NAME")) and all(pod.name != own for pod in pods):
+        raise KubeletUnavailableError(
+            "cannot tell who holds it: the kubelet lists no pods yet", fix="see its log"
+        )
+    return pods
+
+
 def get_allocatable(socket: str) -> Resources:
     """Return all that the kubelet can give, whether it is held or not. Raises KubeletUnavailableError."""
     from intel_k8s.kubelet.protocols.podresources_pb2 import AllocatableResourcesResponse

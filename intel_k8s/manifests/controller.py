@@ -78,6 +78,7 @@ def _operator_flags(values: Values) -> list[str]:
         "--operator.pod-settings=" + pods.helm_json(settings).replace("$", "\\u0024"),
         *(f"--operator.agent-devices={family}" for family in values.families if values.part == "agent"),
         *(["--operator.agent-provisions"] if values.agent_provisions else []),
+        *(["--operator.agent-programs"] if values.agent_programs else []),
         *(["--operator.usage-by-pod"] if values.monitoring.usage_by_pod else []),
         *([f"--operator.pull-secret={values.pull_secret}"] if values.pull_secret else []),
         # It finds its own pod, and so its image, by the host name, which on the node's network is the node's.

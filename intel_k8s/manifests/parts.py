@@ -8,6 +8,7 @@ from intel_k8s.manifests import (
     addons,
     controller,
     crds,
+    dra,
     kata,
     openshift,
     paths,
@@ -103,7 +104,9 @@ def _agent(values: Values) -> list[Object]:
         env = pods.variables(paths.hook_variables(values.paths.fpga_hook))
     if values.agent_provisions:
         mounts += plugins_provisioning.WRITABLE_SYSFS
-        env.append(plugins_provisioning.POD_NAME)
+    if values.families:
+        mounts += [*dra.MOUNTS, *([dra.BITSTREAMS] if values.agent_programs else [])]
+        env += dra.variables(values.paths.cdi)
     agent = Process("agent", roles, [_PREFIX, *flags], pods.once_each(mounts), env=env)
     return [
         *_crds(values),
@@ -218,7 +221,7 @@ def _for_openshift(values: Values) -> list[Object]:
     has_init = any(spec.get("initImage") for pools in values.plugins.values() for spec in pools.values())
     constraints = openshift.constraints(
         values.namespace,
-        privileged=has_init or context.get("privileged", False),
+        privileged=has_init or values.programs_fpgas or context.get("privileged", False),
         host_pid=by_pod,
         capabilities=[
             *context.get("capabilities", {}).get("add", ()),
@@ -287,6 +290,10 @@ def _plugin_resources(values: Values) -> list[Object]:
     objects = _labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"]))
     if not (values.nfd.enabled or (values.part == "agent" and values.families)):  # or it comes with their pod
         objects += _labelled("fpga-plugin", rbac.own_node_policy(values.namespace))
+    if values.has_dra:
+        objects += _labelled(
+            "dra", (each for family in plugins.PLUGINS for each in dra.device_classes(family))
+        )
     for family in values.families:
         kind, specs = plugins.PLUGINS[family].kind, sorted(pool_specs(values, family).items())
         objects += _labelled(f"{family}-plugin", (manifest(kind, name, spec=spec) for name, spec in specs))

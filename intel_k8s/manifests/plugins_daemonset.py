@@ -1,7 +1,6 @@
 """A plugin resource's DaemonSet. It starts the original program, so Intel's images and ours both run."""
 
 import copy
-import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
@@ -10,15 +9,16 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.names import shortened
 from intel_k8s.base.prose import why_invalid
 from intel_k8s.base.settings import Refused
 from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.fpga.hook import HOOK_DIR
 from intel_k8s.devices.options import SpecField
-from intel_k8s.devices.pools import pool_label
+from intel_k8s.devices.pools import dra_options, pool_label
 from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.kube.objects import Workload
-from intel_k8s.manifests import paths, plugins_provisioning, pods, usage_by_pod
+from intel_k8s.manifests import dra, paths, plugins_provisioning, pods, usage_by_pod
 from intel_k8s.manifests.plugins import PluginKind, host_mounts
 from intel_k8s.manifests.plugins_init import init_container
 
@@ -37,6 +37,8 @@ class Site(NamedTuple):
     pull_secret: str = ""
     agent_devices: tuple[str, ...] = ()  # the families that an agent on each node can serve
     agent_provisions: bool = False  # it may write to sysfs
+    agent_programs: bool = False  # it may program FPGAs
+    no_dra: str = ""  # why the cluster cannot run a DRA driver
     usage_by_pod: bool = False
     node_reader: str = ""  # a service account in `namespace` with the rights of a plugin
     pinned: Mapping[str, str] = MappingProxyType({})  # images to use instead, by `image_name`
@@ -47,6 +49,10 @@ class Site(NamedTuple):
         local = ("serviceAccountName", "priorityClassName", "imagePullSecrets")
         settings = {name: value for name, value in self.settings.items() if name not in local}
         return self._replace(node_reader="", settings=settings)
+
+    def possible(self, spec: Object) -> Object:
+        """Return a resource's spec as it takes effect: without DRA, the plugin stays."""
+        return {field: value for field, value in spec.items() if field != "allocation" or not self.no_dra}
 
     def image_for(self, written: str | None) -> str:
         return self.pinned.get(image_name(written), written) if written else self.image
@@ -61,12 +67,12 @@ def image_name(image: str) -> str:
 
 
 def daemon_set_name(plugin: PluginKind, resource_name: str) -> str:
-    return _shortened(f"{plugin.app}-{resource_name}", 200)
+    return shortened(f"{plugin.app}-{resource_name}", 200)
 
 
 def instance_name(resource_name: str) -> str:
     """Return a resource's name as a label's value."""
-    return _shortened(resource_name, 63)
+    return shortened(resource_name, 63)
 
 
 def selects_by_label(plugin: PluginKind, live: Workload) -> bool:
@@ -106,7 +112,7 @@ def daemon_set(plugin: PluginKind, resource: Object, site: Site) -> Object:
     }
     template = {
         "metadata": {"labels": labels, "annotations": profile},
-        "spec": _pod(plugin, resource.get("spec") or {}, site),
+        "spec": _pod(plugin, site.possible(resource.get("spec") or {}), site),
     }
     return {
         "apiVersion": DAEMON_SET.api_version,
@@ -156,17 +162,24 @@ def check_flags(plugin: PluginKind, spec: Object) -> None:
 
 
 def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
-    image = site.image_for(spec.get("image"))
-    resources = spec.get("resources") or pods.resources("node" if plugin.resource.reads_node else "plugin")
+    image, is_driver = site.image_for(spec.get("image")), dra_options(spec) is not None
+    if is_driver:
+        spec = {**FAMILIES[plugin.family].dra_defaults, **spec}
+    size = "node" if plugin.resource.reads_node or is_driver else "plugin"
+    resources = spec.get("resources") or pods.resources(size)
     folders = site.settings.get("paths", {})
     mounts = host_mounts([plugin.family])
     variables = {"INTEL_K8S_HOST_PREFIX": pods.HOST_PREFIX}
     health: Object = {}
-    if site.is_ours(image):
+    is_ours = site.is_ours(image) or is_driver
+    if is_driver and image_name(image) == plugin.app:
+        raise SetupError("Intel's plugin is no DRA driver", fix="remove spec.image or spec.allocation")
+    if is_ours:
         check_flags(plugin, spec)
+        mounts = pods.once_each([*mounts, *dra.MOUNTS])
         variables["INTEL_K8S_METRICS_BIND_ADDRESS"] = f":{pods.HTTP_PORT}"
         health = {"ports": [{"name": "http", "containerPort": pods.HTTP_PORT}], **pods.probes()}
-        if plugin.resource.has_hook and not spec.get("initImage"):
+        if plugin.resource.has_hook and not (spec.get("initImage") or is_driver):
             mounts.append(paths.hook_mount(folder := folders.get("fpgaHook", HOOK_DIR)))
             variables |= paths.hook_variables(folder)
     else:  # it may be Intel's, or ours under another name, so it gets both views of the machine
@@ -176,9 +189,11 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
             cause = "Intel's plugin cannot provision devices"
             raise SetupError(cause, fix="remove spec.image, or name an initImage in place of provisioning")
         mounts = pods.once_each([*mounts, *plugins_provisioning.mounts(plugin.family, spec)])
+    mounts = pods.once_each([*mounts, *(plugins_provisioning.WRITABLE_SYSFS if dra.rebinds(spec) else ())])
+    mounts += [dra.BITSTREAMS] if dra.programs(plugin.family, spec) else []
     variables |= {each.variable: "true" for each in plugin.options if each.variable and spec.get(each.field)}
     env = [pods.node_name(), *pods.variables(variables)]
-    env += [plugins_provisioning.POD_NAME] if provisions else []
+    env += dra.variables(folders.get("cdi", paths.USUAL["cdi"])) if is_ours or provisions else []
     if spec.get("resourceManager"):  # it asks the node's kubelet for the pods
         env.append(pods.field_variable("HOST_IP", "status.hostIP"))
     container = {
@@ -197,15 +212,13 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         "volumeMounts": pods.volume_mounts(mounts),
     }
     extras: Object = {"nodeSelector": spec.get("nodeSelector") or dict(ANY_NODE)}
-    if init := init_container(
-        plugin.family, spec, always=plugin.resource.has_hook and not site.is_ours(image)
-    ):
+    if init := init_container(plugin.family, spec, always=plugin.resource.has_hook and not is_ours):
         init_image = site.image_for(spec.get("initImage"))
         ours = site.is_ours(init_image) or init_image == image  # Intel has no image that does both jobs
         extras["initContainers"] = [init.container(init_image, ours=ours, resources=resources)]
         mounts += init.mounts
-    account = site.node_reader if site.is_ours(image) else ""  # for cordons, and to report its devices
-    if plugin.resource.reads_node:
+    account = site.node_reader if is_ours else ""  # for cordons, and to report its devices
+    if plugin.resource.reads_node or is_driver:
         account = site.node_reader or "default"
     pod = pods.pod_spec(
         [container],
@@ -214,9 +227,9 @@ def _pod(plugin: PluginKind, spec: Object, site: Site) -> Object:
         pull_secret=site.pull_secret,
         tolerations=spec.get("tolerations") or (),
     )
-    if site.usage_by_pod and site.is_ours(image) and FAMILIES[plugin.family].find_clients:
+    if site.usage_by_pod and is_ours and FAMILIES[plugin.family].find_clients:
         pod = usage_by_pod.granted(pod)
-    return pod | extras
+    return (dra.as_driver(pod, plugin.family, spec) if is_driver else pod) | extras
 
 
 def _unprefixed_mounts(plugin: PluginKind) -> list[pods.Mount]:
@@ -227,9 +240,3 @@ def _unprefixed_mounts(plugin: PluginKind) -> list[pods.Mount]:
         mounts.append(pods.host_mount("debugfsdir", "/sys/kernel/debug"))
         mounts.append(pods.host_mount("pcidir", "/sys/bus/pci", writable=True))
     return mounts
-
-
-def _shortened(name: str, limit: int) -> str:
-    if len(name) <= limit:
-        return name
-    return f"{name[: limit - 11].rstrip('.-')}-{hashlib.sha256(name.encode()).hexdigest()[:10]}"

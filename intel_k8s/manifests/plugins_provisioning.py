@@ -9,8 +9,6 @@ from intel_k8s.manifests import pods
 
 # The entries of /sys/bus/*/devices are only links into /sys/devices.
 WRITABLE_SYSFS = [pods.machine_mount(path)._replace(writable=True) for path in ("/sys/bus", "/sys/devices")]
-# The plugin believes the kubelet's list of pods once it finds itself there.
-POD_NAME = pods.field_variable("POD_NAME", "metadata.name")
 
 
 def asked_of(family: str, spec: Object) -> Options | None:

@@ -1,6 +1,6 @@
 """The least that the `operator` role and its plugins need of RBAC."""
 
-from intel_k8s.kube.kinds import DAEMON_SET, LEASE, Object
+from intel_k8s.kube.kinds import DAEMON_SET, DEVICE_CLASS, LEASE, RESOURCE_CLAIM, RESOURCE_SLICE, Object
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.rbac import rule
 
@@ -17,6 +17,8 @@ def operator_cluster_rules() -> list[Object]:
         rule("", "pods", "list watch"),  # for status.nodeNames
         rule("", "nodes", "list watch patch"),  # to write on each which resource it follows
         rule("", "events", "create"),
+        # Where owner references are policed, changing one takes the right to delete.
+        rule(DEVICE_CLASS.group, DEVICE_CLASS.plural, "get create patch delete"),
     ]
 
 
@@ -35,4 +37,7 @@ def plugin_cluster_rules() -> list[Object]:
         rule("", "nodes", "get list watch"),
         rule("", "nodes/status", "patch"),
         rule("", "events", "create"),
+        # Any pool may choose DRA.
+        rule(RESOURCE_SLICE.group, RESOURCE_SLICE.plural, "list watch create update delete"),
+        rule(RESOURCE_CLAIM.group, RESOURCE_CLAIM.plural, "get"),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from intel_k8s.devices.records import REPORT_PREFIX
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
-from intel_k8s.kube.kinds import CRD, LEASE, Kind, Object
+from intel_k8s.kube.kinds import CRD, LEASE, RESOURCE_SLICE, Kind, Object
 from intel_k8s.manifests.pods import once_each
 from intel_k8s.nfd.api import (
     MASTER_LEASE,
@@ -121,6 +121,10 @@ def own_node_policy(namespace: str) -> list[Object]:
         label = f"{feature}.metadata.?labels[?'{NODE_NAME_LABEL}'].orValue('')"
         return f"({feature} == null || {label} == variables.node)"
 
+    def is_own_slice(found: str) -> str:
+        is_ours = f"{found}.spec.driver.endsWith('.intel.com')"
+        return f"({found} == null || ({found}.spec.?nodeName.orValue('') == variables.node && {is_ours}))"
+
     def unchanged_but(field: str, may_change: str) -> str:
         """Hold a Node's mapping to what it was, but for the keys that pass a test."""
         old, new = (f"{each}.{field}.orValue({{}})" for each in ("oldObject", "object"))
@@ -132,6 +136,7 @@ def own_node_policy(namespace: str) -> list[Object]:
 
     name, is_node = "intel-k8s-own-node", "request.resource.resource == 'nodes'"
     is_topology = f"request.resource.resource == '{NODE_RESOURCE_TOPOLOGY.plural}'"
+    is_slice = f"request.resource.resource == '{RESOURCE_SLICE.plural}'"
     variables = {
         "node": "request.userInfo.?extra[?'authentication.kubernetes.io/node-name'][?0].orValue('')",
     }
@@ -152,6 +157,7 @@ def own_node_policy(namespace: str) -> list[Object]:
             "resourceRules": [
                 writes(NODE_FEATURE.group, NODE_FEATURE.plural),
                 writes(NODE_RESOURCE_TOPOLOGY.group, NODE_RESOURCE_TOPOLOGY.plural),
+                writes(RESOURCE_SLICE.group, RESOURCE_SLICE.plural),
                 writes("", "nodes/status"),
             ]
         },
@@ -160,8 +166,12 @@ def own_node_policy(namespace: str) -> list[Object]:
         "validations": [
             check("variables.node != ''", "this account may write only with the token of a pod on a node"),
             check(
-                f"{is_node} || {is_topology} || ({is_own('object')} && {is_own('oldObject')})",
+                f"{is_node} || {is_topology} || {is_slice} || ({is_own('object')} && {is_own('oldObject')})",
                 f"a pod may write only NodeFeatures whose {NODE_NAME_LABEL} label names its own node",
+            ),
+            check(
+                f"!({is_slice}) || ({is_own_slice('object')} && {is_own_slice('oldObject')})",
+                "a pod may write only the ResourceSlices of Intel's devices on its own node",
             ),
             check(
                 f"!({is_topology}) || request.name == variables.node",

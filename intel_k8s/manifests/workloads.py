@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, Kind, Object
-from intel_k8s.manifests import openshift, paths, pods, usage_by_pod
+from intel_k8s.manifests import dra, openshift, paths, pods, usage_by_pod
 from intel_k8s.manifests.rbac import CONTROLLER_ACCOUNT, manifest
 from intel_k8s.manifests.values.model import PodValues, Values
 from intel_k8s.nfd.config import CONFIG_DIR
@@ -125,6 +125,10 @@ def daemon_set(name: str, process: Process, values: Values, account: str) -> Obj
     )
     if values.monitoring.usage_by_pod and "device-plugin" in process.roles:
         pod = usage_by_pod.granted(pod)
+    if values.has_dra and "device-plugin" in process.roles:
+        pod["tolerations"] = [*pod.get("tolerations", ()), dra.OUTLAST]
+    if values.agent_programs:
+        pod["containers"][0]["securityContext"] |= dra.PRIVILEGE
     if "epc-hook" in process.roles:
         pod["nodeSelector"] = {"kubernetes.io/arch": "amd64"}
     strategy = pods.one_at_a_time()

@@ -8,6 +8,7 @@ from prometheus_client import Counter
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.retry import retry
+from intel_k8s.devices.records import counted_in_slices
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Forbidden, NotFound
 from intel_k8s.kube.kinds import NODE, Object
@@ -65,7 +66,12 @@ class Publisher:
                     queue.add(self.node)
 
     def _patch_for(self, node: Node) -> Object:
-        return resources_patch(node, self.resources) | metadata_patch(node, self.labels)
+        annotations = node.metadata.annotations
+        wanted = {
+            name: None if counted_in_slices(annotations, name) else size
+            for name, size in self.resources.items()
+        }
+        return resources_patch(node, wanted) | metadata_patch(node, self.labels)
 
     async def _reconcile(self) -> None:
         node = await get_node(self.client, self.node)

@@ -47,6 +47,12 @@ class Follower:
             await self._own_node.answered.wait()
             await self._do_without_record()
 
+    def is_ours(self, family: str) -> bool | None:
+        """Whether no other pod has the family on this node. None until that is known."""
+        if self.assignments is None:
+            return None
+        return family not in self.assignments or self.assignments[family].served_by != DAEMON_SET
+
     def _node_changed(self) -> None:
         node = self._own_node.node
         if node and (text := node.metadata.annotations.get(RECORD)) and self._read(text):

@@ -12,7 +12,7 @@ from intel_k8s.devices.family import Family
 from intel_k8s.devices.held import Held, strays
 from intel_k8s.devices.model import Device
 from intel_k8s.devices.options import Options
-from intel_k8s.kubelet.pod_resources import KubeletUnavailableError, list_pods
+from intel_k8s.kubelet.pod_resources import KubeletUnavailableError, PodResources, list_all_pods
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +22,8 @@ class Holders:
 
     def __init__(self, family: Family[Any], socket: str) -> None:
         self.held: frozenset[Held] = frozenset()
+        self.pods: Sequence[PodResources] = ()
+        self.claimed: list[str] = []  # the entries of slices that pods have through claims
         self.ask_again = False
         self._family = family
         self._socket = socket
@@ -37,7 +39,7 @@ class Holders:
         if not (changed or self.ask_again):
             return
         try:
-            pods = await asyncio.to_thread(list_pods, self._socket)
+            pods = await asyncio.to_thread(list_all_pods, self._socket)
         except KubeletUnavailableError as error:
             self.ask_again = True
             self._notes.report([f"{self._family.name}: {error.cause}"])
@@ -49,9 +51,12 @@ class Holders:
             for each in container.devices
             if each.resource.startswith(f"{self._family.domain}/")
         }
+        claims = (each for pod in pods for container in pod.containers.values() for each in container.claimed)
+        self.claimed = [each.device for each in claims if each.driver == self._family.domain]
+        self.pods = pods if self.claimed else ()
         lost = strays(self._family.resources(options, devices), holders)
         # Until the kubelet has the new list, it may give out an ID of the old one.
-        self.ask_again = bool(changed or lost or self.held)
+        self.ask_again = bool(changed or lost or self.held or self.claimed)
         self.held = frozenset(holders if lost else ())
         named = listed(sorted({holders[each] for each in lost}))
         note = f"{self._family.name}: keeping devices for pods that got them under earlier settings: {named}"

@@ -1,9 +1,10 @@
 """Which pods hold the devices that a change would take away, by the kubelet's account."""
 
-import re
 from collections.abc import Sequence
 
 from intel_k8s.base.prose import listed
+from intel_k8s.devices.dra import dashed
+from intel_k8s.devices.held import mentions
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.provisioning import Change, waiting
 from intel_k8s.kubelet.pod_resources import PodResources, Resources
@@ -23,10 +24,7 @@ def held_by(change: Change, pods: Sequence[PodResources]) -> Problem | None:
 
 
 def _holds(container: Resources, change: Change) -> bool:
-    # A pod keeps its ID whatever the sharing has become since, so the device's name in it is what counts:
-    # wq0.1 in wq-user-shared-wq0.1-7, or 0000:6b:00.1 in a claim's 0000-6b-00-1.
-    in_an_id = re.compile(rf"(.*-)?({'|'.join(map(re.escape, change.disturbs))})(-[0-9]+)?")
-    in_a_claim = [re.sub("[:.]", "-", name) for name in (*change.disturbs, change.address) if name]
-    return any(in_an_id.fullmatch(device.id) for device in container.devices) or any(
-        f"-{name}-" in f"-{claimed.device}-" for claimed in container.claimed for name in in_a_claim
+    in_a_claim = [dashed(name) for name in (*change.disturbs, change.address) if name]
+    return any(mentions(device.id, change.disturbs) for device in container.devices) or any(
+        mentions(claimed.device, in_a_claim) for claimed in container.claimed
     )

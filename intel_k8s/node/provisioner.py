@@ -7,7 +7,6 @@ the scans, one task for each card, so a write that blocks holds up nothing else.
 import asyncio
 import logging
 import math
-import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +36,7 @@ from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.machine import Host
 from intel_k8s.host.writes import Write
-from intel_k8s.kubelet.pod_resources import KubeletUnavailableError, PodResources, list_pods
+from intel_k8s.kubelet.pod_resources import KubeletUnavailableError, PodResources, list_all_pods
 from intel_k8s.node.in_use import held_by
 from intel_k8s.node.settings import OfferSettings
 
@@ -185,13 +184,9 @@ class Provisioner:
         if not any(change.disturbs for change in self._under_way):
             return None
         try:
-            pods = await asyncio.to_thread(list_pods, self._settings.podresources_socket)
+            return await asyncio.to_thread(list_all_pods, self._settings.podresources_socket)
         except KubeletUnavailableError as error:
             return error
-        # A kubelet that has just started answers before it has heard of its pods.
-        if (own := os.environ.get("POD_NAME")) and all(pod.name != own for pod in pods):
-            return SetupError("cannot tell who holds it: the kubelet lists no pods yet", fix="see its log")
-        return pods
 
     def _is_due(self, change: Change) -> bool:
         """A failed change is tried again after a pause, unless that would drain a device that serves pods."""

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.model import Device
+
+from intel_k8s.devices.pools import DRA
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.records import (
     FORMAT,
@@ -80,6 +82,9 @@ class Reporter:
         if report.bereft or any(device.pods for device in report.devices):
             self._draining.add(name)
             self._queue.add_after(name, DRAIN_POLL_SECONDS)
+
+        if scanner.serves_claims:
+            report = _for_claims(report, scanner, node)
         await self._announce(node, scanner, report)
         self._wanted[name] = _bounded(report) if report != Report(FORMAT) else None
         if patch := metadata_patch(node, {}, {REPORT_PREFIX + name: self._wanted[name]}):
@@ -145,6 +150,19 @@ def make_report(scanner: Scanner, pods: Sequence[PodResources] | None) -> Report
     problems = list(map(ProblemRecord.of, inventory.problems))
     bereft = bereft_pods(family.domain, inventory.devices, pods or ()) if scanner.enabled else []
     return Report(FORMAT, records, problems, bereft, provisioned)
+
+
+def _for_claims(report: Report, scanner: Scanner, node: Node) -> Report:
+    counted = scanner.counted_in_slices
+    if counted is None:  # a restart must not bring the resource back to the Node
+        counted = read_reports(node.metadata.annotations).get(scanner.family.name, report).counted_in_slices
+    return replace(
+        report,
+        devices=[replace(each, resources={}) for each in report.devices],
+        problems=[*report.problems, *map(ProblemRecord.of, scanner.withheld)],
+        allocation=DRA,
+        counted_in_slices=counted,
+    )
 
 
 def _bounded(report: Report) -> str:

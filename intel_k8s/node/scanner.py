@@ -17,6 +17,7 @@ from intel_k8s.devices.family import Family
 from intel_k8s.devices.health import note_uevent
 from intel_k8s.devices.model import Inventory
 from intel_k8s.devices.options import Options
+from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.sysfs import forget
 from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.events import Changes
@@ -54,6 +55,9 @@ class Scanner:
         self.inventory = Inventory()
         self.listeners: list[Callable[[], object]] = []  # called after each scan that succeeds
         self.scanned = asyncio.Event()
+        self.is_current = False  # a scan has succeeded under the options that are wanted now
+        self.withheld: list[Problem] = []  # why the DRA driver keeps devices back
+        self.counted_in_slices: str | None = None  # see `Report`; None until the DRA driver knows
         self.provisioner: Provisioner | None = None  # from the first time that provisioning is asked for
         self._found = Inventory()  # before the provisioner has withdrawn any of it
         self._host = host
@@ -70,10 +74,21 @@ class Scanner:
         self._notes = ProblemLog(log, logging.INFO)
         cordons.listeners.append(self._look_again.set)
 
+    @property
+    def serves_claims(self) -> bool:
+        return self.enabled and self.options.dra is not None
+
+    def note_claims(self, withheld: list[Problem], counted_in_slices: str | None = None) -> None:
+        """Pass the DRA driver's news on to the listeners, who report it."""
+        if (withheld, counted_in_slices) != (self.withheld, self.counted_in_slices):
+            self.withheld, self.counted_in_slices = withheld, counted_in_slices
+            for listener in self.listeners:
+                listener()
+
     def configure(self, options: Options | None) -> None:
         """Scan with these options from now on. None leaves the hardware alone, and offers none of it."""
         if options != self._wanted:
-            self._wanted = options
+            self._wanted, self.is_current = options, False
             self.scanned.clear()
             self._scan_soon()
 
@@ -141,7 +156,7 @@ class Scanner:
             return
         self.enabled, self.options, self._found = wanted is not None, options, found
         self.inventory = self.provisioner.withdraw(found) if self.provisioner else found
-        self._failed, problems = False, self.inventory.problems
+        self._failed, self.is_current, problems = False, True, self.inventory.problems
         PROBLEMS.labels(name).set(len(problems))
         self._problems.report(f"{name}: {problem}" for problem in problems)
         idle = self.enabled and not self.inventory.devices

@@ -3,19 +3,21 @@
 import os
 from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from intel_k8s.base.settings import CommaList
 from intel_k8s.devices.families import DeviceSettings, ProvisioningFlags
 from intel_k8s.host.settings import NodeSettings
 from intel_k8s.kube.settings import ClusterSettings
-from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH, PLUGIN_DIR
+from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH, PLUGIN_DIR, REGISTRY_DIR, dra_socket
 from intel_k8s.kubelet.pod_resources import PodResourcesSettings
 
 
 class OfferSettings(DeviceSettings, ProvisioningFlags, NodeSettings, ClusterSettings, PodResourcesSettings):
     plugin_dir: str = Field(PLUGIN_DIR, description="the kubelet's directory for plugins")
     cdi_dir: str = Field("/var/run/cdi", description="where the container runtime reads CDI files")
+    host_cdi_dir: str = Field("", description="the host's own path of --cdi-dir, if it is mounted elsewhere")
+    registry_dir: str = Field(REGISTRY_DIR, description="the kubelet's directory for DRA drivers' sockets")
     follow_pools: bool = Field(
         False, description="let the plugin resources that select this node override the families' flags"
     )
@@ -34,10 +36,11 @@ class OfferSettings(DeviceSettings, ProvisioningFlags, NodeSettings, ClusterSett
         description="also measure each pod's GPU load and memory, and its EPC, by reading its processes",
     )
 
-    @field_validator("plugin_dir")
+    @field_validator("plugin_dir", "registry_dir")
     @classmethod
-    def _fits_a_socket(cls, directory: str) -> str:
+    def _fits_a_socket(cls, directory: str, info: ValidationInfo) -> str:
         directory = os.path.abspath(directory)
-        if len(os.fsencode(os.path.join(directory, KUBELET_SOCKET))) > MAX_SOCKET_PATH:
+        name = KUBELET_SOCKET if info.field_name == "plugin_dir" else f".{dra_socket('fpga.intel.com')}"
+        if len(os.fsencode(os.path.join(directory, name))) > MAX_SOCKET_PATH:
             raise ValueError(f"it is too long: a socket's path may have {MAX_SOCKET_PATH} bytes")
         return directory

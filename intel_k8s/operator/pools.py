@@ -9,6 +9,7 @@ from intel_k8s.base.names import label_problem
 from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.pools import AGENT, DAEMON_SET, NOBODY, Assignment, with_spec
 from intel_k8s.kube.kinds import Object
+from intel_k8s.manifests import dra
 from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME
 from intel_k8s.manifests.plugins_daemonset import ANY_NODE, Site, check_flags
 from intel_k8s.manifests.plugins_provisioning import asked_of
@@ -43,10 +44,13 @@ def served_by(family: str, spec: Object, site: Site) -> str:
         return NOBODY
     if family not in site.agent_devices or any(spec.get(field) for field in _NEED_A_POD):
         return DAEMON_SET
-    return DAEMON_SET if "provisioning" in spec and not site.agent_provisions else AGENT
+    if ("provisioning" in spec or dra.rebinds(spec)) and not site.agent_provisions:
+        return DAEMON_SET
+    return DAEMON_SET if dra.programs(family, spec) and not site.agent_programs else AGENT
 
 
 def read_pool(family: str, name: str, spec: Object, site: Site) -> Pool:
+    spec = site.possible(spec)
     server = served_by(family, spec, site)
     carried = {field: value for field, value in spec.items() if server == AGENT and field not in _PLACING}
     pool = Pool(name, spec.get("nodeSelector") or {}, server, carried)

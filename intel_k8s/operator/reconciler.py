@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from prometheus_client import Counter, Gauge
 
 from intel_k8s.base.errors import SetupError
-from intel_k8s.devices.pools import AGENT, DAEMON_SET
+from intel_k8s.devices.pools import AGENT, DAEMON_SET, NOBODY, dra_options
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Conflict, Forbidden, NotFound, Unavailable
 from intel_k8s.kube.events import record_event
@@ -19,6 +19,7 @@ from intel_k8s.manifests.plugins import PluginKind
 from intel_k8s.manifests.plugins_daemonset import Site, selects_by_label
 from intel_k8s.operator import status
 from intel_k8s.operator.daemon_sets import DaemonSets, NameTakenError, key_of
+from intel_k8s.operator.device_classes import provide_classes
 from intel_k8s.operator.placement import Placement
 from intel_k8s.operator.pools import read_pool
 from intel_k8s.operator.status import Pods, Reach, State
@@ -83,6 +84,7 @@ class Reconciler:
         await self._placement.planned.wait()
         reach = self._placement.reach(plugin.family, pool)
         pods = status.agents_of(reach, self._watches.agents()) if pool.served_by == AGENT else Pods()
+        dra = None
         try:
             if pool.served_by == DAEMON_SET and (live := await self._daemon_sets.find(plugin, resource)):
                 if "deletionTimestamp" in live["metadata"]:
@@ -98,6 +100,10 @@ class Reconciler:
                 state = (
                     status.state_under_agent(pods, reach) if by_agent else status.state_when_disabled(reach)
                 )
+            if pool.served_by != NOBODY and dra_options(resource.get("spec") or {}):
+                dra = status.dra_state(self._site.no_dra)
+                if not self._site.no_dra:
+                    await provide_classes(self._client, plugin.family, resource)
         except (Conflict, Unavailable):
             raise
         except SetupError as error:
@@ -107,7 +113,7 @@ class Reconciler:
         else:
             provisioning = self._placement.provisioning(plugin.family, pool, reach)
             await self._report(
-                name, resource, pods, self._settled(name, resource, state), reach, provisioning
+                name, resource, pods, self._settled(name, resource, state), reach, provisioning, dra
             )
 
     async def _run_daemon_set(
@@ -144,13 +150,14 @@ class Reconciler:
         state: State,
         reach: Reach | None,
         provisioning: State | None = None,
+        dra: State | None = None,
     ) -> None:
         PASSES.labels(name.kind, state.reason).inc()
         BLOCKED.labels(*name).set(state.reason == "ApplyFailed")
         for label in _POD_STATES:
             PODS.labels(*name, label).set(getattr(pods, label))
         overridden = status.overridden(reach, enforced=not self._placement.refused)
-        wanted = status.status_of(resource, pods, state, overridden, provisioning)
+        wanted = status.status_of(resource, pods, state, overridden, provisioning, dra)
         stored = resource.get("status", {})
         if wanted == stored:
             return
@@ -168,6 +175,11 @@ class Reconciler:
                 state.message,
                 component="intel-k8s",
                 warning=not state.ready,
+            )
+        if dra and dra.lasting and condition(resource, "DRA").get("reason") != dra.reason:
+            log.warning("%s: %s", name, dra.message)
+            await record_event(
+                self._client, resource, "DraUnavailable", dra.message, component="intel-k8s", warning=True
             )
         if provisioning and reach and reach.won:
             await self._announce(resource, provisioning)

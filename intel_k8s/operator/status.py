@@ -110,6 +110,12 @@ def state_when_disabled(reach: Reach | None) -> State:
     return being_written(reach) or State("Disabled", f"it keeps the plugin off{where}")
 
 
+def dra_state(obstacle: str) -> State:
+    if obstacle:
+        return State("Unavailable", f"{obstacle}, so the device plugin offers the devices", lasting=True)
+    return State("Available", "its devices are offered to claims")
+
+
 def failure(error: SetupError) -> State:
     cause = error.message if isinstance(error, ApiError) and error.message else error.cause
     # The API server may print a value with its address in memory. A new message would start a new pass.
@@ -125,7 +131,12 @@ def overridden(reach: Reach | None, *, enforced: bool) -> str:
 
 
 def status_of(
-    resource: CustomResource, pods: Pods, state: State, overridden: str, provisioning: State | None = None
+    resource: CustomResource,
+    pods: Pods,
+    state: State,
+    overridden: str,
+    provisioning: State | None = None,
+    dra: State | None = None,
 ) -> Object:
     """Build the resource's status, which equals the stored one unless something has changed."""
     conditions = [_condition(resource, "Ready", state.ready, state.reason, state.message)]
@@ -134,6 +145,8 @@ def status_of(
     if provisioning:
         reason, message, _ = provisioning
         conditions.append(_condition(resource, "Provisioned", reason == "Provisioned", reason, message))
+    if dra:
+        conditions.append(_condition(resource, "DRA", dra.reason == "Available", dra.reason, dra.message))
     status: Object = {
         "desiredNumberScheduled": pods.desired,
         "numberReady": pods.ready,

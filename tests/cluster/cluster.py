@@ -33,6 +33,12 @@ class Cluster(ApiServer):
         "--kubelet-preferred-address-types=InternalIP",
     )
 
+    def __init__(self, gates=(), flags=(), **options):
+        """`gates` names the feature gates to switch on everywhere."""
+        self.gates = dict.fromkeys(gates, True)
+        self._gate_flags = [f"--feature-gates={gate}=true" for gate in gates]
+        super().__init__(flags=[*flags, *self._gate_flags], **options)
+
     def add_node(self, name, hardware=""):
         """A Ready node. `hardware` is tree text or a parsed tree, and is all that its /sys holds."""
         return self.add_nodes({name: hardware})[0]
@@ -174,6 +180,7 @@ class Cluster(ApiServer):
 
     def _start_controllers(self):
         common = [f"--kubeconfig={self.kubeconfig}", "--leader-elect=false", "--secure-port=0"]
+        common += self._gate_flags
         accounts = [
             f"--root-ca-file={self.ca_file}",
             f"--service-account-private-key-file={self._token_signer.key}",

@@ -195,7 +195,9 @@ class Node:
             self.path(path).write_text(text)
         cluster = self._cluster
         authentication = {"authentication": {"x509": {"clientCAFile": str(cluster.ca_file)}}}
-        (self._folder / "kubelet.json").write_text(json.dumps(_KUBELET_CONFIG | authentication))
+        (self._folder / "kubelet.json").write_text(
+            json.dumps(_KUBELET_CONFIG | authentication | {"featureGates": cluster.gates})
+        )
         identity = cluster.authority.issue(f"system:node:{self.name}", "system:nodes")
         cluster.write_kubeconfig(self._folder / "kubelet.kubeconfig", identity, cluster.node_url)
 

@@ -46,6 +46,19 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -134,7 +147,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -231,6 +244,19 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/fpga without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -318,7 +344,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -415,6 +441,25 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/gpu without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  manageBinding:
+                    type: boolean
+                    description: Bind cards to VFIO and back, as claims ask. It then writes to sysfs.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -560,7 +605,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -657,6 +702,19 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/qat without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -787,7 +845,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -884,6 +942,22 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/dsa without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -993,7 +1067,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1090,6 +1164,22 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/iaa without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1193,7 +1283,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:
@@ -1287,6 +1377,22 @@ spec:
               disabled:
                 type: boolean
                 description: Keeps the plugin off the nodes that this resource wins.
+              allocation:
+                type: string
+                description: Who offers the devices. Unset means the device plugin.
+                enum:
+                - plugin
+                - dra
+              dra:
+                type: object
+                description: 'For allocation: dra.'
+                properties:
+                  consumableCapacity:
+                    type: boolean
+                    description: Share a device as one entry with capacity, if the cluster's gate is on. Unset means from Kubernetes 1.36.
+                  extendedResource:
+                    type: boolean
+                    description: Let pods ask for intel.com/npu without a claim, if the cluster's gate is on. Unset means from Kubernetes 1.36.
               tolerations:
                 type: array
                 description: As in a pod.
@@ -1368,7 +1474,7 @@ spec:
                   type: string
               conditions:
                 type: array
-                description: Ready, and why not; Overridden, and by which; Provisioned.
+                description: Ready, and why not; Overridden, and by which; Provisioned; DRA.
                 items:
                   type: object
                   properties:

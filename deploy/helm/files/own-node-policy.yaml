@@ -28,6 +28,16 @@
         resources:
         - noderesourcetopologies
       - apiGroups:
+        - resource.k8s.io
+        apiVersions:
+        - '*'
+        operations:
+        - CREATE
+        - UPDATE
+        - DELETE
+        resources:
+        - resourceslices
+      - apiGroups:
         - ""
         apiVersions:
         - '*'
@@ -47,8 +57,11 @@
     - expression: variables.node != ''
       message: this account may write only with the token of a pod on a node
       reason: Forbidden
-    - expression: request.resource.resource == 'nodes' || request.resource.resource == 'noderesourcetopologies' || ((object == null || object.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node) && (oldObject == null || oldObject.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node))
+    - expression: request.resource.resource == 'nodes' || request.resource.resource == 'noderesourcetopologies' || request.resource.resource == 'resourceslices' || ((object == null || object.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node) && (oldObject == null || oldObject.metadata.?labels[?'nfd.node.kubernetes.io/node-name'].orValue('') == variables.node))
       message: a pod may write only NodeFeatures whose nfd.node.kubernetes.io/node-name label names its own node
+      reason: Forbidden
+    - expression: '!(request.resource.resource == ''resourceslices'') || ((object == null || (object.spec.?nodeName.orValue('''') == variables.node && object.spec.driver.endsWith(''.intel.com''))) && (oldObject == null || (oldObject.spec.?nodeName.orValue('''') == variables.node && oldObject.spec.driver.endsWith(''.intel.com''))))'
+      message: a pod may write only the ResourceSlices of Intel's devices on its own node
       reason: Forbidden
     - expression: '!(request.resource.resource == ''noderesourcetopologies'') || request.name == variables.node'
       message: a pod may write only the NodeResourceTopology of its own node

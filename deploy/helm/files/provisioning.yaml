@@ -14,8 +14,3 @@ mounts:
   volumeMount:
     name: host-sys-devices
     mountPath: /host-sys/devices
-env:
-- name: POD_NAME
-  valueFrom:
-    fieldRef:
-      fieldPath: metadata.name

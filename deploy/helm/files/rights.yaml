@@ -202,6 +202,15 @@ operator:
     - events
     verbs:
     - create
+  - apiGroups:
+    - resource.k8s.io
+    resources:
+    - deviceclasses
+    verbs:
+    - get
+    - create
+    - patch
+    - delete
   namespace:
   - apiGroups:
     - apps
@@ -300,6 +309,22 @@ device-plugin:
     - events
     verbs:
     - create
+  - apiGroups:
+    - resource.k8s.io
+    resources:
+    - resourceslices
+    verbs:
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - resource.k8s.io
+    resources:
+    - resourceclaims
+    verbs:
+    - get
   namespace: []
 epc-hook:
   cluster:
@@ -340,4 +365,20 @@ fpga-plugin:
     - events
     verbs:
     - create
+  - apiGroups:
+    - resource.k8s.io
+    resources:
+    - resourceslices
+    verbs:
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - resource.k8s.io
+    resources:
+    - resourceclaims
+    verbs:
+    - get
   namespace: []

@@ -107,11 +107,27 @@ subjects:
   {{- concat $first .Values.imagePullSecrets | uniq | toJson }}
 {{- end }}
 
-{{/* Not empty if a pool asks the agent for provisioning, for which it has to write to sysfs. */}}
+{{/* Not empty if a pool asks the agent to provision or rebind devices, for which it has to write to sysfs. */}}
 {{- define "intel-k8s.agentProvisions" -}}
 {{- if eq .Values.part "agent" }}
   {{- range .Values.plugins }}
-    {{- range . }}{{ if hasKey . "provisioning" }}true{{ end }}{{ end }}
+    {{- range . }}{{ if or (hasKey . "provisioning") (and (eq (print .allocation) "dra") (dig "dra" "manageBinding" false .)) }}true{{ end }}{{ end }}
   {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Not empty if a pool asks for DRA. */}}
+{{- define "intel-k8s.hasDra" -}}
+{{- if has .Values.part (list "default" "agent") }}
+  {{- range .Values.plugins }}
+    {{- range . }}{{ if eq (print .allocation) "dra" }}true{{ end }}{{ end }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Not empty if a pool has FPGAs programmed for claims, which takes a privileged container. */}}
+{{- define "intel-k8s.programsFpgas" -}}
+{{- range .Values.plugins.fpga }}
+  {{- if and (eq (print .allocation) "dra") (ne (print .mode) "af") }}true{{ end }}
 {{- end }}
 {{- end }}

@@ -6,6 +6,7 @@ The selector and pod template of one of our workloads. Takes a dict:
   ports             a list of names and numbers, with http first
   mounts            a list of volumes with their volumeMounts
   capabilities      those that it adds, if any
+  privilege         more fields of its security context, if any
   account           its service account; without one it gets no token
   spec              our own fields of the pod's spec, which the settings add to
 */}}
@@ -74,7 +75,7 @@ template:
         resources:
           {{- get $values.resources .workload | toYaml | nindent 10 }}
         securityContext:
-          {{- include "intel-k8s.over" (list $context $settings.securityContext) | fromJson | toYaml | nindent 10 }}
+          {{- include "intel-k8s.over" (list $context .privilege $settings.securityContext) | fromJson | toYaml | nindent 10 }}
         terminationMessagePolicy: FallbackToLogsOnError
         {{- if has "webhook" .roles }}
         lifecycle:

@@ -54,6 +54,9 @@
   {{- if include "intel-k8s.agentProvisions" . }}
     {{- $flags = append $flags "--operator.agent-provisions" }}
   {{- end }}
+  {{- if and (eq .Values.part "agent") (include "intel-k8s.programsFpgas" .) }}
+    {{- $flags = append $flags "--operator.agent-programs" }}
+  {{- end }}
   {{- if .Values.monitoring.usageByPod }}
     {{- $flags = append $flags "--operator.usage-by-pod" }}
   {{- end }}

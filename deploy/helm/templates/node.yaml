@@ -8,6 +8,8 @@
 {{- $mounts := list }}
 {{- $env := list }}
 {{- $spec := dict }}
+{{- $privilege := dict }}
+{{- $dra := include "intel-k8s.file" (list . "dra") | replace "%folder%" (trimPrefix "/" .Values.paths.cdi) | fromYaml }}
 
 {{- if and .Values.nfd.enabled (has $part (list "default" "agent" "nfd")) }}
   {{- $roles = list "nfd-worker" }}
@@ -40,7 +42,14 @@
   {{- if include "intel-k8s.agentProvisions" . }}
     {{- $provisioning := include "intel-k8s.file" (list . "provisioning") | fromYaml }}
     {{- $mounts = concat $mounts $provisioning.mounts }}
-    {{- $env = concat $env $provisioning.env }}
+  {{- end }}
+  {{- if has "device-plugin" $roles }}
+    {{- $mounts = concat $mounts $dra.mounts }}
+    {{- $env = concat $env (eq .Values.paths.cdi $dra.usualCdi | ternary $dra.env $dra.movedEnv) }}
+  {{- end }}
+  {{- if include "intel-k8s.programsFpgas" . }}
+    {{- $mounts = concat $mounts $dra.bitstreams }}
+    {{- $privilege = $dra.privilege }}
   {{- end }}
 {{- else if eq $part "epc-register" }}
   {{- $roles = list "epc-hook" "device-plugin" }}
@@ -70,6 +79,9 @@
 {{- range .Values.plugins }}
   {{- range . }}{{ $tolerations = concat $tolerations (.tolerations | default list) }}{{ end }}
 {{- end }}
+{{- if and (include "intel-k8s.hasDra" .) (has "device-plugin" $roles) }}
+  {{- $tolerations = append $tolerations $dra.toleration }}
+{{- end }}
 {{- $_ := set $spec "tolerations" $tolerations }}
 
 {{- if $roles }}
@@ -95,7 +107,7 @@ spec:
     {{- end }}
   {{- include "intel-k8s.pod" (dict "root" . "component" $component "workload" "node" "account" $account "spec" $spec
         "roles" $roles "flags" $flags "ports" (list (dict "name" "http" "containerPort" 8080)) "mounts" (uniq $mounts) "env" $env
-        "capabilities" $capabilities) | nindent 2 }}
+        "capabilities" $capabilities "privilege" $privilege) | nindent 2 }}
 {{- else if has $part (list "default" "agent") }}
   {{- /* It also holds the plugins' own pods to their nodes. */}}
   {{- include "intel-k8s.objects" (list . "own-node-policy" "fpga-plugin") }}

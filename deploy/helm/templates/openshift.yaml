@@ -2,7 +2,7 @@
 {{- include "intel-k8s.values" . }}
 {{- if and .Values.openshift (ne .Values.part "none") }}
 {{- $context := .Values.node.securityContext }}
-{{- $privileged := not (empty $context.privileged) }}
+{{- $privileged := or $context.privileged (include "intel-k8s.programsFpgas" .) | empty | not }}
 {{- $capabilities := dig "capabilities" "add" list $context }}
 {{- if .Values.monitoring.usageByPod }}
   {{- $capabilities = concat $capabilities (include "intel-k8s.file" (list . "usage-by-pod") | fromYaml).capabilities }}

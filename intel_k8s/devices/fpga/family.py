@@ -61,7 +61,7 @@ class FpgaOptions(Options):
 
 
 def prepare(host: Host, options: FpgaOptions) -> list[Problem]:
-    if options.fpga_hook_source and options.mode == "region" and find_ports(host):
+    if options.fpga_hook_source and options.mode == "region" and not options.dra and find_ports(host):
         return install_hook(host, options.fpga_hook_source, options.fpga_hook_dir)
     return []
 
@@ -179,6 +179,7 @@ FAMILY = Family(
     snapshot_options=({"mode": "regiondevel"}, {"legacy_names": True}),
     prepare=prepare,
     shares=shares,
+    dra_defaults={"mode": "region"},
     label=pci_label("fpga-arria10", HARDWARE),  # Intel's resources select every FPGA node by this one name
     resource=PluginResource(
         sample={"mode": "af"},
@@ -187,6 +188,7 @@ FAMILY = Family(
             folders={"intel-fpga-sw": HOOK_DIR},
             installs=HOOK_PATH,
         ),
+        dra_fields=("extendedResource",),
         has_hook=True,
         uses_cdi=True,
         reads_node=True,

@@ -89,6 +89,13 @@ def afu_id(host: Host, port: Port) -> str:
     return _read_id(host, f"{port.directory}/afu_id")
 
 
+def loaded_function(host: Host, port: Port) -> str | None:
+    try:
+        return afu_id(host, port)
+    except UnusableError:  # as after programming that failed, which programming again may mend
+        return None
+
+
 def interface_id(host: Host, port: Port) -> str:
     """The type of the port's region. Raises UnusableError."""
     name = port.fme

@@ -9,7 +9,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import explained
 from intel_k8s.devices.fpga.bitstream import Bitstream, load_bitstream
 from intel_k8s.devices.fpga.container import Container, Wish
-from intel_k8s.devices.fpga.ports import OPAE, Port, afu_id, find_ports, interface_id
+from intel_k8s.devices.fpga.ports import OPAE, Port, find_ports, interface_id, loaded_function
 from intel_k8s.devices.problems import UnusableError
 from intel_k8s.host import writes
 from intel_k8s.host.machine import Host
@@ -26,7 +26,7 @@ def program(host: Host, container: Container) -> None:
     if not container.wishes:
         return
     regions = _regions(host, container)
-    loaded = {port: _loaded(host, port) for port in regions}
+    loaded = {port: loaded_function(host, port) for port in regions}
     pending = {
         port: wish
         for port, wish in _assign(container.wishes, regions, loaded).items()
@@ -39,7 +39,7 @@ def program(host: Host, container: Container) -> None:
     for port, wish in pending.items():
         bitstream = bitstreams[wish]
         _program_port(host, port, numbers[port], bitstream)
-        if (now := _loaded(host, port)) != bitstream.afu_id:
+        if (now := loaded_function(host, port)) != bitstream.afu_id:
             raise SetupError(
                 f"{port.name} holds {now or 'no readable function'} after programming, "
                 f"not {bitstream.afu_id}",
@@ -58,13 +58,6 @@ def _regions(host: Host, container: Container) -> dict[Port, str]:
             f"cannot identify the container's FPGA ports: {explained(error)}",
             fix="run `intel-k8s doctor` on the node",
         ) from error
-
-
-def _loaded(host: Host, port: Port) -> str | None:
-    try:
-        return afu_id(host, port)
-    except UnusableError:  # as after programming that failed, which programming again may mend
-        return None
 
 
 def _assign(

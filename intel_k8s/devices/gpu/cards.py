@@ -1,7 +1,6 @@
 """Finding the cards in sysfs, and what a container needs to use each."""
 
 import posixpath
-from collections.abc import Sequence
 
 from intel_k8s.devices import pci
 from intel_k8s.devices.gpu.drivers import for_this_model
@@ -50,12 +49,16 @@ def scan(host: Host, options: GpuOptions) -> Inventory:
 
 def _device(host: Host, card: str, address: str | None, options: GpuOptions) -> Device:
     directory = f"{CLASS}/{card}/device"
-    _check_lists(model := host.read(f"{directory}/device"), options)
+    check_lists(model := host.read(f"{directory}/device"), options)
     nodes, mounts = _nodes(host, directory), _by_path_mounts(host, address, options)
     return Device(
         address or card,
         card,
-        Access(nodes, mounts, cdi=_cdi_device(card, nodes, mounts)),
+        Access(
+            nodes,
+            mounts,
+            cdi=CdiDevice("intel.cdi.k8s.io/gpu", card, Access(nodes, mounts).container_edits()),
+        ),
         admin_access=Access(nodes + _management_nodes(host, directory)),
         location=pci.locate(host, directory),
         model=model,
@@ -63,7 +66,7 @@ def _device(host: Host, card: str, address: str | None, options: GpuOptions) -> 
     )
 
 
-def _check_lists(model: str | None, options: GpuOptions) -> None:
+def check_lists(model: str | None, options: GpuOptions) -> None:
     if model is None and (options.allow_ids or options.deny_ids):
         fix = "drop --allow-ids or --deny-ids to offer it"
         raise unusable("device-unusable", "its device ID cannot be read", fix)
@@ -106,13 +109,3 @@ def _by_path_mounts(host: Host, address: str | None, options: GpuOptions) -> tup
 @remembered
 def _by_path_links(host: Host, address: str) -> list[str]:
     return host.glob(f"{BY_PATH}/pci-{address}*")  # without those that dangle, which would stop the container
-
-
-def _cdi_device(card: str, files: Sequence[DeviceNode], mounts: Sequence[Mount]) -> CdiDevice:
-    nodes = [{"path": node.container_path, "hostPath": node.host_path, "permissions": "rw"} for node in files]
-    binds = [
-        {"hostPath": source, "containerPath": target, "type": "none", "options": ["bind", "ro"]}
-        for source, target, _ in mounts
-    ]
-    edits = {"deviceNodes": nodes, "mounts": binds} if binds else {"deviceNodes": nodes}
-    return CdiDevice("intel.cdi.k8s.io/gpu", card, edits)

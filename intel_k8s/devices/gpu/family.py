@@ -69,6 +69,7 @@ _RESOURCE = PluginResource(
         Check(f"!({stated('allowIDs')} && {stated('denyIDs')})", "give allowIDs or denyIDs, not both"),
     ],
     init=Init("intel-gpu-initcontainer", folders={"nfd-sources": NFD_HOOKS}),
+    dra_fields=("consumableCapacity", "extendedResource", "manageBinding"),
     uses_cdi=True,
 )
 

@@ -64,6 +64,7 @@ _RESOURCE = PluginResource(
         config_path="/qat-init/conf",
         variables=_physical_ids,
     ),
+    dra_fields=("extendedResource",),
     writes_sysfs=True,
 )
 

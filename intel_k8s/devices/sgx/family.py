@@ -57,12 +57,16 @@ def shares(options: SgxOptions, devices: Sequence[Device]) -> Iterator[Share]:
             ("enclave", options.enclave_limit, sgx.access),
             ("provision", options.provision_limit, sgx.admin_access),
         ):
-            for number in range(_pod_count(int(sgx.traits["cpus"])) if limit is None else limit):
+            for number in range(container_count(sgx, limit)):
                 yield Share(f"{DOMAIN}/{name}", f"sgx-{name}-{number}", access, sgx)
         if options.dcap_infra_resources:
             both = tuple(dict.fromkeys(sgx.access.nodes + sgx.admin_access.nodes))
             yield Share(f"{DOMAIN}/qe", "qe-1", Access(both), sgx)
             yield Share(f"{DOMAIN}/registration", "registration-1", Access(both, cdi=_EFIVARS), sgx)
+
+
+def container_count(sgx: Device, limit: int | None) -> int:
+    return _pod_count(int(sgx.traits["cpus"])) if limit is None else limit
 
 
 def _pod_count(cpus: int) -> int:
@@ -104,6 +108,7 @@ FAMILY = Family(
             folders={"nfd-features": NFD_HOOKS},
             installs=f"{NFD_HOOKS}intel-sgx-epchook",
         ),
+        dra_fields=("consumableCapacity",),
         uses_cdi=True,
     ),
     webhook_path="/mutate--v1-pod",

@@ -12,6 +12,8 @@ ENCLAVE_RESOURCE = f"{PREFIX}enclave"
 PROVISION_RESOURCE = f"{PREFIX}provision"
 QUOTE_PROVIDER = f"{PREFIX}quote-provider"  # a pod annotation that names a container, or aesmd
 EPC_ANNOTATION = EPC_RESOURCE  # Kata sizes its guest's EPC by it
+# A container with a claim of this name has its devices through DRA, and asks the Node for EPC alone.
+ENCLAVE_CLAIM = "sgx-enclave"
 
 AESMD = "aesmd"
 AESMD_VOLUME = "aesmd-socket"
@@ -43,9 +45,10 @@ def mutate(pod: Pod) -> Patch:
         if EPC_RESOURCE not in amounts:
             continue
         enclaves.append(_Enclave(container.name, amounts[EPC_RESOURCE], ends_before_the_app(path, container)))
-        if amounts.get(ENCLAVE_RESOURCE) != 1:
+        by_claim = any(claim.name == ENCLAVE_CLAIM for claim in resources.claims or ())
+        if amounts.get(ENCLAVE_RESOURCE) != 1 and not by_claim:
             patch += _ask_for_one(path, ENCLAVE_RESOURCE)
-        if container.name == provider and amounts.get(PROVISION_RESOURCE) != 1:
+        if container.name == provider and amounts.get(PROVISION_RESOURCE) != 1 and not by_claim:
             patch += _ask_for_one(path, PROVISION_RESOURCE)
         if provider == AESMD:
             patch += _reach_aesmd(path, container)

@@ -2,6 +2,7 @@
 
 from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.options import SpecField
+from intel_k8s.devices.pools import DRA, PLUGIN
 from intel_k8s.kube.kinds import Object
 from intel_k8s.manifests.crds.schema import (
     Schema,
@@ -49,6 +50,8 @@ def _spec(plugin: PluginKind) -> Schema:
         **({"initImage": text("An image that prepares the node first.")} if plugin.resource.init else {}),
         "nodeSelector": map_of(text(), "The nodes to run on. Empty means every amd64 node."),
         "disabled": boolean("Keeps the plugin off the nodes that this resource wins."),
+        "allocation": one_of([PLUGIN, DRA], "Who offers the devices. Unset means the device plugin."),
+        "dra": _dra(plugin),
         "tolerations": list_of(
             record(toleration | {"tolerationSeconds": integer(format="int64")}), "As in a pod."
         ),
@@ -59,6 +62,16 @@ def _spec(plugin: PluginKind) -> Schema:
     }
     checks = [check._asdict() for check in plugin.resource.checks]
     return record(fields) | ({"x-kubernetes-validations": checks} if checks else {})
+
+
+def _dra(plugin: PluginKind) -> Schema:
+    since = "if the cluster's gate is on. Unset means from Kubernetes 1.36."
+    fields = {
+        "consumableCapacity": boolean(f"Share a device as one entry with capacity, {since}"),
+        "extendedResource": boolean(f"Let pods ask for intel.com/{plugin.family} without a claim, {since}"),
+        "manageBinding": boolean("Bind cards to VFIO and back, as claims ask. It then writes to sysfs."),
+    }
+    return record({name: fields[name] for name in plugin.resource.dra_fields}, "For allocation: dra.")
 
 
 def _provisioning(plugin: PluginKind) -> Schema:
@@ -104,7 +117,9 @@ def _status() -> Schema:
             "numberReady*": integer("How many have a ready plugin pod.", format="int32"),
             "nodeNames": list_of(text(), "The nodes that have a plugin pod, in order."),
             "conditions": list_of(
-                record(condition), "Ready, and why not; Overridden, and by which; Provisioned.", key="type"
+                record(condition),
+                "Ready, and why not; Overridden, and by which; Provisioned; DRA.",
+                key="type",
             ),
         }
     )

@@ -7,8 +7,9 @@ from pydantic.alias_generators import to_camel
 
 from intel_k8s import __version__
 from intel_k8s.devices.fpga.hook import HOOK_DIR
+from intel_k8s.devices.pools import dra_options
 from intel_k8s.kube.kinds import Object
-from intel_k8s.manifests import kata, paths, pods, webhook
+from intel_k8s.manifests import dra, kata, paths, pods, webhook
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.values import types
 
@@ -221,7 +222,23 @@ class Values(Section):
     @property
     def agent_provisions(self) -> bool:
         specs = (spec for pools in self.plugins.values() for spec in pools.values())
-        return self.main_part == "agent" and any("provisioning" in spec for spec in specs)
+        return self.main_part == "agent" and any(
+            "provisioning" in spec or dra.rebinds(spec) for spec in specs
+        )
+
+    @property
+    def has_dra(self) -> bool:
+        specs = (spec for pools in self.plugins.values() for spec in pools.values())
+        return self.has_operator and any(map(dra_options, specs))
+
+    @property
+    def programs_fpgas(self) -> bool:
+        pools = self.plugins.items()
+        return any(dra.programs(family, spec) for family, named in pools for spec in named.values())
+
+    @property
+    def agent_programs(self) -> bool:
+        return self.main_part == "agent" and self.programs_fpgas
 
     @property
     def has_master(self) -> bool:

@@ -4,10 +4,13 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from intel_k8s.base.logs import ProblemLog
+from intel_k8s.devices.records import counted_in_slices
+from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, Forbidden
 from intel_k8s.kube.kinds import NAMESPACE
@@ -308,6 +311,9 @@ class Controller:
         self._problems.report(problems, name)
         self._rules.await_objects(result.awaited)
         outputs = result.outputs
+        if EPC_RESOURCE in outputs.resources and counted_in_slices(node.metadata.annotations, EPC_RESOURCE):
+            others = {key: amount for key, amount in outputs.resources.items() if key != EPC_RESOURCE}
+            outputs = replace(outputs, resources=others)
         if not partial:
             self._histories[name] = result.record
         # Even a history with no rule in it says something: that the node's labels are not a rule's.

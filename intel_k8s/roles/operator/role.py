@@ -1,5 +1,7 @@
 """The operator's settings, under Intel's flags and variables, and its start."""
 
+import asyncio
+import functools
 import json
 import logging
 import os
@@ -16,6 +18,7 @@ from intel_k8s.base.retry import retry
 from intel_k8s.base.settings import Address, Ignored, Refused
 from intel_k8s.devices.families import FamilyNames
 from intel_k8s.kube.client import Client, connect
+from intel_k8s.kube.dra import why_no_dra
 from intel_k8s.kube.errors import Forbidden
 from intel_k8s.kube.kinds import POD
 from intel_k8s.kube.leader import lead
@@ -30,6 +33,7 @@ from intel_k8s.roles.settings import RoleSettings
 log = logging.getLogger(__name__)
 
 LOCAL_IMAGE = f"intel-k8s:{__version__}"
+UPGRADE_SECONDS = 300  # between looks at a cluster that has no DRA
 
 
 class Settings(NamespaceSettings, RoleSettings):
@@ -49,6 +53,9 @@ class Settings(NamespaceSettings, RoleSettings):
     )
     agent_provisions: bool = Field(
         False, description="the agent may write to sysfs, so provisioning needs no DaemonSet either"
+    )
+    agent_programs: bool = Field(
+        False, description="the agent may program FPGAs for claims, so that needs no DaemonSet either"
     )
     image: str = Field("", description="the image for resources that name none (default: this pod's)")
     deviceplugin_namespace: str = Field(
@@ -97,6 +104,7 @@ class Settings(NamespaceSettings, RoleSettings):
             pull_secret=self.pull_secret or environment.get("DEVICEPLUGIN_SECRET", ""),
             agent_devices=self.agent_devices or (),
             agent_provisions=self.agent_provisions,
+            agent_programs=self.agent_programs,
             usage_by_pod=self.usage_by_pod,
             node_reader=self.fpga_service_account,
             pinned=pinned,
@@ -110,6 +118,14 @@ async def run(settings: Settings, readiness: Readiness) -> None:
 
         async def work() -> None:
             site = settings.site(settings.image or await _own_image(client), os.environ)
+            ask = functools.partial(retry, functools.partial(why_no_dra, client))
+            while no_dra := await ask():  # an upgrade of the cluster may bring it
+                async with asyncio.TaskGroup() as group:
+                    reconciler = Reconciler(client, plugins, site._replace(no_dra=no_dra))
+                    running = group.create_task(reconciler.run(on_start=readiness.ready))
+                    while await ask() == no_dra:  # noqa: ASYNC110
+                        await asyncio.sleep(UPGRADE_SECONDS)
+                    running.cancel()
             await Reconciler(client, plugins, site).run(on_start=readiness.ready)
 
         if settings.leader_elect:

@@ -1,0 +1,47 @@
+# Written by `make deploy`.
+mounts:
+- volume:
+    name: plugins-registry
+    hostPath:
+      path: /var/lib/kubelet/plugins_registry
+      type: DirectoryOrCreate
+  volumeMount:
+    name: plugins-registry
+    mountPath: /var/lib/kubelet/plugins_registry
+- volume:
+    name: cdi
+    hostPath:
+      path: /var/run/cdi
+      type: DirectoryOrCreate
+  volumeMount:
+    name: cdi
+    mountPath: /var/run/cdi
+env:
+- name: POD_NAME
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.name
+movedEnv:
+- name: POD_NAME
+  valueFrom:
+    fieldRef:
+      fieldPath: metadata.name
+- name: INTEL_K8S_DEVICE_PLUGIN__HOST_CDI_DIR
+  value: /%folder%
+usualCdi: /var/run/cdi
+toleration:
+  operator: Exists
+  effect: NoExecute
+bitstreams:
+- volume:
+    name: host-srv
+    hostPath:
+      path: /srv
+  volumeMount:
+    name: host-srv
+    mountPath: /host-srv
+    readOnly: true
+    recursiveReadOnly: IfPossible
+privilege:
+  privileged: true
+  allowPrivilegeEscalation: true

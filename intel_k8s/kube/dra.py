@@ -1,0 +1,46 @@
+"""What a cluster can do of Dynamic Resource Allocation."""
+
+import re
+
+import msgspec
+
+from intel_k8s.kube.client import Client
+from intel_k8s.kube.errors import NotFound
+from intel_k8s.kube.kinds import RESOURCE_SLICE, Kind, Object
+
+OLDEST = (1, 34, 2)  # the two before it have kubelets that hang on a connection that has been idle
+OPTIONAL_FIELDS_SINCE = (1, 36)  # earlier schedulers mishandle them, and can crash
+
+
+async def server_version(client: Client) -> tuple[int, ...]:
+    version = msgspec.json.decode(await client.request("GET", "/version"))["gitVersion"]
+    return tuple(map(int, re.findall("[0-9]+", version)[:3]))
+
+
+async def serves_dra(client: Client) -> bool:
+    try:
+        await client.request("GET", f"/apis/{RESOURCE_SLICE.api_version}")
+    except NotFound:
+        return False
+    return True
+
+
+async def why_no_dra(client: Client) -> str:
+    """Return an empty text if the cluster can run a DRA driver."""
+    if (version := await server_version(client)) < OLDEST:
+        needed, found = (".".join(map(str, each)) for each in (OLDEST, version))
+        return f"DRA needs Kubernetes {needed} or later, and this cluster runs {found}"
+    if not await serves_dra(client):
+        return f"DRA is switched off in this cluster, which does not serve {RESOURCE_SLICE.api_version}"
+    return ""
+
+
+async def may_use(client: Client, asked: bool | None) -> bool:
+    """Decide on an optional field that a user may have asked for or ruled out."""
+    return await server_version(client) >= OPTIONAL_FIELDS_SINCE if asked is None else asked
+
+
+async def as_stored(client: Client, manifest: Object) -> Object:
+    """Return what would be kept of a new object. A field whose gate is off is dropped without a word."""
+    body = await client.request("POST", Kind.of(manifest).path(), manifest, params={"dryRun": "All"})
+    return msgspec.json.decode(body, type=Object)

@@ -1,0 +1,96 @@
+"""A prepared claim's CDI file. It tells the runtime what to do, and us what the claim holds."""
+
+import contextlib
+import json
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from intel_k8s.base.atomic import write_whole
+from intel_k8s.base.prose import explained
+
+log = logging.getLogger(__name__)
+
+RECORD = "intel-k8s/claim"  # an annotation of the file
+VERSION = 1
+
+
+class Hold(msgspec.Struct, frozen=True):
+    """A claim's hold on a device."""
+
+    claim: str  # NAMESPACE/NAME
+    entry: str  # the device's name in the slice
+    form: str = ""  # see `devices.slices.Form`; empty if only the kubelet knows of it
+
+
+class _Record(msgspec.Struct):
+    version: int
+    holds: list[Hold]
+
+
+class _Spec(msgspec.Struct):
+    annotations: dict[str, str]
+
+
+class ClaimFiles:
+    """One driver's files. The folder is listed at each look, since a reboot or another process changes it."""
+
+    def __init__(self, directory: str, driver: str) -> None:
+        self._directory = directory
+        self._kind = f"{driver}/claim"
+        self._prefix = f"{driver}-claim-"
+        self._known: dict[str, list[Hold]] = {}
+
+    def path(self, uid: str, suffix: str = "json") -> Path:
+        return Path(self._directory, f"{self._prefix}{uid}.{suffix}")
+
+    def holds(self) -> dict[str, list[Hold]]:
+        """Return what each prepared claim holds, by its UID."""
+        names = (name for name in self._names() if name.endswith(".json"))
+        uids = [name.removeprefix(self._prefix).removesuffix(".json") for name in names]
+        self._known = {uid: self._known[uid] if uid in self._known else self._read(uid) for uid in uids}
+        return dict(self._known)
+
+    def write(self, uid: str, holds: Sequence[Hold], edits: Sequence[Mapping[str, Any]]) -> list[str]:
+        """Return the CDI name of each device. They have the UID, against stale caches. Raises OSError."""
+        devices = {f"{uid}-{number}": each for number, each in enumerate(edits)}
+        spec = {
+            "cdiVersion": "0.6.0",  # the first with annotations
+            "kind": self._kind,
+            "annotations": {RECORD: msgspec.json.encode(_Record(VERSION, list(holds))).decode()},
+            "devices": [{"name": name, "containerEdits": each} for name, each in devices.items()],
+        }
+        self.write_beside(uid, "json", spec)
+        self._known[uid] = list(holds)
+        return [f"{self._kind}={name}" for name in devices]
+
+    def write_beside(self, uid: str, suffix: str, content: object) -> Path:
+        """Write a JSON file that goes when the claim does. Raises OSError."""
+        os.makedirs(self._directory, exist_ok=True)
+        write_whole(path := self.path(uid, suffix), json.dumps(content).encode(), 0o644)
+        path.chmod(0o644)  # whatever the umask
+        return path
+
+    def remove(self, uid: str) -> None:
+        """Raises OSError."""
+        for name in self._names():
+            if name.startswith(f"{self._prefix}{uid}."):
+                Path(self._directory, name).unlink(missing_ok=True)
+
+    def _names(self) -> list[str]:
+        with contextlib.suppress(OSError):
+            return [name for name in os.listdir(self._directory) if name.startswith(self._prefix)]
+        return []
+
+    def _read(self, uid: str) -> list[Hold]:
+        """Later releases only add fields, so any version is read."""
+        try:
+            annotations = msgspec.json.decode(self.path(uid).read_bytes(), type=_Spec).annotations
+            return msgspec.json.decode(annotations.get(RECORD, ""), type=_Record).holds
+        except (OSError, ValueError, RecursionError) as error:
+            log.warning("going by the kubelet's account in place of %s: %s", self.path(uid), explained(error))
+            return []

@@ -1,0 +1,137 @@
+"""Reading a ResourceClaim: which of a driver's devices it has been given, and what it asks of each."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import shown
+from intel_k8s.devices.dra import Request
+
+_ENVELOPE = ("apiVersion", "kind")  # customary in parameters, and of no meaning to us
+_POD_CLAIM_NAME = "resource.kubernetes.io/pod-claim-name"
+
+
+class _Part(msgspec.Struct, rename="camel"): ...
+
+
+class _Metadata(_Part):
+    namespace: str
+    name: str
+    uid: str
+    annotations: dict[str, str] = {}
+
+
+class _Ask(_Part):
+    name: str = ""
+    device_class_name: str = ""
+
+
+class _Request(_Part):
+    name: str
+    exactly: _Ask | None = None
+    first_available: list[_Ask] = []
+
+
+class _Requests(_Part):
+    requests: list[_Request] = []
+
+
+class _Spec(_Part):
+    devices: _Requests = msgspec.field(default_factory=_Requests)
+
+
+class _Result(_Part):
+    request: str
+    driver: str
+    pool: str
+    device: str
+    admin_access: bool = False
+    share_id: str = msgspec.field(default="", name="shareID")
+
+
+class _Opaque(_Part):
+    driver: str
+    parameters: Any = None
+
+
+class _Config(_Part):
+    source: str
+    requests: list[str] = []
+    opaque: _Opaque | None = None
+
+
+class _Results(_Part):
+    results: list[_Result] = []
+    config: list[_Config] = []
+
+
+class _Allocation(_Part):
+    devices: _Results = msgspec.field(default_factory=_Results)
+
+
+class _Status(_Part):
+    allocation: _Allocation = msgspec.field(default_factory=_Allocation)
+
+
+class Allocated(NamedTuple):
+    """One device of a claim."""
+
+    request_name: str
+    entry: str  # the device's name in the slice
+    share_id: str
+    request: Request
+
+
+class Claim(_Part):
+    metadata: _Metadata
+    spec: _Spec
+    status: _Status = msgspec.field(default_factory=_Status)
+
+    @property
+    def pod_claim_name(self) -> str:
+        """What its pod calls it, if it was made from a template."""
+        return self.metadata.annotations.get(_POD_CLAIM_NAME, "")
+
+    def is_monitor_of(self, driver: str, entry: str) -> bool:
+        results = self.status.allocation.devices.results
+        return all(each.admin_access for each in results if (each.driver, each.device) == (driver, entry))
+
+    def allocated(self, driver: str, pool: str) -> list[Allocated]:
+        """Raises SetupError."""
+        return [
+            Allocated(
+                each.request.partition("/")[0],
+                each.device,
+                each.share_id,
+                Request(self._class_of(each.request), self._parameters(each), each.admin_access),
+            )
+            for each in self.status.allocation.devices.results
+            if (each.driver, each.pool) == (driver, pool)
+        ]
+
+    def _class_of(self, path: str) -> str:
+        name, _, alternative = path.partition("/")
+        asks = (
+            ask
+            for request in self.spec.devices.requests
+            if request.name == name
+            for ask in (request.exactly, *request.first_available)
+        )
+        return next((ask.device_class_name for ask in asks if ask and ask.name == alternative), "")
+
+    def _parameters(self, result: _Result) -> dict[str, Any]:
+        names, merged = {result.request, result.request.partition("/")[0]}, {}
+        for config in sorted(
+            self.status.allocation.devices.config, key=lambda each: each.source != "FromClass"
+        ):
+            applies = not config.requests or not names.isdisjoint(config.requests)
+            if applies and config.opaque and config.opaque.driver == result.driver:
+                if not isinstance(stated := config.opaque.parameters, dict):
+                    cause = f"the parameters for {result.driver} are {shown(stated)}"
+                    raise SetupError(cause, fix="write them as a mapping")
+                merged.update(stated)
+        return {name: value for name, value in merged.items() if name not in _ENVELOPE}
+
+
+decode_claim = msgspec.json.Decoder(Claim).decode

@@ -1,0 +1,213 @@
+"""A DRA driver's socket. The kubelet finds it by itself, and makes all its calls over this one."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
+
+import grpc
+from prometheus_client import Counter, Gauge
+
+from intel_k8s.base.errors import SetupError
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.prose import explained
+from intel_k8s.base.rpc.server import unary_handler
+from intel_k8s.kubelet import dra_socket
+from intel_k8s.kubelet.protocols import dra_pb2 as api
+from intel_k8s.kubelet.protocols import drahealth_pb2 as health
+from intel_k8s.kubelet.protocols import registration_pb2 as registration
+from intel_k8s.kubelet.sockets import identity, is_served
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.5
+HEALTH_SECONDS = 10  # the kubelet takes 30 s of silence for unknown health
+
+REGISTERED = Gauge("intel_k8s_dra_registered", "Whether the kubelet knows a DRA driver.", ("driver",))
+CALLS = Counter(
+    "intel_k8s_dra_claims_total", "Claims that the kubelet has asked about.", ("driver", "call", "result")
+)
+
+_DRA, _HEALTH = "k8s.io.kubelet.pkg.apis.dra.v1.DRAPlugin", "v1alpha1.DRAResourceHealth"
+_REGISTRATION = "pluginregistration.Registration"
+
+
+class Claims(Protocol):
+    """Both raise SetupError."""
+
+    async def prepare(self, claim: api.Claim) -> Sequence[api.Device]: ...
+
+    async def unprepare(self, claim: api.Claim) -> None: ...
+
+
+class DraEndpoint:
+    """Calls `changed` when any of its public attributes does."""
+
+    def __init__(
+        self, driver: str, pool: str, directory: str, claims: Claims, changed: Callable[[], object]
+    ) -> None:
+        self.is_taken = False  # another process is the driver
+        self.is_refused = False  # the kubelet is too old for us
+        self._driver = driver
+        self._pool = pool
+        self._path = os.path.join(directory, dra_socket(driver))
+        self._claims = claims
+        self._changed = changed
+        self._wanted = False
+        self._look_again = asyncio.Event()
+        self._faults: Mapping[str, str] = {}
+        self._streams: set[asyncio.Event] = set()
+        self._problems = ProblemLog(log)
+        self._ours: tuple[int, int] | None = None
+
+    def serve(self, wanted: bool) -> None:
+        """Also the way to say that the directory may have changed."""
+        self._wanted = wanted
+        self._note_rival(wanted and not self._has_socket() and is_served(self._path))
+        self._look_again.set()
+
+    def set_health(self, faults: Mapping[str, str]) -> None:
+        """State every entry's fault, which is empty for a healthy one."""
+        if faults != self._faults:
+            self._faults = faults
+            for stream in self._streams:
+                stream.set()
+
+    async def run(self) -> None:
+        while True:
+            self.serve(self._wanted)
+            self._look_again.clear()
+            if self._wanted and not self.is_taken:
+                await self._serve()
+            await _pause(self._look_again, RETRY_SECONDS if self._wanted else None)
+
+    def _has_socket(self) -> bool:
+        return self._ours is not None and identity(self._path) == self._ours
+
+    def _note_rival(self, is_taken: bool) -> None:
+        if is_taken != self.is_taken:
+            self.is_taken = is_taken
+            self._report(is_taken and f"another driver serves {self._path}; stop it, and this one takes over")
+            self._changed()
+
+    async def _serve(self) -> None:
+        # gRPC unlinks the path that it has bound when it stops, by when another driver may have ours. The
+        # kubelet overlooks a name with a dot in front.
+        directory, name = os.path.split(self._path)
+        hidden = os.path.join(directory, f".{name}")
+        if not os.access(directory, os.W_OK):
+            fix = "run as root while the kubelet runs, and if it has another --root-dir, set --registry-dir"
+            self._report(f"cannot make a socket in {directory}; {fix}")
+            return
+        server = grpc.aio.server(handlers=self._handlers())
+        try:
+            server.add_insecure_port(f"unix:{hidden}")
+            await server.start()
+            _remove(self._path)
+            os.rename(hidden, self._path)
+            self._ours = identity(self._path)
+            while self._wanted and self._has_socket():
+                await _pause(self._look_again, HEALTH_SECONDS)
+        except (OSError, RuntimeError):
+            self._report(
+                f"cannot listen on {self._path}; check its directory's permissions and SELinux label"
+            )
+        finally:
+            REGISTERED.labels(self._driver).set(0)
+            if self._has_socket():
+                _remove(self._path)
+            self._ours = None
+            await server.stop(None)
+
+    def _handlers(self) -> list[grpc.GenericRpcHandler]:
+        watch: grpc.RpcMethodHandler[Any, Any] = grpc.unary_stream_rpc_method_handler(
+            self._watch_health, response_serializer=lambda reply: reply.SerializeToString()
+        )
+        return [
+            unary_handler(_REGISTRATION, "GetInfo", self._info, registration.InfoRequest),
+            unary_handler(
+                _REGISTRATION, "NotifyRegistrationStatus", self._hear, registration.RegistrationStatus
+            ),
+            unary_handler(_DRA, "NodePrepareResources", self._prepare, api.NodePrepareResourcesRequest),
+            unary_handler(_DRA, "NodeUnprepareResources", self._unprepare, api.NodeUnprepareResourcesRequest),
+            grpc.method_handlers_generic_handler(_HEALTH, {"NodeWatchResources": watch}),
+        ]
+
+    async def _info(self, request: object, context: object) -> registration.PluginInfo:
+        services = ["v1.DRAPlugin", _HEALTH]
+        return registration.PluginInfo(type="DRAPlugin", name=self._driver, supported_versions=services)
+
+    async def _hear(self, status: registration.RegistrationStatus, context: object) -> object:
+        REGISTERED.labels(self._driver).set(status.plugin_registered)
+        if status.plugin_registered:
+            log.info("%s: registered with the kubelet", self._driver)
+        self.is_refused = "supported version" in status.error
+        need = "; DRA needs Kubernetes 1.34.2 or later" if self.is_refused else ""
+        self._report(not status.plugin_registered and f"the kubelet refuses us: {status.error}{need}")
+        self._changed()
+        return registration.RegistrationStatusResponse()
+
+    async def _prepare(self, request: api.NodePrepareResourcesRequest, context: object) -> object:
+        reply = api.NodePrepareResourcesResponse()
+        for claim in request.claims:
+            with self._answering("prepare", claim, answer := reply.claims[claim.uid]):
+                answer.devices.extend(await self._claims.prepare(claim))
+        return reply
+
+    async def _unprepare(self, request: api.NodeUnprepareResourcesRequest, context: object) -> object:
+        reply = api.NodeUnprepareResourcesResponse()
+        for claim in request.claims:
+            with self._answering("unprepare", claim, reply.claims[claim.uid]):
+                await self._claims.unprepare(claim)
+        return reply
+
+    @contextlib.contextmanager
+    def _answering(self, call: str, claim: api.Claim, answer: Any) -> Iterator[None]:
+        """A failure is that claim's alone. The kubelet puts its text in the pod's Events."""
+        try:
+            yield
+        except SetupError as error:
+            answer.error = f"{error.cause}; {error.fix}"
+        except Exception as error:
+            answer.error = explained(error)
+            log.exception("this is a bug in intel-k8s")
+        CALLS.labels(self._driver, call, "failed" if answer.error else "done").inc()
+        if answer.error:
+            log.warning(
+                "%s: cannot %s %s/%s: %s", self._driver, call, claim.namespace, claim.name, answer.error
+            )
+
+    async def _watch_health(self, request: object, context: object) -> AsyncIterator[Any]:
+        self._streams.add(changed := asyncio.Event())
+        try:
+            while True:
+                reply = health.NodeWatchResourcesResponse()
+                for name, fault in self._faults.items():
+                    reply.devices.add(
+                        device=health.DeviceIdentifier(pool_name=self._pool, device_name=name),
+                        health=health.UNHEALTHY if fault else health.HEALTHY,
+                        last_updated_time=int(time.time()),
+                        message=fault,
+                    )
+                yield reply
+                await _pause(changed, HEALTH_SECONDS)
+        finally:
+            self._streams.remove(changed)
+
+    def _report(self, problem: str | bool) -> None:
+        self._problems.report([f"{self._driver}: {problem}"] if problem else [])
+
+
+async def _pause(event: asyncio.Event, seconds: float | None) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    event.clear()
+
+
+def _remove(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)

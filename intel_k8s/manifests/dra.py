@@ -1,0 +1,72 @@
+"""What DRA adds to an install: device classes, and what a pod needs in order to be the driver."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from intel_k8s.base.settings import variable_prefix
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.pools import dra_options
+from intel_k8s.kube.kinds import DEVICE_CLASS, Object
+from intel_k8s.kubelet import REGISTRY_DIR
+from intel_k8s.manifests import paths, pods
+from intel_k8s.manifests.rbac import manifest
+
+Spec = Mapping[str, Any]
+
+# A plugin's pod has these too: it ends the claims that its node prepared before the pool changed.
+MOUNTS = [
+    pods.host_mount("plugins-registry", REGISTRY_DIR, writable=True, kind="DirectoryOrCreate"),
+    pods.host_mount("cdi", paths.USUAL["cdi"], writable=True, kind="DirectoryOrCreate"),
+]
+# It believes the kubelet's list of pods once it finds itself there.
+POD_NAME = pods.field_variable("POD_NAME", "metadata.name")
+# A pod with a claim cannot end without the driver, so the driver must outlast an eviction.
+OUTLAST = {"operator": "Exists", "effect": "NoExecute"}
+
+# To program an FPGA: only a privileged container may open a device that it was not given.
+PRIVILEGE = {"privileged": True, "allowPrivilegeEscalation": True}
+BITSTREAMS = pods.machine_mount("/srv")
+
+
+def programs(family: str, spec: Spec) -> bool:
+    return family == "fpga" and dra_options(spec) is not None and spec.get("mode") != "af"
+
+
+def rebinds(spec: Spec) -> bool:
+    return (options := dra_options(spec)) is not None and options.manage_binding
+
+
+def variables(cdi_folder: str) -> list[Object]:
+    moved = {f"{variable_prefix('device-plugin')}HOST_CDI_DIR": cdi_folder}
+    return [POD_NAME, *pods.variables(moved if cdi_folder != paths.USUAL["cdi"] else {})]
+
+
+def device_classes(family: str) -> list[Object]:
+    """They lack `extendedResourceName`, which the operator adds where the cluster can take it."""
+    classes, of_driver = [], f'device.driver == "{FAMILIES[family].domain}"'
+    for each in FAMILIES[family].driver().classes:
+        expression = " && ".join(filter(None, (of_driver, each.selector)))
+        classes.append(
+            manifest(DEVICE_CLASS, each.name, spec={"selectors": [{"cel": {"expression": expression}}]})
+        )
+    return classes
+
+
+def as_driver(pod: Object, family: str, spec: Spec) -> Object:
+    """Return the spec of a plugin's pod, changed to run the DRA driver with the same settings."""
+    main, *others = pod["containers"]
+    consumable = (spec.get("dra") or {}).get("consumableCapacity")
+    flags = [
+        f"--devices={family}",
+        f"--manage-binding={str(rebinds(spec)).lower()}",
+        *([] if consumable is None else [f"--consumable-capacity={str(consumable).lower()}"]),
+        *(["--qat-rebind"] if family == "qat" else []),
+    ]
+    prefixes = variable_prefix("device-plugin"), variable_prefix("dra-driver")
+    main = main | {
+        "command": ["/usr/local/bin/intel-k8s", "dra-driver"],
+        "args": [*flags, *main["args"]],
+        "env": [each | {"name": each["name"].replace(*prefixes)} for each in main["env"]],
+        "securityContext": main["securityContext"] | (PRIVILEGE if programs(family, spec) else {}),
+    }
+    return pod | {"containers": [main, *others], "tolerations": [*pod.get("tolerations", ()), OUTLAST]}

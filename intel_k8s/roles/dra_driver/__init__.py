@@ -1,0 +1,1 @@
+"""The DRA driver: offers the devices of every family to claims."""

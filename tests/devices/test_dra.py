@@ -1,0 +1,180 @@
+"""What each family offers to claims, and how that becomes slices."""
+
+import re
+
+import pytest
+
+from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.dra import STANDARD_ATTRIBUTES, Request
+from intel_k8s.devices.families import FAMILIES
+from intel_k8s.devices.held import is_claimed_as
+from intel_k8s.devices.options import DraOptions
+from intel_k8s.devices.slices import Gates, attributes_of, entries, resource_slices
+from intel_k8s.host import writes
+from intel_k8s.host.machine import LiveHost
+from intel_k8s.host.samples import load_sample
+from tests.devices.support import ARRIA10, NLB0, NLB3, machine, pci_path
+from tests.roles.fpga_hook.support import gbs
+from tests.support import lay_out
+
+CARD = pci_path("0000:29:00.0")
+CONSUMABLE = Gates(consumable_capacity=True)
+
+
+def options_of(name, manage_binding=True, **given):
+    family = FAMILIES[name]
+    return family.options(**family.dra_defaults | given).for_claims(DraOptions(None, manage_binding))
+
+
+def offers(name, host=None, **given):
+    family, options = FAMILIES[name], options_of(name, **given)
+    return family.offers(options, family.take_inventory(host or machine("everything"), options).devices)
+
+
+def live(folder, sample):
+    return LiveHost(f"{lay_out(folder, load_sample(sample))}/")
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_every_offer_has_the_documented_attributes_and_a_name_that_leads_back_to_its_device(name):
+    driver, found = FAMILIES[name].driver(), offers(name)
+    assert found
+    for offer in found:
+        standard = STANDARD_ATTRIBUTES if offer.device.location.address else {}
+        assert attributes_of(offer).keys() == {*driver.attributes, *standard}
+        assert {*offer.capacity, *offer.consumable} <= driver.capacity.keys()
+        assert re.fullmatch("[a-z0-9][a-z0-9-]{0,57}[a-z0-9]", offer.name)
+        for entry in offer.name, f"{offer.name}-1":
+            assert {each.device.name for each in found if is_claimed_as(each.device, entry)} == {
+                offer.device.name
+            }
+
+
+def test_a_gpu_has_the_names_of_intels_driver():
+    first, _ = entries(offers("gpu"), Gates())
+    assert first["name"] == "0000-29-00-0-0x56c0"
+    assert first["capacity"] == {"memory": {"value": "16Gi"}, "millicores": {"value": "1000"}}
+    assert {name: next(iter(value.values())) for name, value in first["attributes"].items()} == {
+        "model": "Flex 170",
+        "family": "Data Center Flex",
+        "driver": "i915",
+        "type": "gpu",
+        "pciId": "0x56c0",
+        "health": "Healthy",
+        "sriov": True,
+        "memorySource": "model",
+        "pciAddress": "0000:29:00.0",
+        "pciRoot": "29",
+        "resource.kubernetes.io/pciBusID": "0000:29:00.0",
+        "resource.kubernetes.io/pcieRoot": "pci0000:29",
+        "resource.kubernetes.io/numaNode": 0,
+    }
+
+
+@pytest.mark.parametrize(
+    ("change", "memory", "source"),
+    [
+        (f"{CARD}/drm/card0/lmem_total_bytes = {(14 << 30) + 5}", "14Gi", "driver"),
+        (f"{CARD}/device = 0x1234", "0", "unknown"),
+        (f"{CARD}/physfn -> ../0000:28:00.0", "0", "unknown"),
+    ],
+)
+def test_a_gpu_says_where_its_memory_size_is_from(change, memory, source):
+    first, _ = entries(offers("gpu", machine("gpu", change)), Gates())
+    assert first["capacity"]["memory"]["value"] == memory
+    assert first["attributes"]["memorySource"] == {"string": source}
+
+
+def test_qat_joins_its_services_in_intels_order_and_has_a_bool_for_each():
+    first, *_ = offers("qat", machine("qat", f"{pci_path('0000:6b:00.0')}/qat/cfg_services = asym;sym"))
+    assert first.name == "qatvf-0000-6b-00-1"
+    assert [first.attributes[name] for name in ("services", "sym", "asym", "dc")] == [
+        "sym;asym",
+        True,
+        True,
+        False,
+    ]
+
+
+def test_copies_divide_a_card_and_spread_over_the_cards():
+    found = entries(offers("gpu", shared_dev_num=2), Gates())
+    assert [each["name"][5:7] for each in found] == ["29", "9a", "29", "9a"]
+    assert found[0]["capacity"] == {"memory": {"value": "8Gi"}, "millicores": {"value": "500"}}
+
+
+def test_only_a_shared_device_is_consumable_and_a_plain_claim_takes_one_share():
+    assert "allowMultipleAllocations" not in entries(offers("gpu"), CONSUMABLE)[0]
+    shared, _ = entries(offers("gpu", shared_dev_num=4), CONSUMABLE)
+    assert shared["allowMultipleAllocations"]
+    amounts = {
+        name: (each["value"], each["requestPolicy"]["default"]) for name, each in shared["capacity"].items()
+    }
+    assert amounts == {"memory": ("16Gi", "0"), "millicores": ("1000", "0"), "shares": ("4", "1")}
+
+
+def test_epc_is_in_a_slice_only_where_claims_can_consume_it():
+    enclave, provision = entries(offers("sgx"), CONSUMABLE)
+    assert (enclave["capacity"]["epc"]["value"], list(provision["capacity"])) == ("8Gi", ["shares"])
+    assert not any("capacity" in each for each in entries(offers("sgx"), Gates()))
+
+
+def test_many_devices_are_sorted_and_split_at_64():
+    found = offers("sgx")
+    assert entries(found, Gates()) == entries(found[::-1], Gates())
+    slices = resource_slices("sgx.intel.com", "n" * 253, entries(found, Gates()))
+    assert [len(each["spec"]["devices"]) for each in slices] == [64, 64, 64, 28]
+    assert {each["spec"]["pool"]["resourceSliceCount"] for each in slices} == {4}
+    assert all(len(each["metadata"]["name"]) <= 253 for each in slices)
+
+
+def prepare(name, host, request, **given):
+    offer = min(offers(name, host, **given), key=lambda each: each.name)
+    return FAMILIES[name].driver().prepare(host, options_of(name, **given), offer, request)
+
+
+def test_a_region_is_programmed_with_the_claims_function_once(tmp_path, monkeypatch):
+    host, programmed = live(tmp_path, "fpga"), []
+    (bitstream := tmp_path / f"srv/intel.com/fpga/{ARRIA10}/{NLB3}.gbs").parent.mkdir(parents=True)
+    bitstream.write_bytes(gbs(NLB3))
+
+    def card(host, node, port, raw, opae):
+        programmed.append((node, port))
+        (tmp_path / "sys/class/fpga_region/region0/dfl-port.0/afu_id").write_text(NLB3)
+
+    monkeypatch.setattr(writes, "program_port", card)
+    monkeypatch.setattr(host, "is_device", host.exists)
+    request = Request("fpga.intel.com", {"afuId": NLB3})
+    for refused, given in (request._replace(is_admin=True), {}), (request, {"mode": "af"}):
+        with pytest.raises(SetupError, match=f"holds {NLB0}, not {NLB3}"):
+            prepare("fpga", host, refused, **given)
+    for _ in range(2):
+        assert [each.host_path for each in prepare("fpga", host, request).access.nodes] == ["/dev/dfl-port.0"]
+    assert programmed == [("/dev/dfl-fme.0", 0)]
+    assert offers("fpga", host)[0].attributes["afuId"] == NLB3
+
+
+def test_a_card_moves_to_vfio_and_back_as_the_class_asks(tmp_path, monkeypatch):
+    host, made = live(tmp_path, "gpu"), []
+    lay_out(tmp_path, "/sys/bus/pci/drivers/vfio-pci/\n/dev/vfio/20 c 243:0\n/dev/vfio/vfio c 10:196")
+    card, hidden = tmp_path / "sys/class/drm/card0", tmp_path / "sys/class/drm/gone"
+
+    def kernel(host, path, value):
+        made.append((path.removeprefix("/sys/bus/pci/"), value))
+        if driver := {"bind": "vfio-pci", "drivers_probe": "i915"}.get(path.rpartition("/")[2]):
+            lay_out(tmp_path, f"{CARD}/driver -> ../../../bus/pci/drivers/{driver}")
+            hidden.rename(card) if driver == "i915" else card.rename(hidden)
+
+    monkeypatch.setattr(writes, "write", kernel)
+    monkeypatch.setattr(host, "is_device", host.exists)
+    for_machine = Request("gpu-vfio.intel.com")
+    with pytest.raises(SetupError, match="other claims have shares"):
+        prepare("gpu", host, for_machine._replace(is_alone=False))
+    with pytest.raises(SetupError, match="may not rebind"):
+        prepare("gpu", host, for_machine, manage_binding=False)
+    prepare("gpu", host, for_machine._replace(is_admin=True))
+    assert not made
+
+    assert prepare("gpu", host, for_machine).access.nodes[0].host_path == "/dev/vfio/20"
+    assert made[0] == ("drivers/i915/unbind", "0000:29:00.0")
+    assert prepare("gpu", host, Request("gpu.intel.com")).access.nodes[0].host_path == "/dev/dri/card0"
+    assert made[3] == ("devices/0000:29:00.0/driver_override", "\n")
