@@ -6,6 +6,8 @@ from intel_k8s.base.settings import KLOG_FLAGS, Ignored, Refused, Settings
 from intel_k8s.cli.commands import COMMANDS, ORIGINAL_NAMES, ROLES
 from intel_k8s.cli.flags import flag_name
 from intel_k8s.cli.usage import Row, rows, synopsis
+from intel_k8s.devices.dra import STANDARD_ATTRIBUTES
+from intel_k8s.devices.families import FAMILIES
 
 KINDS: dict[str, type[Settings]] = {name: command.load().Settings for name, command in COMMANDS.items()}
 
@@ -82,6 +84,27 @@ def refusal(flag: Refused) -> str:
     return f"refused{exception}: {flag.reason}"
 
 
+def devices_for_claims() -> Iterator[str]:
+    yield (
+        "See [Claims](dra.md). An attribute is text unless it says otherwise, and a selector reads it as\n"
+        '`device.attributes["DRIVER"].NAME`. Every device has these standard ones, where it has a value:'
+    )
+    yield table(
+        ("Attribute", "Meaning"), ((f"`{name}`", about) for name, about in STANDARD_ATTRIBUTES.items())
+    )
+    for family in FAMILIES.values():
+        driver = family.driver()
+        kinds = {
+            "class": {each.name: each.about for each in driver.classes},
+            "attribute": driver.attributes,
+            "capacity": driver.capacity,
+            "parameter": driver.parameters,
+        }
+        lines = ((f"`{name}`", kind, about) for kind, named in kinds.items() for name, about in named.items())
+        yield f"### {family.domain}"
+        yield table(("Name", "Is a", "Meaning"), lines)
+
+
 def page() -> str:
     sections = [
         "# Command reference",
@@ -91,6 +114,8 @@ def page() -> str:
         *commands(),
         "## Common flags",
         flag_table(common_flags()),
+        "## Devices for claims",
+        *devices_for_claims(),
         "## The originals' names",
         originals(),
         "## The originals' flags that do nothing here",

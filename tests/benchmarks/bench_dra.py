@@ -1,0 +1,79 @@
+"""The agent with DRA for every family: what Prepare costs, what a restart writes, and what it weighs."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from intel_k8s.devices import FAMILY_NAMES
+from intel_k8s.devices.pools import AGENT, RECORD, Assignment, encode_record
+from intel_k8s.manifests.parts import build
+from intel_k8s.manifests.values import parse
+from tests.benchmarks.harness import Result, resident_mib, start
+from tests.cluster.apiserver import ApiServer
+from tests.kubelet.pod_resources import serve_pod_resources
+from tests.roles.dra_driver.support import CARD0, SimulatedNode, call, listed_pod
+from tests.support import eventually, free_port, http_get, metric
+
+ROUNDS = 200
+VALUES = {"part": "agent", "plugins": {name: {"claims": {"allocation": "dra"}} for name in FAMILY_NAMES}}
+
+
+def measure():
+    objects = build(parse(VALUES))
+    (agent,) = (each for each in objects if each["kind"] == "DaemonSet")
+    with (
+        ApiServer() as api,
+        serve_pod_resources() as kubelet,
+        tempfile.TemporaryDirectory(dir="/tmp") as folder,
+    ):
+        api.client.apply(
+            [each for each in objects if each["kind"] in ("CustomResourceDefinition", "Namespace")]
+        )
+        kubelet.pods = [listed_pod(f"pod-{number}") for number in range(10)]
+        node, port = SimulatedNode(api, Path(folder), kubelet), free_port()
+        pools = dict.fromkeys(FAMILY_NAMES, Assignment("claims", AGENT, {"allocation": "dra"}))
+        node.annotate(RECORD, encode_record(pools))
+        words = [
+            *(
+                each
+                for each in agent["spec"]["template"]["spec"]["containers"][0]["args"]
+                if "prefix" not in each
+            ),
+            *("--sample=everything", "--namespace=intel-k8s", f"--metrics-bind-address=127.0.0.1:{port}"),
+            *node.flags[:2],
+            *(f"--device-plugin.{each.removeprefix('--')}" for each in node.flags[2:]),
+        ]
+        with start(*words) as process:
+            for name in FAMILY_NAMES:
+                eventually(lambda name=name: node.entries(f"{name}.intel.com"), interval=0.2)
+            yield from _prepare(node)
+            yield Result("The agent with DRA for every family", resident_mib(process.pid), "MiB", 87)
+        mark = api.mark()
+        with start(*words):
+            eventually(lambda: http_get(port, "/readyz")[0] == 200)
+            for name in FAMILY_NAMES:
+                eventually(
+                    lambda name=name: metric(port, "intel_k8s_dra_devices", driver=f"{name}.intel.com")
+                )
+            time.sleep(2)  # for any write that would follow
+        yield Result(
+            "Slices written by a restart with nothing changed", len(node.slice_writes(mark)), "requests", 0
+        )
+
+
+def _prepare(node):
+    claim, gets, prepares = node.claim(CARD0), [], []
+    with node.channel() as channel:
+        for _ in range(ROUNDS):
+            began = time.perf_counter()
+            node.api.client.get(claim)
+            fetched = time.perf_counter()
+            [answer] = call(channel, "Prepare", [claim])
+            gets.append(fetched - began)
+            prepares.append(time.perf_counter() - fetched)
+            assert not answer.error
+            call(channel, "Unprepare", [claim])
+    bare = statistics.median(gets) * 1000
+    yield Result("A bare GET of a claim", bare, "ms")
+    yield Result("Prepare of that claim", statistics.median(prepares) * 1000, "ms", 2 * bare)
