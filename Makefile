@@ -7,7 +7,7 @@ TOOLS := build/tools/bin
 NATIVE := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 ARCHITECTURES = $(or $(shell echo $(PLATFORMS) | tr , ' ' | sed s,linux/,,g),$(NATIVE))
 
-.PHONY: run test test-quick test-kernel test-release coverage release lint fuzz bench soak stubs docs deploy demo image binary
+.PHONY: run test test-quick test-kernel test-release coverage release lint fuzz bench soak soak-dra stubs docs deploy demo image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -46,6 +46,9 @@ bench: $(INSTALLED)
 
 soak: $(INSTALLED)
 	$(BIN)/python -m tests.faults.soak $(ARGS)
+
+soak-dra: $(INSTALLED)
+	$(BIN)/python -m tests.e2e.claims $(ARGS)
 
 stubs: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -I. --python_out=. --pyi_out=. $$(find intel_k8s -name '*.proto')

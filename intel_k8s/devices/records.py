@@ -129,8 +129,13 @@ def cordoned(devices: Sequence[Device], cordons: Mapping[str, Cordon]) -> list[D
 
     return [device._replace(cordon=reason(device)) for device in devices]
 
-def counted_in_slices(annotations: Mapping[str, str], resource: str) -> bool:
+
+def counted_in_slices(annotations: Mapping[str, str], allocatable: Mapping[str, str], resource: str) -> bool:
     """Whether a node's DRA driver counts this resource, so that the Node would count it a second time."""
-    key = REPORT_PREFIX + resource.partition(".")[0]
+    key, domain = REPORT_PREFIX + resource.partition(".")[0], resource.partition("/")[0]
     reports = read_reports({key: annotations[key]}) if key in annotations else {}
-    return any(report.counted_in_slices == resource for report in reports.values())
+    # The report outlasts its driver if another's plugin takes over.
+    return any(report.counted_in_slices == resource for report in reports.values()) and not any(
+        name.startswith(f"{domain}/") and name != resource and amount != "0"
+        for name, amount in allocatable.items()
+    )

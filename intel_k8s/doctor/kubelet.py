@@ -13,9 +13,11 @@ import msgspec
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import listed
+from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
 from intel_k8s.host.machine import Host
 from intel_k8s.kubelet import KUBELET_SOCKET, PLUGIN_DIR
+from intel_k8s.node.memo import claims_memo
 
 RECORD = "/kubelet-sockets.json"  # in a snapshot, which cannot hold a live socket
 
@@ -32,6 +34,7 @@ class PluginDirectory(msgspec.Struct):
     path: str
     state: Literal["listed", "absent", "denied", "unrecorded"]
     sockets: dict[str, Socket] = {}
+    claims: list[str] = []  # the families that our DRA driver serves here, or did until minutes ago
 
 
 def read_directory(host: Host, chosen: str = "") -> PluginDirectory:
@@ -65,7 +68,8 @@ def _look(path: str, local: str) -> PluginDirectory:
     except OSError as error:
         return PluginDirectory(path, "denied" if isinstance(error, PermissionError) else "absent")
     sockets = {name: _knock(local, name) for name in names}
-    return PluginDirectory(path, "listed", sockets)
+    claims = [family for family in FAMILY_NAMES if claims_memo(local, family).recall()]
+    return PluginDirectory(path, "listed", sockets, claims)
 
 
 def _knock(directory: str, name: str) -> Socket:
@@ -143,8 +147,12 @@ def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iter
                 "`intel-k8s install --take-over` does that for Intel's",
                 "warning" if _is_intels_name(plugin.program) else None,  # that one does offer the resource
             )
-        elif plugin.state != "unknown":
+        elif plugin.state == "answers" or (
+            plugin.state == "dead" and resource.partition(".")[0] not in directory.claims
+        ):
             (served if plugin.state == "answers" else unserved).append(resource)
+    if directory.claims:
+        yield Note(f"the DRA driver has served {listed(directory.claims)}")
     if served:
         yield Note(f"a plugin serves {listed(served)}")
     if unserved and kubelet and kubelet.state == "answers":

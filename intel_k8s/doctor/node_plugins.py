@@ -4,10 +4,10 @@ import json
 import shlex
 from collections.abc import Iterator
 
-from intel_k8s.base.prose import listed
+from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import format_binary
-from intel_k8s.devices.pools import pool_label
-from intel_k8s.devices.records import read_reports
+from intel_k8s.devices.pools import DRA, pool_label
+from intel_k8s.devices.records import DeviceRecord, counted_in_slices, read_reports
 from intel_k8s.devices.sgx.mutation import ENCLAVE_RESOURCE
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
@@ -56,6 +56,12 @@ def _is_withheld(node: Node, family: str) -> bool:
     return is_listed and report is not None and not all(device.available for device in report.devices)
 
 
+def for_claims(node: Node, family: str) -> list[DeviceRecord] | None:
+    """Return the family's devices if the node's DRA driver has them, and None if its plugin does."""
+    report = read_reports(node.metadata.annotations).get(family)
+    return report.devices if report and report.allocation == DRA and not offered(node, family) else None
+
+
 def master_advice(fleet: Fleet) -> tuple[str, str]:
     """The end of a cause, and a fix, for something that the master should have done."""
     if fleet.labelling.config.no_publish:
@@ -76,7 +82,7 @@ def check_plugin(fleet: Fleet, node: Node, subject: str, family: str) -> Iterato
         return
     plugins = serving(fleet, node, family)
     pod = fleet.pod(plugins, node)
-    works = offered(node, family) or _is_withheld(node, family)
+    works = offered(node, family) or _is_withheld(node, family) or for_claims(node, family)
     lines: list[Line] = []
     if pod and is_ready(pod):
         lines = [Note(f"the plugin runs in pod {where(pod)}")]
@@ -149,6 +155,9 @@ def toleration(taint: Taint) -> Object:
 
 
 def _check_resources(fleet: Fleet, node: Node, subject: str, family: str, pod: Pod | None) -> Iterator[Line]:
+    if (devices := for_claims(node, family)) is not None:  # the report's own findings say what is amiss
+        yield Note(f"its DRA driver has {counted(len(devices), 'device')} for claims")
+        return
     if _is_withheld(node, family):  # the report's own findings say which, and why
         names = (name for name in _resources(node, family) if node.allocatable(name))
         yield from (Note(f"{name}: {node.allocatable(name)} allocatable") for name in names)
@@ -179,6 +188,9 @@ def _check_resources(fleet: Fleet, node: Node, subject: str, family: str, pod: P
 def check_epc(fleet: Fleet, node: Node, subject: str) -> Iterator[Line]:
     if amount := node.allocatable(EPC_RESOURCE):
         yield Note(f"{EPC_RESOURCE}: {format_binary(int(amount))} allocatable")
+        return
+    if counted_in_slices(node.metadata.annotations, node.status.allocatable, EPC_RESOURCE):
+        yield Note("claims consume its EPC, so its ResourceSlice counts that in place of the Node")
         return
     labelling, hooks = fleet.labelling, fleet.installation.doing("epc-hook")
     cause = f"the node's capacity has no {EPC_RESOURCE}"

@@ -66,10 +66,9 @@ class Publisher:
                     queue.add(self.node)
 
     def _patch_for(self, node: Node) -> Object:
-        annotations = node.metadata.annotations
+        known = node.metadata.annotations, node.status.allocatable
         wanted = {
-            name: None if counted_in_slices(annotations, name) else size
-            for name, size in self.resources.items()
+            name: None if counted_in_slices(*known, name) else size for name, size in self.resources.items()
         }
         return resources_patch(node, wanted) | metadata_patch(node, self.labels)
 

@@ -33,3 +33,8 @@ def remembered_cordons(plugin_dir: str) -> dict[str, Cordon]:
         return read_cordons(Memo(plugin_dir, CORDONS).recall() or "")
     except ValueError:
         return {}
+
+
+def claims_memo(plugin_dir: str, family: str) -> Memo:
+    """Return the mark of a family whose claims a DRA driver may yet have to unprepare."""
+    return Memo(plugin_dir, f"intel-k8s/{family}-claims")

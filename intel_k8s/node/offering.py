@@ -14,7 +14,7 @@ from intel_k8s.kubelet.family_plugin import FamilyPlugin
 from intel_k8s.node.cordons import Cordons
 from intel_k8s.node.health import HistoryMemo
 from intel_k8s.node.holders import Holders
-from intel_k8s.node.memo import Memo
+from intel_k8s.node.memo import claims_memo
 from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.scanner import Scanner, keep_scanning
 from intel_k8s.node.settings import OfferSettings
@@ -89,7 +89,7 @@ class _Outlet:
         self._shared = shared
         self._holders = Holders(family, settings.podresources_socket)
         self._driver: DraDriver | None = None
-        self._served_claims = Memo(settings.plugin_dir, f"intel-k8s/{family.name}-claims")
+        self._served_claims = claims_memo(settings.plugin_dir, family.name)
         self._offered = scanner.options, scanner.inventory.devices[:]
         scanner.listeners.append(self.look_again.set)
         shared.tasks.create_task(self._keep_current())

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from intel_k8s.base.logs import ProblemLog
 from intel_k8s.devices.model import Device
-
 from intel_k8s.devices.pools import DRA
 from intel_k8s.devices.problems import Problem
 from intel_k8s.devices.records import (

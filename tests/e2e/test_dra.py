@@ -90,6 +90,10 @@ def test_a_pod_gets_each_familys_device_and_no_other(machine):
     assert pods["gpu"]["metadata"]["name"] in [each["name"] for each in card["pods"]]
 
 
+def test_the_doctor_takes_claims_for_a_way_to_offer_devices(machine):
+    assert "its DRA driver has 2 devices for claims" in tool(machine, "doctor", "node", NODE)
+
+
 def test_one_claim_gets_a_gpu_and_qat_on_one_numa_node(machine):
     assert {"card0", "0000:70:00.1"} <= set(printed(machine, create_sample(machine, "gpu-and-qat")))
 

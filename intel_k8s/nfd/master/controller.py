@@ -311,7 +311,9 @@ class Controller:
         self._problems.report(problems, name)
         self._rules.await_objects(result.awaited)
         outputs = result.outputs
-        if EPC_RESOURCE in outputs.resources and counted_in_slices(node.metadata.annotations, EPC_RESOURCE):
+        if EPC_RESOURCE in outputs.resources and counted_in_slices(
+            node.metadata.annotations, node.status.allocatable, EPC_RESOURCE
+        ):
             others = {key: amount for key, amount in outputs.resources.items() if key != EPC_RESOURCE}
             outputs = replace(outputs, resources=others)
         if not partial:
