@@ -88,6 +88,9 @@ plugins: {}
 #   sgx:
 #     intel-k8s: {enclaveLimit: 20}
 
+# Bring the DeviceClasses if a pool has allocation: dra. False leaves the missing ones to the operator.
+deviceClasses: true
+
 # How FPGA names are mapped: crd, preprogrammed or orchestrated.
 fpgaMode: crd
 

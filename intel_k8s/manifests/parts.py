@@ -290,7 +290,7 @@ def _plugin_resources(values: Values) -> list[Object]:
     objects = _labelled("fpga-plugin", rights.account(rbac.FPGA_ACCOUNT, values.namespace, ["fpga-plugin"]))
     if not (values.nfd.enabled or (values.part == "agent" and values.families)):  # or it comes with their pod
         objects += _labelled("fpga-plugin", rbac.own_node_policy(values.namespace))
-    if values.has_dra:
+    if values.has_dra and values.device_classes:
         objects += _labelled(
             "dra", (each for family in plugins.PLUGINS for each in dra.device_classes(family))
         )

@@ -22,5 +22,4 @@ def helm(*words, values=None):
 def template(values, *flags, chart=CHART):
     """What `helm template` prints, by kind, namespace and name."""
     words = ["template", "release", chart, "--kube-version=1.30.0", "--namespace=default", *flags]
-    words.append("--api-versions=resource.k8s.io/v1")
     return by_identity(parse_documents(helm(*words, values=values), "helm"))

@@ -120,6 +120,24 @@ def test_helm_and_manifests_agree_on_generated_values(seed, tmp_path):
         assert template(values) == by_identity(expected)
 
 
+@pytest.mark.parametrize(("part", "classes"), [("agent", 9), ("default", 0)])
+def test_helm_and_manifests_agree_on_pools_with_dra(part, classes):
+    pools = {
+        "fpga": {"a": {"allocation": "dra"}},
+        "gpu": {"a": {"allocation": "dra", "dra": {"manageBinding": True}}},
+    }
+    values = {
+        "part": part,
+        "plugins": pools,
+        "paths": {"cdi": "/run/x"},
+        "openshift": True,
+        "deviceClasses": bool(classes),
+    }
+    found = template(values, "--include-crds")
+    assert found == by_identity(build(parse(values)))
+    assert sum(kind == "DeviceClass" for kind, _, _ in found) == classes
+
+
 def test_values_yaml_has_every_value_with_its_default():
     (written,) = read_documents(CHART / "values.yaml")
     assert parse(written).model_dump() == parse({}).model_dump()

@@ -45,6 +45,7 @@ devices:
 - iaa
 - npu
 plugins: {}
+deviceClasses: true
 fpgaMode: crd
 nfd:
   enabled: true

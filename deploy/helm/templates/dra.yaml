@@ -1,5 +1,5 @@
-{{- /* A DeviceClass for each family, once a pool asks for DRA. On a cluster without it, the pool says so. */}}
+{{- /* A DeviceClass for each family, once a pool asks for DRA. */}}
 {{- include "intel-k8s.values" . }}
-{{- if and (include "intel-k8s.hasDra" .) (.Capabilities.APIVersions.Has "resource.k8s.io/v1") }}
+{{- if and (include "intel-k8s.hasDra" .) .Values.deviceClasses }}
 {{- include "intel-k8s.objects" (list . "device-classes" "dra") }}
 {{- end }}

@@ -167,6 +167,9 @@ class Values(Section):
     plugins: Plugins = value(
         {}, "Family → name → a plugin resource's spec. The name `intel-k8s` changes the one that we ship."
     )
+    device_classes: bool = value(
+        True, "Bring the DeviceClasses if a pool has DRA. False leaves the missing ones to the operator."
+    )
     fpga_mode: FpgaMode = value("crd", "How FPGA names are mapped. The webhook and the plugin follow it.")
 
     nfd: Nfd = section(Nfd, "Our worker and master.")

@@ -40,7 +40,9 @@ def test_a_pool_gets_a_driver_and_the_classes_that_are_missing(bench):
 
 @pytest.mark.slow
 def test_without_dra_the_resource_says_why_and_the_plugin_stays(start):
-    with ApiServer(flags=["--runtime-config=resource.k8s.io/v1=false"]) as server:
+    with ApiServer(
+        flags=["--runtime-config=resource.k8s.io/v1=false", "--feature-gates=DynamicResourceAllocation=false"]
+    ) as server:
         server.client.apply(plugin_crds())
         bench = Bench(server, start)
         server.client.create({"metadata": {"name": "n", "labels": {"pool": "a"}}}, NODE.path())
