@@ -1,6 +1,8 @@
 """Three simulated machines, and the means to watch what an install does to them."""
 
 import contextlib
+import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 from intel_k8s.base.documents import read_documents
 from intel_k8s.host.samples import load_sample
@@ -62,9 +64,27 @@ def no_label_lost(cluster):
     start = cluster.client.get(_NODES)
     before = {node["metadata"]["name"]: marks(node) for node in start["items"]}
     assert any(before.values())
-    yield
-    since = start["metadata"]["resourceVersion"]
-    for event in cluster.client.watch(_NODES, timeout=1, resourceVersion=since):
+    # Read as they come: after a minute or so, the API server can no longer replay them.
+    events = cluster.client.watch(_NODES, timeout=1800, resourceVersion=start["metadata"]["resourceVersion"])
+    end = uuid.uuid4().hex
+
+    def until_the_end():
+        seen = []
+        for event in events:
+            seen.append(event)
+            if event["object"]["metadata"].get("annotations", {}).get("watched-until") == end:
+                return seen
+        raise AssertionError(f"the watch ended early, with {seen[-1:]}")
+
+    with ThreadPoolExecutor() as pool:
+        watched = pool.submit(until_the_end)
+        try:
+            yield
+        finally:
+            cluster.client.patch(
+                f"{_NODES}/{min(before)}", {"metadata": {"annotations": {"watched-until": end}}}
+            )
+    for event in watched.result():
         assert event["type"] == "MODIFIED", event
         name = event["object"]["metadata"]["name"]
         lost = before[name].items() - marks(event["object"]).items()
