@@ -10,6 +10,7 @@ from intel_k8s.base.settings import KLOG_FLAGS, Refused
 from intel_k8s.devices.families import FAMILIES, settings_field
 from intel_k8s.install.carried import Carried, own_variables, pod_values
 from intel_k8s.install.carried_config import as_variables
+from intel_k8s.install.carried_dra import driver_specs
 from intel_k8s.install.changes import list_if_served
 from intel_k8s.install.inventory import is_ours, plugin_family
 from intel_k8s.install.predecessors import Program
@@ -19,6 +20,7 @@ from intel_k8s.kube.objects import Container, CustomResource
 from intel_k8s.manifests import paths
 from intel_k8s.manifests.plugins import PLUGINS, SAMPLE_NAME, PluginKind
 from intel_k8s.manifests.plugins_daemonset import image_name
+from intel_k8s.manifests.pods import stated
 from intel_k8s.manifests.values import Values
 
 _ANY_NODE = {"kubernetes.io/os": "linux"}
@@ -38,9 +40,14 @@ async def carry_plugins(client: Client, programs: list[Program], intent: Values,
     has_operator = any(each.job == "operator" or plugin_family(each.workload) for each in programs)
     for family, plugin in PLUGINS.items():
         theirs = [each for each in programs if each.job == f"{family}-plugin"]
+        drivers = [each for each in programs if each.job == f"{family}-dra"]
         pools: dict[str, Object] = {}
-        for program in (each for each in theirs if not plugin_family(each.workload)):
-            for number, spec in enumerate(_specs(plugin, program, intent, carried), 1):
+        for program in (each for each in (*theirs, *drivers) if not plugin_family(each.workload)):
+            if program in drivers:
+                specs = await driver_specs(client, family, program, carried)
+            else:
+                specs = [_spec(plugin, program, intent, carried)]
+            for number, spec in enumerate(_placed(specs, program, carried), 1):
                 name = program.workload["metadata"]["name"] + (f"-{number}" if number > 1 else "")
                 pools[f"{name}.{program.namespace}" if name in pools else name] = spec
         resources = await users_resources(client, plugin) if has_operator else []
@@ -105,8 +112,8 @@ def _init_fields(plugin: PluginKind, image: str) -> dict[str, Any]:
     return {"initImage": None if plugin.resource.has_hook else image}
 
 
-def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carried) -> list[Object]:
-    """Describe a DaemonSet that has no operator as plugin resources: one, unless it has a node affinity."""
+def _spec(plugin: PluginKind, program: Program, intent: Values, carried: Carried) -> Object:
+    """Describe what a plugin's DaemonSet does as the spec of a plugin resource."""
     options, fields = (
         _read_options(plugin.family, program, carried),
         FAMILIES[plugin.family].options.model_fields,
@@ -135,9 +142,17 @@ def _specs(plugin: PluginKind, program: Program, intent: Values, carried: Carrie
     for container in program.pod.get("initContainers", ()):
         spec |= _init_spec(plugin, program, container, spec, carried)
     _check_variables(program, carried)
-    spec["tolerations"] = program.pod.get("tolerations")
-    stated = {name: value for name, value in spec.items() if value not in (None, "")}
-    return [stated | {"nodeSelector": each or _ANY_NODE} for each in _selectors(program, carried)]
+    return {name: value for name, value in spec.items() if value not in (None, "")}
+
+
+def _placed(specs: list[Object], program: Program, carried: Carried) -> list[Object]:
+    """Put pools on a DaemonSet's nodes. A node affinity may make several of each."""
+    tolerations = stated({"tolerations": program.pod.get("tolerations")})
+    return [
+        spec | tolerations | {"nodeSelector": (selector or _ANY_NODE) | spec.get("nodeSelector", {})}
+        for selector in _selectors(program, carried)
+        for spec in specs
+    ]
 
 
 def _init_spec(

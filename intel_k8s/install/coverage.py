@@ -24,21 +24,29 @@ async def changed_nodes(
     """Say on which nodes a family of theirs would stop being offered, or start to be."""
     nodes, changes = await read_nodes(client), []
     for family, plugin in PLUGINS.items():
-        theirs = [placement_of(each.pod, daemon=True) for each in programs if each.job == f"{family}-plugin"]
+        theirs = [
+            placement_of(each.pod, daemon=True)
+            for each in programs
+            if each.job in (f"{family}-plugin", f"{family}-dra")
+        ]
         if not theirs:
             continue
         resources = [*await users_resources(client, plugin), *of_kind(wanted, plugin.kind.name)]
         specs = {each["metadata"]["name"]: each.get("spec", {}) for each in resources}
         is_served = _serving(family, specs, values, wanted)
-        lost, gained = [], []
+        lost, gained, shared = [], [], []
         for node in (each for each in nodes if _has_hardware(each, plugin)):
             before = _runs(theirs, node)
             after = is_served(node)
+            shared += [node.name] if sum(each.admits(node) for each in theirs) > 1 else []
             lost += [node.name] if before and not after else []
             gained += [node.name] if after and not before else []
         if lost:
             fix = "widen node.nodeSelector, node.affinity or the pool's selector and tolerations"
             changes.append(f"{family} would no longer be offered on {listed(lost)}; {fix}")
+        if shared:
+            fix = "only one pool serves a node, so make their selectors exclude each other"
+            changes.append(f"two of their DaemonSets offer {family} on {listed(shared)}; {fix}")
         if gained:
             fix = f"keep it off them with a pool in plugins.{family} that has `disabled: true`"
             changes.append(f"{family} would also be offered on {listed(gained)}; {fix}")

@@ -9,6 +9,7 @@ from intel_k8s.install.carried_plugins import carry_plugins
 from intel_k8s.install.inventory import plugin_family
 from intel_k8s.install.predecessors import Program, in_the_way
 from intel_k8s.kube.client import Client
+from intel_k8s.kube.dra import why_no_dra
 from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.manifests.values import Values, parse
 
@@ -26,13 +27,8 @@ def replaced_programs(foreign: list[Program], intent: Values) -> list[Program]:
 
 
 def to_stop(programs: list[Program], intent: Values) -> list[Program]:
-    """Leave out the DaemonSets that our operator goes on with, and what we have nothing in place of."""
-    adopts = intent.main_part == "default"
-    return [
-        each
-        for each in programs
-        if not each.job.endswith("-dra") and not (adopts and plugin_family(each.workload))
-    ]
+    """Leave out the DaemonSets that our operator goes on with."""
+    return [each for each in programs if not (intent.main_part == "default" and plugin_family(each.workload))]
 
 
 async def read_originals(client: Client, programs: list[Program], intent: Values) -> Carried:
@@ -42,9 +38,11 @@ async def read_originals(client: Client, programs: list[Program], intent: Values
     await carry_plugins(client, programs, intent, carried)
     for program in programs:
         carried.add_pull_secrets(program)
-        if program.job.endswith("-dra"):
-            fix = f"leave {program.job.removesuffix('-dra')} out of --devices"
-            carried.cannot(program, "an install has no DRA driver", fix)
+    for program in (each for each in programs if each.job.endswith("-dra")):
+        if reason := await why_no_dra(client):
+            carried.cannot(
+                program, reason, f"upgrade it, or leave {program.job.removesuffix('-dra')} out of --devices"
+            )
     _check_workloads(programs, carried)
     try:
         parse(carried.values | {"part": intent.part}, "their settings")

@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 import msgspec
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.base.prose import listed
 from intel_k8s.devices import FAMILY_NAMES
-from intel_k8s.devices.pools import RECORD, pool_label
+from intel_k8s.devices.pools import DRA, RECORD, pool_label
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install import handover, inventory, lock, predecessors, record
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side, title
@@ -14,7 +15,7 @@ from intel_k8s.install.components import component_of, installed_namespace
 from intel_k8s.install.inventory import of_kind
 from intel_k8s.kube.client import JSON, METADATA_ONLY, Client
 from intel_k8s.kube.errors import NotFound, Unavailable
-from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, NAMESPACE, SECRET, Kind
+from intel_k8s.kube.kinds import CRD, DAEMON_SET, DEPLOYMENT, LEASE, NAMESPACE, RESOURCE_CLAIM, SECRET, Kind
 from intel_k8s.kube.nodes import Node, list_nodes, metadata_patch, patch_node, resources_patch
 from intel_k8s.kube.objects import (
     Resource,
@@ -61,7 +62,31 @@ async def _find(client: Client, only_kata: bool, namespace: str) -> list[Resourc
             f"intel-k8s is installed in the namespace {present}, not {namespace}",
             fix="leave --namespace out to remove that install",
         )
+    if not only_kata:
+        await _refuse_to_strand_claims(client)
     return ours
+
+
+async def _refuse_to_strand_claims(client: Client) -> None:
+    """Stop while pods hold devices of our DRA driver. Without it, the kubelet could never let them end."""
+    drivers = {
+        f"{plugin.family}.intel.com"
+        for plugin in inventory.PLUGIN_KINDS.values()
+        for each in await list_if_served(client, plugin.kind)
+        if each.get("spec", {}).get("allocation") == DRA
+    }
+    held = [
+        title(claim)
+        for claim in (await list_if_served(client, RESOURCE_CLAIM) if drivers else ())
+        for result in claim.get("status", {}).get("allocation", {}).get("devices", {}).get("results", ())
+        if result["driver"] in drivers
+    ]
+    running = await client.list(DAEMON_SET, labels=OURS)
+    if held and running:
+        raise SetupError(
+            f"pods still hold devices of our DRA driver, through {listed(list(dict.fromkeys(held)))}",
+            fix="delete those pods first; without the driver they would stay Terminating",
+        )
 
 
 async def _remove(changes: Changes, ours: list[Resource], only_kata: bool) -> None:

@@ -1,5 +1,6 @@
 """Taking over from objects that are shaped like NFD's and Intel's."""
 
+import json
 import re
 
 import pytest
@@ -237,6 +238,43 @@ def test_the_topology_updater_comes_along_with_its_settings(server, install):
     ]
 
 
+def test_intels_dra_drivers_become_pools_and_their_claims_hold_up_an_uninstall(server, install, command):
+    if not server.client.get("/apis/resource.k8s.io/v1"):
+        pytest.skip("this Kubernetes has no DRA")
+    services = {"0000:6b:00.0": "dc"}
+    volumes = [{"name": "defaults", "configMap": {"name": "defaults"}}]
+    server.client.apply(
+        thing("v1", "Namespace", INTEL),
+        thing(
+            "v1", "ConfigMap", "defaults", INTEL, data={"qatdefaults.config": json.dumps({"n1": services})}
+        ),
+        changed(worker("gpu"), {"command": ["/kubelet-gpu-plugin", "-m"]}, nodeSelector={"pool": "dra"}),
+        changed(worker("qat"), {"command": ["/kubelet-qat-plugin"]}, volumes=volumes),
+    )
+    add_node(server, "n1", **{"kubernetes.io/hostname": "host-1"})
+
+    install("agent", "--take-over")
+
+    assert names(server, DAEMON_SET) == {"intel-k8s-agent"}
+    gpu, qat = plugin_spec(server, "gpu", "gpu"), plugin_spec(server, "qat", "qat-2")
+    assert (gpu["allocation"], gpu["dra"], gpu["healthManagement"]) == ("dra", {"manageBinding": True}, True)
+    assert plugin_spec(server, "qat", "qat")["provisioning"] == {}
+    assert qat["provisioning"] == {"devices": services}
+    assert qat["nodeSelector"]["kubernetes.io/hostname"] == "host-1"
+
+    request = {"name": "gpu", "exactly": {"deviceClassName": "gpu.intel.com"}}
+    claim = thing(
+        "resource.k8s.io/v1", "ResourceClaim", "held", INTEL, spec={"devices": {"requests": [request]}}
+    )
+    result = {"request": "gpu", "driver": "gpu.intel.com", "pool": "n1", "device": "card"}
+    allocated = {"status": {"allocation": {"devices": {"results": [result]}}}}
+    server.client.patch(server.client.create(claim), allocated, subresource="status")
+    with pytest.raises(SetupError, match=f"through ResourceClaim {INTEL}/held"):
+        command("uninstall")
+    server.client.delete(claim)
+    command("uninstall")
+
+
 def test_a_moved_kubelet_folder_comes_along(server, install):
     theirs, folder = originals.plugin("gpu"), "/var/snap/microk8s/common/var/lib/kubelet/device-plugins"
     originals.pod_of(theirs)["volumes"][0]["hostPath"]["path"] = f"{folder}/"
@@ -378,7 +416,10 @@ OBSTACLES = {
             worker("updater"), {"command": ["nfd-topology-updater"]}, tolerations=[{"operator": "Exists"}]
         ),
     ],
-    "no DRA driver": [changed(worker(), {"command": ["/kubelet-gpu-plugin"]})],
+    "no place for its setting new": [changed(worker(), {"command": ["/kubelet-gpu-plugin", "--new"]})],
+    "two of their DaemonSets offer gpu on tainted": [
+        originals.plugin("gpu", name=name, tolerations=[{"operator": "Exists"}]) for name in ("one", "two")
+    ],
     "gpu would also be offered on tainted": [
         changed(worker(), tolerations=[{"operator": "Exists"}]),
         originals.plugin("gpu"),
