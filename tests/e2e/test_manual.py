@@ -1,0 +1,135 @@
+"""The README, the quick start and the guides, followed word for word on a node with simulated hardware.
+
+The tests share one cluster, as a reader would. test_migration.py follows docs/migrating.md.
+"""
+
+import os
+import re
+import sys
+
+import pytest
+
+from intel_k8s import __version__
+from intel_k8s.host.samples import load_sample
+from intel_k8s.nfd.api import NODE_RESOURCE_TOPOLOGY
+from tests import REPOSITORY
+from tests.cluster.busybox import BUSYBOX
+from tests.cluster.debian import containerd_programs
+from tests.cluster.tools import conda_tool, kubernetes_tool
+from tests.e2e.machines import offered
+from tests.manual import script, section
+from tests.nfd.topology.test_zones import amounts
+from tests.support import PROGRAM, eventually
+
+NODE = "worker-1"
+GPU = "gpu.intel.com/i915"
+# These set up the checkout, the command and the image, which the tests have already. See tests/packaging.
+SET_UP = ("make ", "docker push ", "pipx install ", "python3 -m venv ", "~/.venvs/")
+
+
+@pytest.fixture(scope="module")
+def machines(image, cluster):
+    """One node, which has the images under the names that the manual uses."""
+    cluster.load_image(image)
+    node = cluster.add_node(NODE, load_sample("everything"))
+    tag = [containerd_programs() / "ctr", "--namespace=k8s.io", "images", "tag"]
+    node.run([*tag, image.name, f"registry.example.com/intel-k8s:{__version__}"])
+    node.run([*tag, BUSYBOX, "docker.io/library/busybox:1.37"])
+    return cluster
+
+
+@pytest.fixture(scope="module")
+def follow(machines, tmp_path_factory):
+    """Runs a page's commands on the node, or those under some of its headings. Returns what they print."""
+    folder = tmp_path_factory.mktemp("reader")
+    (folder / "deploy").symlink_to(REPOSITORY / "deploy")
+    (folder / ".venv").symlink_to(sys.prefix)
+    programs = PROGRAM, kubernetes_tool("kubectl"), conda_tool("kubernetes-helm", "helm")
+    variables = {"HOME": folder, "PATH": ":".join([*map(os.path.dirname, programs), os.environ["PATH"]])}
+
+    def follow(page, *headings):
+        text = (REPOSITORY / page).read_text()
+        commands = script("".join(section(text, each) for each in headings) or text, leave_out=SET_UP)
+        assert commands
+        shell = ["bash", "-eux", "-o", "pipefail", "-c", f'cd; sudo() {{ "$@"; }}\n{commands}']
+        result = machines.nodes[NODE].run(shell, variables, check=False)
+        print(result.stdout, result.stderr)
+        assert result.returncode == 0
+        return result.stdout
+
+    return follow
+
+
+@pytest.fixture(scope="module", autouse=True)
+def started(follow):
+    return follow("docs/getting-started.md")
+
+
+def wait_for_gpus(cluster, count):
+    eventually(lambda: offered(cluster)[NODE].get(GPU) == str(count))
+
+
+def test_the_quick_start_ends_with_a_pod_that_top_shows(started):
+    assert re.search(r"(?m)^renderD12\d$", started)
+    assert re.search(rf"default +first +{NODE} +{GPU}=1 +card\d", started)
+
+
+def test_the_readme_installs_the_same(follow):
+    assert re.search(r"(?m)^\d+ unchanged\.$", follow("README.md"))
+
+
+def test_an_enclave_pod_gets_its_device(follow):
+    assert {"/dev/sgx_enclave", "/dev/sgx/enclave"} <= set(follow("docs/sgx.md").split())
+
+
+def test_a_card_goes_out_of_service_and_comes_back(follow, machines):
+    assert re.search(r"\(card0\) .*Cordoned", follow("docs/health.md"))
+    wait_for_gpus(machines, 2)
+
+
+def test_top_shows_the_cluster_and_the_machine(follow):
+    assert follow("docs/usage.md").count("0000:29:00.0 (card0)") == 3
+
+
+def test_a_rule_is_tried_and_then_labels_the_node(follow, machines):
+    label = "example.com/large-enclaves"
+    assert follow("docs/rules.md").count(label) == 2
+    eventually(lambda: label in machines.nodes[NODE].get()["metadata"]["labels"])
+
+
+def test_a_snapshot_is_replayed(follow):
+    assert GPU in follow("docs/running.md", "Snapshots")
+
+
+def test_transcoders_are_spread_over_the_cards(follow):
+    said = follow("docs/gpu-sharing.md")
+    assert re.search(rf"{GPU} +4 +4\n", said)
+    assert [row.count("default/transcoder-") for row in re.findall(r"\(card\d\).*", said)] == [2, 2]
+
+
+def test_a_node_follows_its_pool(follow, machines):
+    assert "gpu/media" in follow("docs/pools.md")
+    wait_for_gpus(machines, 16)
+
+
+def test_one_value_publishes_the_zones_and_the_kubelets_policy(follow, machines):
+    assert "topologyManagerPolicy" in follow("docs/topology.md")
+
+    def stored():
+        return machines.client.get(NODE_RESOURCE_TOPOLOGY.path(name=NODE))
+
+    def gpus():
+        return amounts(stored()["zones"]).get(("node-0", GPU))
+
+    eventually(lambda: gpus() == (2, 2, 2))
+    assert stored()["topologyPolicies"] == ["None"]
+    assert [each["name"] for each in stored()["metadata"]["ownerReferences"]] == ["intel-k8s"]
+    machines.run_pod(limits={GPU: "1"})
+    eventually(lambda: gpus() == (2, 2, 1))
+
+
+def test_helm_installs_and_upgrades(follow, command, machines):
+    command("uninstall", "--prune")
+    eventually(lambda: not machines.client.get("/api/v1/namespaces/intel-k8s"), 120)
+    assert "REVISION: 2" in follow("docs/helm.md", "Install", "Upgrade")
+    eventually(lambda: GPU in offered(machines)[NODE])
