@@ -21,7 +21,7 @@ from tests.kernel.parts import kernel_image, qemu_command, write_initramfs
 CARD = "0000:81:00.0"  # an igb on NUMA node 1
 FUNCTIONS = tuple(f"0000:81:1{number // 4}.{number % 4 * 2}" for number in range(7))
 DISPLAY = "0000:00:02.0"
-PATIENCE = 600  # seconds; the emulator is some twenty times slower than the machine
+PATIENCE = 1800  # seconds; the emulator is some twenty times slower than the machine, which may be busy
 
 _MACHINE = f"""
     -nodefaults -display none -no-reboot -accel tcg,thread=single -cpu Nehalem

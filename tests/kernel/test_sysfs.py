@@ -12,7 +12,7 @@ from tests.kernel.guest import CARD, FUNCTIONS, Guest
 from tests.provisioning.machine import Function, Machine
 from tests.support import PROGRAM
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
 COUNT = f"{DEVICES}/{CARD}/sriov_numvfs"
 
