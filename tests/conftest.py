@@ -50,7 +50,8 @@ def start_the_longest_first(items):
 
     items.sort(key=turn)
     for item in items:
-        if item.path in need_the_image:  # a first build counts towards the time of the test that waits for it
+        # A first build counts towards the time of the test that waits for it.
+        if item.path in need_the_image and not item.get_closest_marker("timeout"):
             item.add_marker(pytest.mark.timeout(1200))
 
 
