@@ -1,9 +1,10 @@
 """Asking the kubelet which pods hold which devices, CPUs and memory, and what it has to give.
 
-There is no watch, and the calls block: from an event loop, make them with `asyncio.to_thread`.
+There is no watch, and the functions block: from an event loop, make them with `asyncio.to_thread`.
 Importing this module loads neither gRPC nor protobuf; the first call does.
 """
 
+import asyncio
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,6 +16,8 @@ from intel_k8s.base.settings import Settings
 from intel_k8s.kubelet import POD_RESOURCES_DIR
 
 if TYPE_CHECKING:
+    import grpc
+
     from intel_k8s.kubelet.protocols import podresources_pb2 as api
 
 DEFAULT_SOCKET = f"{POD_RESOURCES_DIR}/kubelet.sock"
@@ -81,6 +84,10 @@ class PodResources(NamedTuple):
 
 def list_pods(socket: str) -> list[PodResources]:
     """Return the node's pods, sorted; before 1.34, finished ones too. Raises KubeletUnavailableError."""
+    return _pods(_call(socket, "List"))
+
+
+def _pods(reply: bytes) -> list[PodResources]:
     from intel_k8s.kubelet.protocols.podresources_pb2 import ListPodResourcesResponse
 
     pods = [
@@ -89,7 +96,7 @@ def list_pods(socket: str) -> list[PodResources]:
             pod.name,
             {each.name: _resources(each, each.dynamic_resources) for each in pod.containers},
         )
-        for pod in ListPodResourcesResponse.FromString(_call(socket, "List")).pod_resources
+        for pod in ListPodResourcesResponse.FromString(reply).pod_resources
     ]
     return sorted(pods, key=lambda pod: (pod.namespace, pod.name))
 
@@ -99,12 +106,40 @@ def list_all_pods(socket: str) -> list[PodResources]:
 
     A kubelet that has just started answers before it has heard of its pods, which shows if ours is missing.
     """
-    pods = list_pods(socket)
+    return _complete(list_pods(socket))
+
+
+def _complete(pods: list[PodResources]) -> list[PodResources]:
     if (own := os.environ.get("POD_NAME")) and all(pod.name != own for pod in pods):
         raise KubeletUnavailableError(
             "cannot tell who holds it: the kubelet lists no pods yet", fix="see its log"
         )
     return pods
+
+
+class PodLister:
+    """`list_all_pods` for an event loop, over a channel that it keeps, for callers whom a pod waits for."""
+
+    def __init__(self, socket: str) -> None:
+        self._socket = socket
+        self._channel: grpc.aio.Channel | None = None
+
+    async def list_all(self) -> list[PodResources]:
+        import grpc
+
+        channel = self._channel or grpc.aio.insecure_channel(
+            f"unix:{os.path.abspath(self._socket)}", _CHANNEL_OPTIONS
+        )
+        self._channel = channel
+        call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(
+            "/v1.PodResourcesLister/List"
+        )
+        try:
+            return _complete(_pods(await call(b"", timeout=CALL_SECONDS)))
+        except grpc.RpcError:  # the channel may be waiting out a kubelet's restart
+            self._channel = None
+            await channel.close()
+            return await asyncio.to_thread(list_all_pods, self._socket)
 
 
 def get_allocatable(socket: str) -> Resources:

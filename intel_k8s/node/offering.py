@@ -3,9 +3,12 @@
 import asyncio
 import contextlib
 import functools
+import logging
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from intel_k8s.base.logs import ProblemLog
+from intel_k8s.base.prose import listed
 from intel_k8s.base.readiness import Readiness
 from intel_k8s.devices.held import around_claims
 from intel_k8s.host.events import Changes
@@ -23,6 +26,8 @@ from intel_k8s.node.telemetry import serve_usage
 if TYPE_CHECKING:
     from intel_k8s.node.dra_driver import DraDriver
     from intel_k8s.node.slices import Slices
+
+log = logging.getLogger(__name__)
 
 HOLDERS_SECONDS = 2  # between questions to the kubelet, while pods hold IDs of earlier settings, or claims
 SOCKETS_SECONDS = 30  # between looks at the kubelet's directory, in case an event was lost
@@ -88,6 +93,7 @@ class _Outlet:
         self._scanner = scanner
         self._shared = shared
         self._holders = Holders(family, settings.podresources_socket)
+        self._notes = ProblemLog(log, logging.INFO)
         self._driver: DraDriver | None = None
         self._served_claims = claims_memo(settings.plugin_dir, family.name)
         self._offered = scanner.options, scanner.inventory.devices[:]
@@ -142,6 +148,8 @@ class _Outlet:
                 self._driver.claimed(devices, self._holders.pods) if self._driver else self._holders.claimed
             )
             self.plugin.offer(options, around_claims(devices, claimed), self._holders.held)
+            note = f"{self._scanner.family.name}: keeping devices for claims: {listed(sorted(set(claimed)))}"
+            self._notes.report([note] if claimed else [])
 
 
 async def _report(own_node: OwnNode, scanners: Sequence[Scanner], settings: OfferSettings) -> None:

@@ -19,7 +19,7 @@ from intel_k8s.kube.errors import NotFound
 from intel_k8s.kube.kinds import RESOURCE_CLAIM, Object
 from intel_k8s.kubelet.claim_files import ClaimFiles, Hold
 from intel_k8s.kubelet.claims import Allocated, Claim, decode_claim
-from intel_k8s.kubelet.pod_resources import PodResources, list_all_pods
+from intel_k8s.kubelet.pod_resources import PodLister, PodResources
 from intel_k8s.kubelet.protocols import dra_pb2 as api
 from intel_k8s.node.own_node import OwnNode
 from intel_k8s.node.owners import all_holds, holds_on, is_entry_of, plugin_pods
@@ -59,6 +59,7 @@ class Preparer:
         self._changed = changed
         self._files = ClaimFiles(settings.cdi_dir, self._family.domain)
         self._under_way: dict[str, list[Hold]] = {}
+        self._kubelet = PodLister(settings.podresources_socket)
         self._turn = asyncio.Lock()
 
     def holds(self) -> dict[str, list[Hold]]:
@@ -111,8 +112,7 @@ class Preparer:
             raise SetupError("the driver cannot reach the API server", fix="see its log") from error
 
     async def _pods(self) -> list[PodResources]:
-        socket = self._settings.podresources_socket
-        return await asyncio.to_thread(list_all_pods, socket) if os.path.exists(socket) else []
+        return await self._kubelet.list_all() if os.path.exists(self._settings.podresources_socket) else []
 
     async def _offers(self) -> tuple[Options, list[Offer]]:
         """A claim from before the family changed owner is still served, if its device is free."""
@@ -172,8 +172,8 @@ class Preparer:
             raise SetupError(cause, fix=f"wait until they have ended, or {_RESCHEDULE}")
         prepared = {uid: holds for uid, holds in self._files.holds().items() if uid != claim.metadata.uid}
         holds = holds_on(grant.offer, offers, all_holds(domain, prepared, pods))
-        is_repeated |= any(hold == Hold(mine.claim, mine.entry) for hold in holds)
-        if device.fault and device.fault.code == WAITING and not is_repeated:
+        had_it = is_repeated or any(hold.claim == mine.claim for hold in holds)  # as before a reboot
+        if device.fault and device.fault.code == WAITING and not had_it:
             raise SetupError(f"{mine.entry} is being provisioned", fix="the kubelet tries again in a minute")
         others = [hold for hold in holds if hold.form or hold.claim != mine.claim]
         for other in others:

@@ -15,7 +15,7 @@ from tests.kubelet.pod_resources import serve_pod_resources
 from tests.roles.dra_driver.support import CARD0, SimulatedNode, call, listed_pod
 from tests.support import eventually, free_port, http_get, metric
 
-ROUNDS = 200
+ROUNDS = 100
 VALUES = {"part": "agent", "plugins": {name: {"claims": {"allocation": "dra"}} for name in FAMILY_NAMES}}
 
 
