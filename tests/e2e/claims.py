@@ -64,7 +64,9 @@ def installed(image, *, gated):
         pools["sgx"]["claims"]["dra"] = {"consumableCapacity": True}
         pools["gpu"]["claims"]["dra"] = {"consumableCapacity": True, "extendedResource": True}
     values = {"part": "agent", "image": image.name, "controller": {"replicas": 1}, "plugins": pools}
-    with Cluster(gates=GATES if gated else ()) as cluster:
+    # With device taints on, the scheduler does not start until it can list DeviceTaintRules.
+    options = {"gates": GATES, "flags": ["--runtime-config=resource.k8s.io/v1alpha3=true"]} if gated else {}
+    with Cluster(**options) as cluster:
         cluster.load_image(image)
         cluster.add_node(NODE, _hardware())
         (path := cluster.folder / "values.yaml").write_text(json.dumps(values))

@@ -19,7 +19,7 @@ from tests.e2e.claims import (
     tool,
 )
 from tests.roles.dra_driver.support import CARD0, CARD1, GPU, entries_of
-from tests.support import eventually
+from tests.support import eventually, run
 
 pytestmark = pytest.mark.skipif(KUBERNETES_VERSION < "1.34", reason="DRA needs Kubernetes 1.34")
 
@@ -133,6 +133,19 @@ def test_a_cordoned_card_gets_no_pod_and_a_shared_one_gets_several(machine, gate
     eventually(lambda: usable() == [CARD0, CARD1], PATIENCE)
     if gated:
         assert "card0" in machine.exec(machine.run_pod(limits={"intel.com/gpu": "1"}), "ls /dev/dri")
+
+
+def test_the_tools_say_who_holds_the_device_that_a_claim_waits_for(machine):
+    holder = machine.wait_for_pod(create_sample(machine, "npu", command=LIST_AND_WAIT), PATIENCE)
+    waiting = create_sample(machine, "npu")
+    eventually(lambda: unschedulable(machine, waiting), PATIENCE)
+    result = run(
+        "doctor", "pod", waiting["metadata"]["name"], "--output=json", f"--kubeconfig={machine.kubeconfig}"
+    )
+    assert "claim-in-use" in result.stdout
+    assert holder["metadata"]["name"] in result.stdout
+    [pod] = json.loads(tool(machine, "top", "pod", holder["metadata"]["name"], "-o", "json"))["pods"]
+    assert pod["claims"]
 
 
 def test_a_missing_bitstream_shows_in_the_pods_events(machine):
