@@ -8,9 +8,10 @@ from pydantic import Field, model_validator
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.settings import ReportSettings
 from intel_k8s.cli.doctor_report import report
+from intel_k8s.doctor.claims import PodClaims, read_claims
 from intel_k8s.doctor.findings import Section, finding
 from intel_k8s.doctor.pod import Surroundings, check_pod, find_pod, read_surroundings
-from intel_k8s.doctor.pod_files import read_candidates
+from intel_k8s.doctor.pod_files import Candidate, read_candidates
 from intel_k8s.doctor.reader import Reader
 from intel_k8s.kube.client import connect
 from intel_k8s.kube.settings import NamespaceSettings
@@ -42,19 +43,24 @@ async def _stored(settings: Settings) -> list[Section]:
     async with connect(settings) as client:
         reader = Reader(client)
         candidate = await find_pod(reader, settings.name.removeprefix("pod/"))
-        return [check_pod(candidate, await read_surroundings(reader, candidate.pod)), *reader.gaps()]
+        around = await read_surroundings(reader, candidate.pod)
+        return [check_pod(candidate, around, await read_claims(reader, candidate)), *reader.gaps()]
 
 
 async def _from_files(settings: Settings) -> list[Section]:
-    candidates = [each for path in settings.filename for each in read_candidates(path)]
+    candidates = read_candidates(settings.filename)
+
+    def placed(namespace: str) -> list[Candidate]:
+        return [each._replace(namespace=each.namespace or namespace) for each in candidates]
+
     try:
         async with connect(settings) as client:
             reader = Reader(client)
-            around, namespace = await read_surroundings(reader), client.namespace
+            around = await read_surroundings(reader)
+            pods = [(each, await read_claims(reader, each)) for each in placed(client.namespace)]
         gaps = reader.gaps()
     except SetupError as error:  # much can be said of a file without a cluster
-        around, namespace = Surroundings(), settings.namespace
+        around, pods = Surroundings(), [(each, PodClaims()) for each in placed(settings.namespace)]
         cause = f"could not check the nodes or the webhook's own settings: {error.cause}"
         gaps = [Section("cluster", [finding("not-checked", "cluster", cause, error.fix)])]
-    placed = (each._replace(namespace=each.namespace or namespace) for each in candidates)
-    return [*(check_pod(each, around) for each in placed), *gaps]
+    return [*(check_pod(each, around, claims) for each, claims in pods), *gaps]

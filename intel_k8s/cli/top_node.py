@@ -32,7 +32,7 @@ async def run(settings: Settings) -> int:
 
 
 def _print_text(nodes: list[NodeRow]) -> None:
-    if not any(node.resources or node.devices for node in nodes):
+    if not any(node.resources or node.claimable or node.devices for node in nodes):
         print("No Intel device is on offer. `intel-k8s doctor node` says why.")
         return
     print_table(
@@ -40,7 +40,7 @@ def _print_text(nodes: list[NodeRow]) -> None:
         (
             (node.name, name, tables.amount_of(name, amounts.used), tables.amount_of(name, amounts.free))
             for node in nodes
-            for name, amounts in node.resources.items()
+            for name, amounts in (node.resources | {f"{driver} (claims)": each for driver, each in node.claimable.items()}).items()
         ),
     )
     if devices := [

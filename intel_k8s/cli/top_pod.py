@@ -44,10 +44,12 @@ def _print_text(pods: list[WorkloadRow]) -> None:
 
 
 def _cells(pod: WorkloadRow) -> Iterator[tuple[str, ...]]:
-    resources = ",".join(f"{name}={tables.amount_of(name, amount)}" for name, amount in pod.resources.items())
+    asked = [f"{name}={tables.amount_of(name, amount)}" for name, amount in pod.resources.items()]
+    resources = ",".join([*asked, *(f"claim/{claim.name}" for claim in pod.claims)])
     uses = [
         (use.kernel_name, tables.percent(use.load), tables.memory(use.memory_bytes, use.memory_is_estimate))
         for use in pod.devices
     ]
-    for use in uses or [(tables.UNKNOWN,) * 3]:
+    claimed = [(each.device, tables.UNKNOWN, tables.UNKNOWN) for claim in pod.claims for each in claim.devices]
+    for use in uses or claimed or [(tables.UNKNOWN,) * 3]:
         yield pod.namespace, pod.name, pod.node, resources, *use

@@ -57,14 +57,17 @@ def amount(resource: str, value: int | Fraction) -> str:
     return format_binary(int(value)) if in_bytes else str(value)
 
 
-def check_fit(
-    placement: Placement, requests: Amounts, nodes: Sequence[Node], holders: Sequence[Holder] | None
-) -> Iterator[Line]:
-    """Say where the pod fits. While one node does, the others' reasons are not faults."""
+def misfits_by_node(
+    placement: Placement, requests: Amounts, nodes: Sequence[Node], holders: Sequence[Holder]
+) -> dict[str, Finding | None]:
     by_node: dict[str, list[Holder]] = {}
-    for holder in holders or ():
+    for holder in holders:
         by_node.setdefault(holder.node, []).append(holder)
-    reasons = {node.name: _misfit(placement, requests, node, by_node.get(node.name, [])) for node in nodes}
+    return {node.name: _misfit(placement, requests, node, by_node.get(node.name, [])) for node in nodes}
+
+
+def check_fit(reasons: Mapping[str, Finding | None], knows_holders: bool, has_claims: bool) -> Iterator[Line]:
+    """Say where the pod fits. While one node does, the others' reasons are not faults."""
     misfits = sorted(grouped(filter(None, reasons.values())), key=lambda each: _ORDER.index(each.code))
     in_use = [each for each in misfits if each.code == "fit-in-use"]
     if rest := in_use[_MOST_NODES_IN_USE:]:
@@ -72,7 +75,8 @@ def check_fit(
         misfits[_MOST_NODES_IN_USE : len(in_use)] = grouped(each._replace(cause=cause) for each in rest)
 
     if fitting := [name for name, reason in reasons.items() if reason is None]:
-        doubt = ", unless other pods hold the devices" if holders is None else ""
+        doubt = "" if knows_holders else ", unless other pods hold the devices"
+        doubt += ", leaving its claims aside" if has_claims else ""
         yield Note(f"it fits on {counted(len(fitting), 'node')}{doubt}: {listed(fitting)}")
         yield from (skipped(f"not on {listed(each.subject.split(', '))}: {each.cause}") for each in misfits)
     elif misfits:

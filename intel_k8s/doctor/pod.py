@@ -10,8 +10,9 @@ from intel_k8s.admission.requests import effective_requests
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.names import suggestion
 from intel_k8s.base.prose import listed
+from intel_k8s.doctor.claims import PodClaims, check_waiting
 from intel_k8s.doctor.findings import Finding, Line, Note, Section, finding, is_broken, skipped
-from intel_k8s.doctor.fit import Amounts, Holder, check_fit, read_holders
+from intel_k8s.doctor.fit import Amounts, Holder, check_fit, misfits_by_node, read_holders
 from intel_k8s.doctor.installation import read_installation
 from intel_k8s.doctor.node_plugins import kubectl
 from intel_k8s.doctor.pod_admission import Webhook, check_admission, read_webhook
@@ -80,10 +81,10 @@ async def _log(reader: Reader, pod: Pod, container: str) -> str:
     return ""
 
 
-def check_pod(candidate: Candidate, around: Surroundings) -> Section:
+def check_pod(candidate: Candidate, around: Surroundings, claims: PodClaims) -> Section:
     lines: list[Line] = []
     try:
-        for link in _chain(candidate, around):
+        for link in _chain(candidate, around, claims):
             lines += link
             if is_broken(lines):
                 break
@@ -93,11 +94,12 @@ def check_pod(candidate: Candidate, around: Surroundings) -> Section:
     return Section(candidate.subject, lines or [skipped("nothing more can be checked")])
 
 
-def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line]]:
+def _chain(candidate: Candidate, around: Surroundings, claims: PodClaims) -> Iterator[Sequence[Line]]:
     subject = candidate.subject
     lines, pod = check_admission(candidate, around.webhook)
     yield lines
-    requests = effective_requests(dict(pod))
+    yield claims.lines
+    requests = {name: each for name, each in effective_requests(dict(pod)).items() if name not in claims.extended}
     node = pod["spec"].get("nodeName") if candidate.stored else None
     if node:
         yield [Note(f"it is on node {node}"), *_check_kubelets_admission(subject, pod, requests)]
@@ -111,7 +113,9 @@ def _chain(candidate: Candidate, around: Surroundings) -> Iterator[Sequence[Line
             *check_label_names(subject, placement, around.nodes),
         ]
         if around.nodes is not None:
-            yield list(check_fit(placement, requests, around.nodes, around.holders))
+            reasons = misfits_by_node(placement, requests, around.nodes, around.holders or ())
+            yield list(check_fit(reasons, around.holders is not None, bool(claims.waiting or claims.allocated)))
+            yield list(check_waiting(subject, claims, [name for name in reasons if not reasons[name]]))
     yield [*_check_users(subject, pod, around.logs), *check_capabilities(subject, _device_users(pod))]
     if candidate.stored:
         yield [_state(subject, pod, around.why_stuck)]
@@ -167,7 +171,7 @@ def _check_users(subject: str, pod: Pod, logs: dict[str, str]) -> Iterator[Findi
         elif (user or context.get("runAsNonRoot")) and not (
             shared.keys() & {"supplementalGroups", "fsGroup"}
         ):
-            cause = f"{who} with no extra group, and most device nodes are open only to root and one group"
+            cause = f"{who} with no extra group, and most device files are open only to root and one group"
             yield finding("pod-non-root", subject, cause, fix)
 
 

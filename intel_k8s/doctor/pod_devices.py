@@ -20,7 +20,7 @@ def check_held_devices(subject: str, pod: Pod, requests: Amounts, node: Node) ->
     for family in FAMILIES.values():
         asked = [name for name, amount in requests.items() if amount and name.startswith(f"{family.domain}/")]
         report = reports.get(family.name)
-        named = list(_by_report(subject, where(pod), family.name, report, fix)) if asked and report else []
+        named = list(_by_report(subject, where(pod), family.name, report, fix)) if report else []
         yield from named
         knows_holders = report and all(each.pods is not None for each in report.devices if each.fault)
         for name in () if named else asked:

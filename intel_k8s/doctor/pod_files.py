@@ -1,9 +1,11 @@
 """The pods that a file of manifests would make."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from intel_k8s.base.documents import read_documents
 from intel_k8s.base.errors import SetupError
+from intel_k8s.kube.kinds import Object
 from intel_k8s.kube.objects import Metadata, Pod
 
 _TEMPLATE = ("spec", "template")
@@ -20,12 +22,28 @@ class Candidate(NamedTuple):
     namespace: str  # empty if the manifest states none
     stored: bool = False  # it is in the cluster already
     daemon: bool = False
+    claims: Mapping[tuple[str, str], Object] = {}  # those that come with it, and templates, by kind and name
 
 
-def read_candidates(path: str) -> list[Candidate]:
-    """Read the pods that a file would make, passing over other objects. Raises SetupError."""
+def read_candidates(paths: Iterable[str]) -> list[Candidate]:
+    """Read the pods that files would make and their claims, passing over other objects. Raises SetupError."""
+    files = {path: read_documents(path) for path in paths}
+    claims = {
+        (kind, str(_dig(document, "metadata", "name"))): document
+        for documents in files.values()
+        for document in documents
+        if (kind := _dig(document, "kind")) in ("ResourceClaim", "ResourceClaimTemplate")
+    }
+    found = [each._replace(claims=claims) for path in files for each in _pods(path, files[path])]
+    if not found:
+        cause = f"{', '.join(files)} holds nothing that makes a pod"
+        raise SetupError(cause, fix=f"give -f a {', '.join(_PATHS)}")
+    return found
+
+
+def _pods(path: str, documents: Iterable[Any]) -> list[Candidate]:
     found = []
-    for document in read_documents(path):
+    for document in documents:
         kind = str(_dig(document, "kind"))
         if kind not in _PATHS:
             continue
@@ -42,8 +60,6 @@ def read_candidates(path: str) -> list[Candidate]:
         )
         namespace = str(_dig(document, "metadata", "namespace") or "")
         found.append(Candidate(f"{kind.lower()}/{name}", pod, namespace, daemon=kind == "DaemonSet"))
-    if not found:
-        raise SetupError(f"{path} holds nothing that makes a pod", fix=f"give -f a {', '.join(_PATHS)}")
     return found
 
 

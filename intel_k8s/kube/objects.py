@@ -73,6 +73,12 @@ class Container(TypedDict, total=False):
     volumeMounts: list[VolumeMount]
 
 
+class PodResourceClaim(TypedDict, total=False):
+    name: Required[str]
+    resourceClaimName: str
+    resourceClaimTemplateName: str
+
+
 class PodSpec(TypedDict, total=False):
     containers: Required[list[Container]]
     initContainers: list[Container]
@@ -86,6 +92,7 @@ class PodSpec(TypedDict, total=False):
     securityContext: dict[str, Any]
     serviceAccountName: str
     terminationGracePeriodSeconds: int
+    resourceClaims: list[PodResourceClaim]
 
 
 class StateDetail(TypedDict, total=False):
@@ -114,6 +121,7 @@ class PodStatus(Status, total=False):
     message: str
     containerStatuses: list[ContainerStatus]
     initContainerStatuses: list[ContainerStatus]
+    resourceClaimStatuses: list[PodResourceClaim]
 
 
 class Pod(Resource, total=False):

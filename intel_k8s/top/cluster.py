@@ -14,10 +14,12 @@ from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.devices.records import cordon_of, cordons_in, read_reports
 from intel_k8s.devices.rows import DeviceRow, PodRow, Rows
+from intel_k8s.kube.claims import ResourceClaim
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, NotFound
 from intel_k8s.kube.kinds import NODE, POD
 from intel_k8s.kube.nodes import Node, decode_node, get_node
+from intel_k8s.top.claims import Amounts, ClaimRow, by_pod, claimable, read_claims
 from intel_k8s.manifests.pods import COMPONENT, HTTP_PORT, PART_OF, PRODUCT
 
 T = TypeVar("T")
@@ -44,12 +46,13 @@ class _Pod(msgspec.Struct):
 
 
 class Workload(NamedTuple):
-    """A pod that has been given Intel resources."""
+    """A pod that has been given Intel resources or devices."""
 
     namespace: str
     name: str
     node: str
     resources: dict[str, int]
+    claims: list[ClaimRow]
 
 
 class Pods(NamedTuple):
@@ -57,38 +60,33 @@ class Pods(NamedTuple):
     plugins: dict[str, list[_Metadata]]  # our pods that offer devices, by node
 
 
-class Amounts(msgspec.Struct):
-    allocatable: int
-    used: int
-    free: int
-
-
 class NodeRow(msgspec.Struct):
     name: str
     resources: dict[str, Amounts]
     devices: list[DeviceRow]
     live: bool = False  # its pods answered, so its devices have figures and holders
+    claimable: dict[str, Amounts] = {}  # by DRA driver
 
 
-async def list_pods(client: Client, namespace: str = "", fields: str = "", labels: str = "") -> Pods:
+async def list_pods(client: Client, claims: Sequence[ResourceClaim], namespace: str = "", fields: str = "", labels: str = "") -> Pods:
     """Sort the pods that are on a node and have not ended. Most are passed over without being decoded."""
-    found = Pods([], defaultdict(list))
+    found, claimed = Pods([], defaultdict(list)), by_pod(claims)
     active = f"status.phase!=Succeeded,status.phase!=Failed,spec.nodeName!=,{fields}".rstrip(",")
     async for page in client.pages(
         POD.path(namespace), {"fieldSelector": active, "labelSelector": labels}, size=_PAGE
     ):
         for text in map(bytes, page.items or ()):
-            if b"intel" not in text:
+            if b"intel" not in text and b"resourceClaims" not in text:
                 continue
             pod = msgspec.json.decode(text, type=_Pod)
             if pod.metadata.labels.get(PART_OF) == PRODUCT:
                 component = pod.metadata.labels.get(COMPONENT, "")
                 if component in ("agent", "sgx") or component.endswith("-plugin"):
                     found.plugins[pod.spec.node_name].append(pod.metadata)
-            elif resources := _requests(text):
-                found.workloads.append(
-                    Workload(pod.metadata.namespace, pod.metadata.name, pod.spec.node_name, resources)
-                )
+                continue
+            key = pod.metadata.namespace, pod.metadata.name
+            if (resources := _requests(text)) or key in claimed:
+                found.workloads.append(Workload(*key, pod.spec.node_name, resources, claimed.get(key, [])))
     return found
 
 
@@ -104,14 +102,17 @@ def _requests(pod: bytes) -> dict[str, int]:
 
 async def survey_nodes(client: Client, name: str) -> list[NodeRow]:
     """Describe one node or, without a name, all that have Intel devices."""
-    nodes, pods = await asyncio.gather(
-        _read_nodes(client, name), list_pods(client, fields=name and f"spec.nodeName={name}")
+    claims, on_node = await read_claims(client), name and f"spec.nodeName={name}"
+    nodes, pods, by_driver = await asyncio.gather(
+        _read_nodes(client, name), list_pods(client, [], fields=on_node), claimable(client, claims, on_node)
     )
     used: dict[str, Counter[str]] = defaultdict(Counter)
     for workload in pods.workloads:
         used[workload.node].update(workload.resources)
     rows = [_node_row(node, used[node.metadata.name]) for node in nodes]
-    rows = [row for row in rows if name or row.resources or row.devices]
+    for row in rows:
+        row.claimable = by_driver.get(row.name, {})
+    rows = [row for row in rows if name or row.resources or row.claimable or row.devices]
     asked = [row for row in rows if row.name in pods.plugins][:MOST_LIVE]
     answers = await asyncio.gather(*(live_devices(client, pods.plugins[row.name]) for row in asked))
     for row, devices in zip(asked, answers, strict=True):

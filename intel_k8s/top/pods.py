@@ -8,6 +8,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Forbidden
 from intel_k8s.manifests.pods import OURS
+from intel_k8s.top.claims import ClaimRow, read_claims
 from intel_k8s.top.cluster import MOST_LIVE, Pods, list_pods, live_devices
 
 
@@ -26,15 +27,17 @@ class WorkloadRow(msgspec.Struct):
     name: str
     node: str
     resources: dict[str, int]
+    claims: list[ClaimRow]
     devices: list[DeviceUse]  # empty if its node's pods cannot be reached
 
 
 async def survey_pods(client: Client, namespace: str, name: str) -> list[WorkloadRow]:
-    pods = await list_pods(client, namespace, name and f"metadata.name={name}")
+    claims = await read_claims(client, namespace)
+    pods = await list_pods(client, claims, namespace, name and f"metadata.name={name}")
     if name and not pods.workloads:
         place = f" in the namespace {namespace}" if namespace else ""
         raise SetupError(
-            f"no pod named {name!r}{place} is on a node with an Intel resource",
+            f"no pod named {name!r}{place} is on a node with an Intel resource or device",
             fix=f"if it should be, run `intel-k8s doctor pod {name}`",
         )
     rows = {(each.namespace, each.name): WorkloadRow(*each, []) for each in sorted(pods.workloads)}
@@ -51,6 +54,6 @@ async def survey_pods(client: Client, namespace: str, name: str) -> list[Workloa
 
 async def _our_pods(client: Client) -> Pods:
     try:
-        return await list_pods(client, labels=OURS)
+        return await list_pods(client, [], labels=OURS)
     except Forbidden:  # someone who may see only their own namespace still gets its resources
         return Pods([], {})
