@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from intel_k8s.base.logs import printable
+from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.base.settings import Duration, ReportSettings
 from intel_k8s.cli.printing import print_json, print_table
 from intel_k8s.devices.pools import NOBODY
@@ -14,6 +15,7 @@ from intel_k8s.install.components import Component
 from intel_k8s.install.progress import Progress
 from intel_k8s.kube.client import connect
 from intel_k8s.kube.settings import ClusterSettings
+from intel_k8s.top.tables import UNKNOWN, amount_of
 
 
 class Settings(ClusterSettings, ReportSettings):
@@ -104,12 +106,17 @@ def _print_nodes(nodes: dict[str, health.NodeOffer]) -> None:
         rows = (
             (
                 node,
-                *(offer.resources.get(name, "-") for name in names),
+                *(_amount(offer, name) for name in names),
                 *(follows.get(node, "-") for _ in last),
             )
             for node, offer in nodes.items()
         )
         print_table(("NODE", *names, *last), rows)
+
+
+def _amount(offer: health.NodeOffer, resource: str) -> str:
+    stated = offer.resources.get(resource)
+    return amount_of(resource, int(parse_quantity(stated))) if stated else UNKNOWN
 
 
 def _follows(offer: health.NodeOffer) -> str:

@@ -40,7 +40,9 @@ def _print_text(nodes: list[NodeRow]) -> None:
         (
             (node.name, name, tables.amount_of(name, amounts.used), tables.amount_of(name, amounts.free))
             for node in nodes
-            for name, amounts in (node.resources | {f"{driver} (claims)": each for driver, each in node.claimable.items()}).items()
+            for name, amounts in (
+                node.resources | {f"{driver} (claims)": each for driver, each in node.claimable.items()}
+            ).items()
         ),
     )
     if devices := [

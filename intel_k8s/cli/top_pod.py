@@ -50,6 +50,8 @@ def _cells(pod: WorkloadRow) -> Iterator[tuple[str, ...]]:
         (use.kernel_name, tables.percent(use.load), tables.memory(use.memory_bytes, use.memory_is_estimate))
         for use in pod.devices
     ]
-    claimed = [(each.device, tables.UNKNOWN, tables.UNKNOWN) for claim in pod.claims for each in claim.devices]
+    claimed = [
+        (each.device, tables.UNKNOWN, tables.UNKNOWN) for claim in pod.claims for each in claim.devices
+    ]
     for use in uses or claimed or [(tables.UNKNOWN,) * 3]:
         yield pod.namespace, pod.name, pod.node, resources, *use

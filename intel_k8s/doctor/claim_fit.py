@@ -54,7 +54,9 @@ def entries_of(slices: list[SliceSpec], claims: Sequence[ResourceClaim]) -> list
     }
     for claim in claims:
         for result in claim.results:
-            if not result.admin_access and (entry := entries.get((result.driver, result.pool, result.device))):
+            if not result.admin_access and (
+                entry := entries.get((result.driver, result.pool, result.device))
+            ):
                 entry.given.append((claim, result))
     return list(entries.values())
 
@@ -80,7 +82,9 @@ def check_claim_fit(
                 except _Unmet as unmet:
                     reasons.append(finding(unmet.code, subject, f"{name} {unmet.cause}", unmet.fix))
                 except CannotJudge as error:
-                    reasons.append(skipped(f"could not judge {name}: our CEL cannot evaluate `{_flat(error)}`"))
+                    reasons.append(
+                        skipped(f"could not judge {name}: our CEL cannot evaluate `{_flat(error)}`")
+                    )
             if found := free[title].get(request.name, []):
                 serving = {node for node in serving if any(each.node in ("", node) for each in found)}
             else:  # an alternative that could not be judged may well be met
@@ -89,7 +93,10 @@ def check_claim_fit(
 
 
 def _together(
-    subject: str, claims: Mapping[str, ClaimSpec], free: Mapping[str, Mapping[str, list[Entry]]], nodes: set[str]
+    subject: str,
+    claims: Mapping[str, ClaimSpec],
+    free: Mapping[str, Mapping[str, list[Entry]]],
+    nodes: set[str],
 ) -> Iterator[Line]:
     if not nodes:
         cause = "each request can be met, but no one node has free devices for them all"
@@ -106,12 +113,16 @@ def _together(
                 fix = "drop the constraint, or compare the devices with `kubectl get resourceslices -o yaml`"
                 yield finding("claim-constraint-unmet", subject, cause, fix)
                 return
-    yield Note(f"each of its requests has a free device on {counted(len(nodes), 'node')}: {listed(sorted(nodes))}")
+    yield Note(
+        f"each of its requests has a free device on {counted(len(nodes), 'node')}: {listed(sorted(nodes))}"
+    )
 
 
 def _agree(attribute: str, groups: Sequence[Sequence[Entry]], node: str) -> bool:
     def values(entries: Sequence[Entry]) -> set[object]:
-        facts = (fact for each in entries if each.node in ("", node) for fact in facts_of(each.driver, each.device))
+        facts = (
+            fact for each in entries if each.node in ("", node) for fact in facts_of(each.driver, each.device)
+        )
         return {fact.value for fact in facts if f"{fact.domain}/{fact.name}" == attribute}
 
     return bool(set.intersection(*map(values, groups)))
@@ -167,7 +178,9 @@ def _nearest(entries: Sequence[Entry], expressions: Sequence[str]) -> _Unmet:
     wanted = " && ".join(unmet)
     facts = mentioned(wanted, entry.driver, entry.device).facts
     has = listed([f"{fact.name} is {json.dumps(fact.value, ensure_ascii=False)}" for fact in facts])
-    cause = f"is met by no device. The nearest is {entry}, which fails `{_flat(wanted)}`" + (has and f": its {has}")
+    cause = f"is met by no device. The nearest is {entry}, which fails `{_flat(wanted)}`" + (
+        has and f": its {has}"
+    )
     fix = "change the selector; `kubectl get resourceslices -o yaml` shows what there is"
     return _Unmet("claim-selector-unmet", cause, fix)
 
@@ -178,7 +191,9 @@ def _large_enough(ask: ExactRequest, entries: list[Entry]) -> list[Entry]:
         if not sizes:
             hint = suggestion(name, list(entries[0].device.capacity))
             fix = "spell it as the slice does, or ask without it"
-            raise _Unmet("claim-selector-unmet", f"asks for the capacity {name}, which no device has{hint}", fix)
+            raise _Unmet(
+                "claim-selector-unmet", f"asks for the capacity {name}, which no device has{hint}", fix
+            )
         if parse_quantity(largest := max(sizes, key=parse_quantity)) < (amount := parse_quantity(wanted)):
             cause = f"asks for {wanted} of {name}, and the largest device has {largest}"
             raise _Unmet("claim-selector-unmet", cause, f"ask for at most {largest}")
@@ -218,7 +233,9 @@ def _free(ask: ExactRequest, entries: Sequence[Entry]) -> list[Entry]:
 
 def _untolerated(ask: ExactRequest, entry: Entry) -> list[str]:
     tolerations = msgspec.convert(ask.tolerations, list[Toleration])
-    taints = (Taint(each.key, each.value, each.effect) for each in entry.device.taints if each.effect != "None")
+    taints = (
+        Taint(each.key, each.value, each.effect) for each in entry.device.taints if each.effect != "None"
+    )
     return [str(taint) for taint in taints if not any(each.covers(taint) for each in tolerations)]
 
 
@@ -231,7 +248,9 @@ def _has_room(ask: ExactRequest, entry: Entry) -> bool:
         wanted = parse_quantity(ask.capacity.requests.get(name, default or total))
         return sum(used, Fraction(wanted)) <= parse_quantity(total)
 
-    return all(is_left(name, each.value, each.request_policy.default) for name, each in entry.device.capacity.items())
+    return all(
+        is_left(name, each.value, each.request_policy.default) for name, each in entry.device.capacity.items()
+    )
 
 
 def _flat(expression: object) -> str:

@@ -81,7 +81,9 @@ async def read_claims(reader: Reader, candidate: Candidate) -> PodClaims:
     for each in classes or ():
         if count := extended.get(name := each.spec.extended_resource_name):
             request = {"name": "devices", "exactly": {"deviceClassName": each.metadata.name, "count": count}}
-            found.waiting[f"the resource {name}"] = msgspec.convert({"devices": {"requests": [request]}}, ClaimSpec)
+            found.waiting[f"the resource {name}"] = msgspec.convert(
+                {"devices": {"requests": [request]}}, ClaimSpec
+            )
             found.extended.add(name)
     return found
 
@@ -99,7 +101,9 @@ def _extended_resources(pod: Pod) -> dict[str, int]:
     return {name: int(amount) for name, amount in requests.items() if name.startswith(EXTENDED_PREFIX)}
 
 
-async def _read_claim(reader: Reader, candidate: Candidate, reference: PodResourceClaim, found: PodClaims) -> None:
+async def _read_claim(
+    reader: Reader, candidate: Candidate, reference: PodResourceClaim, found: PodClaims
+) -> None:
     subject, namespace, title = candidate.subject, candidate.namespace, f"claim {reference.get('name')}"
     kind = RESOURCE_CLAIM if reference.get("resourceClaimName") else CLAIM_TEMPLATE
     name = str(reference.get("resourceClaimName") or reference.get("resourceClaimTemplateName"))
@@ -164,7 +168,10 @@ def _gated_fields(value: Any) -> set[str]:
 async def _check_prepared(reader: Reader, candidate: Candidate) -> list[Line]:
     pod = candidate.pod
     conditions = {each["type"]: each["status"] for each in pod.get("status", {}).get("conditions", ())}
-    if pod.get("status", {}).get("phase") != "Pending" or conditions.get("PodReadyToStartContainers") == "True":
+    if (
+        pod.get("status", {}).get("phase") != "Pending"
+        or conditions.get("PodReadyToStartContainers") == "True"
+    ):
         return []
     fields = f"involvedObject.uid={pod['metadata']['uid']},reason=FailedPrepareDynamicResources"
     if not (events := await reader.client.list(EVENT, candidate.namespace, fields=fields)):
@@ -194,7 +201,9 @@ def check_waiting(subject: str, claims: PodClaims, nodes: Collection[str]) -> It
             return
     if claims.waiting:
         classes = {each.metadata.name: each for each in stock.classes}
-        yield from check_claim_fit(subject, claims.waiting, classes, entries_of(stock.slices, stock.claims), nodes)
+        yield from check_claim_fit(
+            subject, claims.waiting, classes, entries_of(stock.slices, stock.claims), nodes
+        )
 
 
 def _nodes_of(claim: ResourceClaim, slices: Sequence[SliceSpec]) -> set[str]:

@@ -99,7 +99,9 @@ def _chain(candidate: Candidate, around: Surroundings, claims: PodClaims) -> Ite
     lines, pod = check_admission(candidate, around.webhook)
     yield lines
     yield claims.lines
-    requests = {name: each for name, each in effective_requests(dict(pod)).items() if name not in claims.extended}
+    requests = {
+        name: each for name, each in effective_requests(dict(pod)).items() if name not in claims.extended
+    }
     node = pod["spec"].get("nodeName") if candidate.stored else None
     if node:
         yield [Note(f"it is on node {node}"), *_check_kubelets_admission(subject, pod, requests)]
@@ -114,7 +116,9 @@ def _chain(candidate: Candidate, around: Surroundings, claims: PodClaims) -> Ite
         ]
         if around.nodes is not None:
             reasons = misfits_by_node(placement, requests, around.nodes, around.holders or ())
-            yield list(check_fit(reasons, around.holders is not None, bool(claims.waiting or claims.allocated)))
+            yield list(
+                check_fit(reasons, around.holders is not None, bool(claims.waiting or claims.allocated))
+            )
             yield list(check_waiting(subject, claims, [name for name in reasons if not reasons[name]]))
     yield [*_check_users(subject, pod, around.logs), *check_capabilities(subject, _device_users(pod))]
     if candidate.stored:

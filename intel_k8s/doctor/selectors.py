@@ -39,7 +39,10 @@ class Subject(NamedTuple):
 
 def facts_of(driver: str, device: SliceDevice) -> Iterator[Fact]:
     typed = [(name, *each) for name, value in device.attributes.items() for each in value.items()]
-    for name, kind, value in (*typed, *((name, "capacity", each.value) for name, each in device.capacity.items())):
+    for name, kind, value in (
+        *typed,
+        *((name, "capacity", each.value) for name, each in device.capacity.items()),
+    ):
         domain, _, bare = name.rpartition("/")
         yield Fact(domain or driver, bare, kind, value)
 

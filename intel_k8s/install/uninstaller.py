@@ -8,6 +8,7 @@ from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import listed
 from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.devices.pools import DRA, RECORD, pool_label
+from intel_k8s.devices.records import CORDONS, REPORT_PREFIX
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL, EPC_RESOURCE
 from intel_k8s.install import handover, inventory, lock, predecessors, record
 from intel_k8s.install.changes import Changes, list_if_served, side_by_side, title
@@ -186,7 +187,7 @@ async def _prune(
     if "epc-hook" not in foreign and not changes.dry_run:
         await _withdraw_epc(client)
     if not changes.dry_run:
-        await _forget_pools(client)
+        await _forget_devices(client)
     in_use = {NODE_FEATURE.group: "nfd-master", "deviceplugin.intel.com": "operator"}
     for crd in await client.list(CRD, labels=OURS):
         spec = crd["spec"]
@@ -204,12 +205,13 @@ async def _prune(
             await changes.delete(crd)
 
 
-async def _forget_pools(client: Client) -> None:
-    """Take off the nodes what the operator wrote about the plugin resources that they follow."""
+async def _forget_devices(client: Client) -> None:
+    """Take off the nodes their pools, their cordons and their reports about devices."""
+    annotations = dict.fromkeys((RECORD, CORDONS, *(REPORT_PREFIX + family for family in FAMILY_NAMES)))
     labels = dict.fromkeys(map(pool_label, FAMILY_NAMES))
 
     async def forget(node: Node) -> None:
-        await patch_node(client, node, metadata_patch(node, labels, {RECORD: None}))
+        await patch_node(client, node, metadata_patch(node, labels, annotations))
 
     await side_by_side(forget, await list_nodes(client))
 

@@ -38,19 +38,28 @@ class ClaimRow(msgspec.Struct):
 
 
 async def read_claims(client: Client, namespace: str = "") -> list[ResourceClaim]:
-    return [claim for claim in await _each(client, RESOURCE_CLAIM.path(namespace), decode_claim) if _ours(claim)]
+    return [
+        claim for claim in await _each(client, RESOURCE_CLAIM.path(namespace), decode_claim) if _ours(claim)
+    ]
 
 
 def by_pod(claims: Sequence[ResourceClaim]) -> dict[tuple[str, str], list[ClaimRow]]:
     rows: dict[tuple[str, str], list[ClaimRow]] = {}
     for claim in claims:
-        devices = [Claimed(each.driver, each.device, each.consumed_capacity, each.admin_access) for each in _ours(claim)]
+        devices = [
+            Claimed(each.driver, each.device, each.consumed_capacity, each.admin_access)
+            for each in _ours(claim)
+        ]
         for pod in claim.pods:
-            rows.setdefault((claim.metadata.namespace, pod), []).append(ClaimRow(claim.metadata.name, devices))
+            rows.setdefault((claim.metadata.namespace, pod), []).append(
+                ClaimRow(claim.metadata.name, devices)
+            )
     return rows
 
 
-async def claimable(client: Client, claims: Sequence[ResourceClaim], fields: str) -> dict[str, dict[str, Amounts]]:
+async def claimable(
+    client: Client, claims: Sequence[ResourceClaim], fields: str
+) -> dict[str, dict[str, Amounts]]:
     """Count devices by node and driver. A shared one counts once for each share, and a tainted one is not free."""
     results = (each for claim in claims for each in _ours(claim) if not each.admin_access)
     given = Counter((each.driver, each.pool, each.device) for each in results)
@@ -73,6 +82,10 @@ def _ours(claim: ResourceClaim) -> list[Result]:
 
 async def _each(client: Client, path: str, decode: Callable[[msgspec.Raw], T], fields: str = "") -> list[T]:
     try:
-        return [decode(item) async for page in client.pages(path, {"fieldSelector": fields}) for item in page.items or ()]
+        return [
+            decode(item)
+            async for page in client.pages(path, {"fieldSelector": fields})
+            for item in page.items or ()
+        ]
     except (NotFound, Forbidden):  # a cluster without DRA, or someone who may see only pods
         return []

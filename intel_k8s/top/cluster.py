@@ -19,8 +19,8 @@ from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import ApiError, NotFound
 from intel_k8s.kube.kinds import NODE, POD
 from intel_k8s.kube.nodes import Node, decode_node, get_node
-from intel_k8s.top.claims import Amounts, ClaimRow, by_pod, claimable, read_claims
 from intel_k8s.manifests.pods import COMPONENT, HTTP_PORT, PART_OF, PRODUCT
+from intel_k8s.top.claims import Amounts, ClaimRow, by_pod, claimable, read_claims
 
 T = TypeVar("T")
 
@@ -68,7 +68,9 @@ class NodeRow(msgspec.Struct):
     claimable: dict[str, Amounts] = {}  # by DRA driver
 
 
-async def list_pods(client: Client, claims: Sequence[ResourceClaim], namespace: str = "", fields: str = "", labels: str = "") -> Pods:
+async def list_pods(
+    client: Client, claims: Sequence[ResourceClaim], namespace: str = "", fields: str = "", labels: str = ""
+) -> Pods:
     """Sort the pods that are on a node and have not ended. Most are passed over without being decoded."""
     found, claimed = Pods([], defaultdict(list)), by_pod(claims)
     active = f"status.phase!=Succeeded,status.phase!=Failed,spec.nodeName!=,{fields}".rstrip(",")

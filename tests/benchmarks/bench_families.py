@@ -2,11 +2,12 @@
 
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from intel_k8s.host.samples import load_sample
 from intel_k8s.node.scanner import FULL_POLL_EVERY, POLL_SECONDS
-from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
+from tests.benchmarks.harness import beside_release, cpu_seconds, released, resident_mib, start
 from tests.roles.device_plugin.kubelet import Kubelet
 from tests.support import lay_out
 
@@ -23,18 +24,24 @@ RESOURCES = (
 
 
 def measure():
+    with ThreadPoolExecutor() as pool:
+        now, then = pool.map(idle, ({}, released()))
+    yield from beside_release("All seven families: resident memory", now[0], then[0], "MiB")
+    yield from beside_release("All seven families: idle", now[1], then[1], "% of a core")
+
+
+def idle(env):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder, Kubelet(Path(folder, "plugins")) as kubelet:
         # As a live machine, which is how a node runs: a recorded folder needs a watch on each directory.
         flags = [f"--host-prefix={machine(Path(folder, 'root'))}", f"--plugin-dir={kubelet.directory}"]
-        with start("device-plugin", *flags, f"--cdi-dir={folder}/cdi") as process:
+        with start("device-plugin", *flags, f"--cdi-dir={folder}/cdi", env=env) as process:
             for plugin in map(kubelet.plugin, RESOURCES):
                 plugin.allocate(list(plugin.devices)[:1])
             time.sleep(CYCLE_SECONDS + POLL_SECONDS / 2)  # the first full poll reads everything again
             before = cpu_seconds(process.pid)
             time.sleep(CYCLE_SECONDS)
             share = (cpu_seconds(process.pid) - before) / CYCLE_SECONDS
-            yield Result("All seven families: resident memory", resident_mib(process.pid), "MiB", 60)
-            yield Result("All seven families: idle", share * 100, "% of a core", 0.1)
+            return resident_mib(process.pid), share * 100
 
 
 def machine(root):

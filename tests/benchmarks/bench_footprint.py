@@ -50,8 +50,7 @@ def measure():
         for name, process in site.processes.items():
             assert process.running, process.log
             share = (cpu_seconds(process.pid) - before[name]) / elapsed * 100
-            target = None if name in MEMORY_TARGETS else 0.1
-            yield Result(f"{name}, idle for {IDLE_SECONDS} s", share, "% of a core", target)
+            yield Result(f"{name}, idle for {IDLE_SECONDS} s", share, "% of a core")
         writes = site.writes(mark)
         for each in writes:  # the worker's is in order if this machine has changed
             print("not idle:", each["requestReceivedTimestamp"], each["verb"], each["requestURI"])

@@ -1,11 +1,10 @@
 """What a node with no device pays: the CPU until its pod is ready and its memory, and where both go."""
 
 import json
-import statistics
 import sys
 
 from intel_k8s.manifests.crds.nfd import nfd_crds
-from tests.benchmarks.harness import AS_IN_THE_IMAGE, Result, cpu_seconds, resident_mib, start
+from tests.benchmarks.harness import AS_IN_THE_IMAGE, Result, cpu_seconds, medians, resident_mib, start
 from tests.cluster.apiserver import ApiServer
 from tests.support import eventually, free_port, http_get, run
 
@@ -44,10 +43,6 @@ def measure():
         yield Result(f"importing {name}: CPU", cpu - before[0], "s")
         yield Result(f"importing {name}: memory", memory - before[1], "MiB")
         before = after
-
-
-def medians(rows):
-    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def start_once(api, roles):

@@ -1,14 +1,19 @@
 """What the benchmarks share: a result, and ways to start and weigh the program as the image runs it."""
 
+import functools
 import re
+import statistics
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support import Process
+from tests import REPOSITORY
+from tests.support import Process, run
 
 # The image runs `python -OO` on bytecode that was compiled when it was built.
 AS_IN_THE_IMAGE = {"PYTHONOPTIMIZE": "2"}
+RELEASE, RELEASE_COMMIT = "0.1.0", "de05922"
 
 
 class Result(NamedTuple):
@@ -20,6 +25,26 @@ class Result(NamedTuple):
     @property
     def met(self):
         return self.target is None or self.value <= self.target
+
+
+@functools.cache
+def released():
+    """The variables under which the command runs the first release's code, with today's libraries."""
+    (folder := REPOSITORY / "build" / RELEASE).mkdir(parents=True, exist_ok=True)
+    unpack = f'git -C "$0" archive {RELEASE_COMMIT} intel_k8s | tar -xC "$1"'
+    run("-o", "pipefail", "-c", unpack, REPOSITORY, folder, program="bash", check=True)
+    run("-m", "compileall", "-q", "-o0", "-o2", folder, program=sys.executable, check=True)
+    return {"PYTHONPATH": folder}
+
+
+def beside_release(work, now, then, unit):
+    """Hold a figure to the first release's from the same run: 10 MiB more, or 1.5 times as much."""
+    yield Result(work, now, unit, then + 10 if unit == "MiB" else then * 1.5)
+    yield Result(f"the same in {RELEASE}", then, unit)
+
+
+def medians(rows):
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def start(*words, env=None, **options):

@@ -14,6 +14,10 @@ CLUSTER_SIDE = (
 )
 RPC = "grpc google.protobuf"
 TEMPLATES_AND_REGEXPS = "re2 intel_k8s.gotemplate"
+SWITCHED_OFF = (
+    "intel_k8s.node.following intel_k8s.node.dra_driver intel_k8s.node.provisioner intel_k8s.devices.provisioning "
+    "intel_k8s.nfd.topology celpy xxhash elftools"
+)
 
 
 def unwanted(log, names):
@@ -44,7 +48,7 @@ def test_commands(words, names):
         ("nfd-worker", f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES_AND_REGEXPS} intel_k8s.devices.families"),
         (
             "nfd-worker,device-plugin",
-            f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES_AND_REGEXPS} intel_k8s.node.following",
+            f"{NEVER} {CLUSTER_SIDE} {RPC} {TEMPLATES_AND_REGEXPS} {SWITCHED_OFF}",
         ),
     ],
 )

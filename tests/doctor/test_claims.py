@@ -2,11 +2,11 @@
 
 import pytest
 import yaml
+from intel_k8s.manifests.dra import device_classes
 
 from intel_k8s.doctor.selectors import CannotJudge, holds, mentioned
 from intel_k8s.kube.claims import CLAIM_TEMPLATE, Capacity, SliceDevice
 from intel_k8s.kube.kinds import DEVICE_CLASS, EVENT, RESOURCE_CLAIM, RESOURCE_SLICE
-from intel_k8s.manifests.dra import device_classes
 from intel_k8s.manifests.rbac import manifest
 from tests.cluster.apiserver import ApiServer
 from tests.doctor.cluster_state import ClusterState, pod
@@ -35,7 +35,9 @@ def request(selector="", name="gpu", device_class=GPU, **fields):
 
 
 def claim(name, *requests, **devices):
-    return manifest(RESOURCE_CLAIM, name, "default", spec={"devices": {"requests": list(requests), **devices}})
+    return manifest(
+        RESOURCE_CLAIM, name, "default", spec={"devices": {"requests": list(requests), **devices}}
+    )
 
 
 def claiming(name, **spec):
@@ -153,7 +155,12 @@ def test_capacity_taints_and_extended_resources_where_the_gates_are_on(gated_sit
     site, policy = gated_site, {"default": "0", "validRange": {"min": "0"}}
     shared = card("shared", allowMultipleAllocations=True)
     shared["capacity"]["memory"]["requestPolicy"] = policy
-    publish(site, "a", shared, card("hot", "B580", taints=[{"key": "intel-k8s/unhealthy", "effect": "NoSchedule"}]))
+    publish(
+        site,
+        "a",
+        shared,
+        card("hot", "B580", taints=[{"key": "intel-k8s/unhealthy", "effect": "NoSchedule"}]),
+    )
 
     def sized(amount, name="memory"):
         return request(f'{OF_GPU}.model == "A770"', capacity={"requests": {name: amount}})

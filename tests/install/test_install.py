@@ -318,6 +318,8 @@ def test_uninstall_keeps_labels_and_crds_and_goes_in_a_safe_order(server, instal
 def test_prune_spares_what_holds_someone_elses_objects(server, install, command):
     install()
     node = add_node(server, "labelled", LABEL, rack="7")
+    records = dict.fromkeys(("intel-k8s/cordons", "intel-k8s/devices.gpu", "intel-k8s/pools"), "{}")
+    server.client.patch(node, {"metadata": {"annotations": records}})
     server.client.apply(
         originals.rule("mine", "example.com/mine"), thing("v1", "Secret", "mine", "intel-k8s")
     )
@@ -325,6 +327,7 @@ def test_prune_spares_what_holds_someone_elses_objects(server, install, command)
     said = command("uninstall", "--prune")
 
     assert server.client.get(node)["metadata"]["labels"] == {"rack": "7"}
+    assert records.keys().isdisjoint(server.client.get(node)["metadata"].get("annotations", {}))
     eventually(lambda: names(server, CRD) == {"nodefeaturerules.nfd.k8s-sigs.io"})
     assert names(server, NODE_FEATURE_RULE) == {"mine"}
     assert "kept     Namespace intel-k8s: it holds Secret intel-k8s/mine" in said
