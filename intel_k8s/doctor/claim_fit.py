@@ -109,7 +109,7 @@ def _together(
             if not (attribute := constraint.match_attribute) or not groups:
                 continue
             if not (nodes := {node for node in nodes if _agree(attribute, groups, node)}):
-                cause = f"no node has free devices for {listed(sorted(names))} of {title} that agree in {attribute}"
+                cause = f"on no node do the free devices for {title} agree in {attribute}"
                 fix = "drop the constraint, or compare the devices with `kubectl get resourceslices -o yaml`"
                 yield finding("claim-constraint-unmet", subject, cause, fix)
                 return
@@ -131,7 +131,7 @@ def _agree(attribute: str, groups: Sequence[Sequence[Entry]], node: str) -> bool
 def _candidates(
     ask: ExactRequest, classes: Mapping[str, DeviceClass], entries: Sequence[Entry], nodes: Collection[str]
 ) -> list[Entry]:
-    """Narrow the devices down to those that a request could be given now. Raises _Unmet at the step that leaves none."""
+    """Find the devices that a request could be given now. Raises _Unmet at the step that leaves none."""
     name = ask.device_class_name
     fix = "give the family a pool with `allocation: dra`; if it has one, run `intel-k8s doctor node`"
     if name not in classes:

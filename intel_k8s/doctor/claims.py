@@ -112,7 +112,8 @@ async def _read_claim(
         try:
             source = await _as_stored(reader, kind, namespace, written)
         except (ApiError, msgspec.ValidationError) as error:
-            cause = f"{kind.name} {name} would be refused: {error.message if isinstance(error, ApiError) else error}"
+            reason = error.message if isinstance(error, ApiError) else error
+            cause = f"{kind.name} {name} would be refused: {reason}"
             found.lines.append(finding("pod-refused", subject, cause, "correct it"))
             return
     else:

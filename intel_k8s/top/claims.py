@@ -60,7 +60,7 @@ def by_pod(claims: Sequence[ResourceClaim]) -> dict[tuple[str, str], list[ClaimR
 async def claimable(
     client: Client, claims: Sequence[ResourceClaim], fields: str
 ) -> dict[str, dict[str, Amounts]]:
-    """Count devices by node and driver. A shared one counts once for each share, and a tainted one is not free."""
+    """Count by node and driver. A shared one counts once for each share, a tainted one not at all."""
     results = (each for claim in claims for each in _ours(claim) if not each.admin_access)
     given = Counter((each.driver, each.pool, each.device) for each in results)
     found: dict[str, dict[str, Amounts]] = defaultdict(dict)

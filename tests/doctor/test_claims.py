@@ -1,4 +1,4 @@
-"""Why a pod with claims waits. The slices are the driver's own, and the test allocates as the scheduler would."""
+"""Why a pod with claims waits. The tests write what a driver and the scheduler would."""
 
 import pytest
 import yaml
