@@ -13,7 +13,7 @@ from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.doctor.findings import Line, Note, finding, skipped
 from intel_k8s.doctor.selectors import CannotJudge, MissingName, facts_of, holds, mentioned, terms
-from intel_k8s.install.scheduling import Taint, Toleration
+from intel_k8s.install.scheduling import Toleration
 from intel_k8s.kube.claims import (
     ClaimSpec,
     DeviceClass,
@@ -24,6 +24,7 @@ from intel_k8s.kube.claims import (
     SliceSpec,
     current_devices,
 )
+from intel_k8s.nfd.rules.model import Taint
 
 
 @dataclass

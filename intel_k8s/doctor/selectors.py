@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 import celpy
 from celpy import celtypes
+from celpy.adapter import json_to_cel
+from celpy.celparser import CELParseError
+from celpy.evaluation import CELEvalError
 
 from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.kube.claims import SliceDevice
@@ -79,8 +82,8 @@ def holds(expression: str, subject: Subject) -> bool:
         part = device["capacity" if kind == "capacity" else "attributes"].setdefault(domain, {})
         part[name] = _FUNCTIONS[_READERS[kind]](value) if kind in _READERS else value
     try:
-        result = _program(expression).evaluate({"device": celpy.json_to_cel(device)})
-    except celpy.CELEvalError as error:
+        result = _program(expression).evaluate({"device": json_to_cel(device)})
+    except CELEvalError as error:
         if missing := re.match("no such member in mapping: '(.*)'", str(error.args[0])):
             raise MissingName(missing[1]) from error
         raise CannotJudge(expression) from error
@@ -94,7 +97,7 @@ def _program(expression: str) -> celpy.Runner:
     environment = celpy.Environment()
     try:
         return environment.program(environment.compile(expression), functions=_FUNCTIONS)
-    except (celpy.CELParseError, RecursionError) as error:
+    except (CELParseError, RecursionError) as error:
         raise CannotJudge(expression) from error
 
 

@@ -10,7 +10,7 @@ from intel_k8s.kube.kinds import RESOURCE_CLAIM, Kind
 CLAIM_TEMPLATE: Kind = Kind(RESOURCE_CLAIM.api_version, "ResourceClaimTemplate")
 
 
-class _Part(msgspec.Struct, rename="camel", kw_only=True): ...
+class _Part(msgspec.Struct, rename="camel"): ...
 
 
 class Metadata(_Part):
@@ -35,8 +35,8 @@ class _CapacityRequests(_Part):
 class ExactRequest(_Part):
     """What a request asks for, or one of its alternatives, which alone has a name."""
 
-    name: str = ""
     device_class_name: str
+    name: str = ""
     selectors: list[Selector] = []
     allocation_mode: str = "ExactCount"
     count: int = 1
@@ -145,8 +145,8 @@ class Capacity(_Part):
 
 class DeviceTaint(_Part):
     key: str
-    value: str = ""
     effect: str
+    value: str = ""
 
 
 class SliceDevice(_Part):
