@@ -11,7 +11,6 @@ from intel_k8s.devices.records import (
     CORDONS,
     Cordon,
     DeviceRecord,
-    cordon_of,
     read_cordons,
     read_reports,
     write_cordons,
@@ -29,10 +28,6 @@ def devices_of(node: Node) -> list[DeviceRecord]:
     return [
         device for report in read_reports(node.metadata.annotations).values() for device in report.devices
     ]
-
-
-def cordon_on(cordons: Mapping[str, Cordon], device: DeviceRecord) -> Cordon | None:
-    return cordon_of(cordons, (device.name, device.address, device.parent))
 
 
 async def set_cordon(client: Client, node_name: str, wanted: str, cordon: Cordon | None) -> str:
