@@ -1,5 +1,6 @@
 """A family's options. Each is declared once, and is both a flag and a field of its plugin resource."""
 
+import functools
 import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -78,7 +79,12 @@ class Options(BaseModel):
         return copy
 
     @classmethod
-    def spec_fields(cls) -> Iterator[SpecField]:
+    @functools.cache
+    def spec_fields(cls) -> Sequence[SpecField]:
+        return tuple(cls._spec_fields())
+
+    @classmethod
+    def _spec_fields(cls) -> Iterator[SpecField]:
         for name, info in cls.model_fields.items():
             in_spec = next((each for each in info.metadata if isinstance(each, InSpec)), InSpec())
             if not in_spec.absent and name not in cls.provisioning_options():

@@ -9,6 +9,7 @@ from intel_k8s.devices.fpga import names as fpga
 from intel_k8s.devices.sgx.processor import CAPABLE_LABEL
 from intel_k8s.doctor.findings import Finding, finding
 from intel_k8s.doctor.labelling import FAMILY_LABELS
+from intel_k8s.doctor.node_plugins import for_claims
 from intel_k8s.install.scheduling import Node, Placement
 
 # Right even where no node has them. An FPGA's names are the webhook's to judge.
@@ -36,7 +37,13 @@ def check_resource_names(
             )
             cause = f"no node offers {name}" + (f"; there is {listed(kin)}" if kin else "")
             fix = "run `intel-k8s doctor node` to see why"
-            if name.startswith(fpga.PREFIX) and kin:
+            family = domain.removesuffix(".intel.com/")
+            if claiming := [node.name for node in nodes if for_claims(node, family)]:
+                cause += f"; {family} is offered to claims instead, on {listed(claiming)}"
+                fix = (
+                    f"claim the class {domain[:-1]}, or set `allocation: plugin` in a pool"
+                )
+            elif name.startswith(fpga.PREFIX) and kin:
                 fix = "ask for a function that is loaded, or match the plugin's mode (`install --fpga-mode`)"
             elif kin and domain.endswith(".intel.com/"):
                 others = [each for each in kin if "monitoring" not in each] or kin

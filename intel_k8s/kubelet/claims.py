@@ -7,71 +7,10 @@ import msgspec
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import shown
 from intel_k8s.devices.dra import Request
+from intel_k8s.kube.claims import ResourceClaim, Result
 
 _ENVELOPE = ("apiVersion", "kind")  # customary in parameters, and of no meaning to us
 _POD_CLAIM_NAME = "resource.kubernetes.io/pod-claim-name"
-
-
-class _Part(msgspec.Struct, rename="camel"): ...
-
-
-class _Metadata(_Part):
-    namespace: str
-    name: str
-    uid: str
-    annotations: dict[str, str] = {}
-
-
-class _Ask(_Part):
-    name: str = ""
-    device_class_name: str = ""
-
-
-class _Request(_Part):
-    name: str
-    exactly: _Ask | None = None
-    first_available: list[_Ask] = []
-
-
-class _Requests(_Part):
-    requests: list[_Request] = []
-
-
-class _Spec(_Part):
-    devices: _Requests = msgspec.field(default_factory=_Requests)
-
-
-class _Result(_Part):
-    request: str
-    driver: str
-    pool: str
-    device: str
-    admin_access: bool = False
-    share_id: str = msgspec.field(default="", name="shareID")
-
-
-class _Opaque(_Part):
-    driver: str
-    parameters: Any = None
-
-
-class _Config(_Part):
-    source: str
-    requests: list[str] = []
-    opaque: _Opaque | None = None
-
-
-class _Results(_Part):
-    results: list[_Result] = []
-    config: list[_Config] = []
-
-
-class _Allocation(_Part):
-    devices: _Results = msgspec.field(default_factory=_Results)
-
-
-class _Status(_Part):
-    allocation: _Allocation = msgspec.field(default_factory=_Allocation)
 
 
 class Allocated(NamedTuple):
@@ -83,19 +22,16 @@ class Allocated(NamedTuple):
     request: Request
 
 
-class Claim(_Part):
-    metadata: _Metadata
-    spec: _Spec
-    status: _Status = msgspec.field(default_factory=_Status)
-
+class Claim(ResourceClaim):
     @property
     def pod_claim_name(self) -> str:
         """What its pod calls it, if it was made from a template."""
         return self.metadata.annotations.get(_POD_CLAIM_NAME, "")
 
     def is_monitor_of(self, driver: str, entry: str) -> bool:
-        results = self.status.allocation.devices.results
-        return all(each.admin_access for each in results if (each.driver, each.device) == (driver, entry))
+        return all(
+            each.admin_access for each in self.results if (each.driver, each.device) == (driver, entry)
+        )
 
     def allocated(self, driver: str, pool: str) -> list[Allocated]:
         """Raises SetupError."""
@@ -106,7 +42,7 @@ class Claim(_Part):
                 each.share_id,
                 Request(self._class_of(each.request), self._parameters(each), each.admin_access),
             )
-            for each in self.status.allocation.devices.results
+            for each in self.results
             if (each.driver, each.pool) == (driver, pool)
         ]
 
@@ -116,11 +52,11 @@ class Claim(_Part):
             ask
             for request in self.spec.devices.requests
             if request.name == name
-            for ask in (request.exactly, *request.first_available)
+            for ask in request.alternatives
         )
-        return next((ask.device_class_name for ask in asks if ask and ask.name == alternative), "")
+        return next((ask.device_class_name for ask in asks if ask.name == alternative), "")
 
-    def _parameters(self, result: _Result) -> dict[str, Any]:
+    def _parameters(self, result: Result) -> dict[str, Any]:
         names, merged = {result.request, result.request.partition("/")[0]}, {}
         for config in sorted(
             self.status.allocation.devices.config, key=lambda each: each.source != "FromClass"

@@ -101,12 +101,6 @@ def topology_updater_rules() -> list[Object]:
     ]
 
 
-def worker_account(namespace: str) -> list[Object]:
-    return account(
-        NODE_ACCOUNT, namespace, everywhere=worker_cluster_rules(), at_home=worker_namespace_rules()
-    )
-
-
 def own_node_policy(namespace: str) -> list[Object]:
     """RBAC cannot say "its own node". A pod's token names its node, from Kubernetes 1.30 on."""
 

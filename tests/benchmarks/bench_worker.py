@@ -12,12 +12,11 @@ from intel_k8s.host.machine import LiveHost
 from intel_k8s.host.snapshot import Recorder
 from intel_k8s.host.tree import with_parents
 from intel_k8s.kube.kinds import NODE
-from intel_k8s.manifests import rbac
 from intel_k8s.manifests.crds import nfd_crds
 from intel_k8s.roles.nfd_worker.role import build_worker
 from tests.benchmarks.harness import Result, start
 from tests.cluster.apiserver import ApiServer
-from tests.roles.nfd_worker.support import WorkerNode, put, settings_of
+from tests.roles.nfd_worker.support import WorkerNode, put, settings_of, worker_account
 from tests.support import eventually, lay_out
 
 CHANGES = 20
@@ -30,7 +29,7 @@ def measure():
         node = WorkerNode(Path(folder))
         node.join(api)
         with start("nfd-master", *node.cluster_words, "--port=0"):
-            node.limit_to(rbac.worker_account(node.namespace))
+            node.limit_to(worker_account(node.namespace))
             delays = list(time_to_the_node(node, Path(folder, "copy")))
         yield Result("a changed feature file reaches the Node, median", statistics.median(delays), "ms")
         yield Result(f"the same, slowest of {CHANGES}", max(delays), "ms", 500)

@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from intel_k8s.devices.records import FORMAT, REPORT_PREFIX, DeviceRecord, Report, encode
 from intel_k8s.doctor.selectors import CannotJudge, holds, mentioned
 from intel_k8s.kube.claims import CLAIM_TEMPLATE, Capacity, SliceDevice
 from intel_k8s.kube.kinds import DEVICE_CLASS, EVENT, RESOURCE_CLAIM, RESOURCE_SLICE
@@ -89,6 +90,13 @@ def test_a_missing_template_class_or_driver_is_named(site):
     site.ask("pod", "app").only("claim-missing", "ResourceClaimTemplate one-gpus", "did you mean 'one-gpu'")
     ask(site, "typo", request(device_class="gpu.intel.con")).only("claim-class-missing", f"mean '{GPU}'")
     ask(site, "early", request()).only("claim-no-device", "no node offers one", "allocation: dra")
+
+
+def test_a_pod_that_asks_the_old_way_is_told_that_the_family_goes_by_claims(site):
+    report = encode(Report(FORMAT, [DeviceRecord("card0")], allocation="dra"))
+    site.client.patch(site.node("a"), {"metadata": {"annotations": {f"{REPORT_PREFIX}gpu": report}}})
+    site.client.create(pod({f"{GPU}/i915": "1"}))
+    site.ask("pod", "app").only("resource-not-offered", "offered to claims instead, on a", f"class {GPU}")
 
 
 def test_a_selector_that_nothing_meets_comes_with_the_nearest_device(site):

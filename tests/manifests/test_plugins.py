@@ -80,7 +80,6 @@ def values_of(option):
     return option.choices or {bool: [True], int: [2], str: ["0x56c0,0x56c1"]}[option.type]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("plugin", PLUGINS.values(), ids=PLUGINS)
 def test_our_program_accepts_every_command_line(plugin, monkeypatch):
     options = [option for option in plugin.options if option.field != "resourceManager"]

@@ -123,3 +123,8 @@ class WorkerNode:
 
     def requests(self, since, verbs=WRITES, resource=None):
         return self.api.requests(user_agent="intel-k8s", verbs=verbs, since=since, resource=resource)
+
+
+def worker_account(namespace):
+    rights = {"everywhere": rbac.worker_cluster_rules(), "at_home": rbac.worker_namespace_rules()}
+    return rbac.account(rbac.NODE_ACCOUNT, namespace, **rights)

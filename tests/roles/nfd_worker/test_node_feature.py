@@ -12,7 +12,7 @@ from intel_k8s.nfd.api import NODE_NAME_LABEL
 from intel_k8s.nfd.worker import config_file, loop
 from tests.nfd.features.support import F, pci
 from tests.nfd.features.test_discovery import spoil
-from tests.roles.nfd_worker.support import NFD_RIGHTS, put, sample
+from tests.roles.nfd_worker.support import NFD_RIGHTS, put, sample, worker_account
 from tests.support import lay_out, run_json, soon
 
 GPU = F + "pci-0300_8086.present"
@@ -96,7 +96,7 @@ async def test_a_failing_source_loses_nothing_through_a_restart_and_is_logged_on
 
 
 async def test_a_deleted_or_edited_object_is_put_right(node):
-    node.limit_to(rbac.worker_account(node.namespace))
+    node.limit_to(worker_account(node.namespace))
     await node.worker("--sleep-interval=0")
     for _ in range(2):
         node.client.delete(node.path)
