@@ -40,9 +40,7 @@ def check_resource_names(
             family = domain.removesuffix(".intel.com/")
             if claiming := [node.name for node in nodes if for_claims(node, family)]:
                 cause += f"; {family} is offered to claims instead, on {listed(claiming)}"
-                fix = (
-                    f"claim the class {domain[:-1]}, or set `allocation: plugin` in a pool"
-                )
+                fix = f"claim the class {domain[:-1]}, or set `allocation: plugin` in a pool"
             elif name.startswith(fpga.PREFIX) and kin:
                 fix = "ask for a function that is loaded, or match the plugin's mode (`install --fpga-mode`)"
             elif kin and domain.endswith(".intel.com/"):
