@@ -5,6 +5,7 @@ import json
 import pytest
 
 from intel_k8s.host.samples import load_sample
+from intel_k8s.kube.kinds import MUTATING_WEBHOOK
 from tests.doctor.cluster_state import ClusterState
 from tests.doctor.support import HEALTHY
 from tests.support import PROGRAM, eventually, run
@@ -104,12 +105,15 @@ def test_the_worker_speaks_for_a_card_that_has_no_driver_and_so_no_plugin(site, 
 
 def test_a_dry_run_finds_that_the_api_server_cannot_reach_the_webhook(site, cluster):
     def send_to(port):
-        patch = {"spec": {"ports": [{"name": "https", "port": 443, "targetPort": port}]}}
-        cluster.client.patch("/api/v1/namespaces/intel-k8s/services/intel-k8s-webhook", patch)
+        """A change to the Service would not do, since the API server keeps its connection."""
+        [registration] = cluster.client.list(MUTATING_WEBHOOK.path())
+        for webhook in registration["webhooks"]:
+            webhook["clientConfig"]["service"]["port"] = port
+        cluster.client.patch(registration, {"webhooks": registration["webhooks"]})
 
-    send_to(9)
+    send_to(444)
     eventually(lambda: site.ask("cluster").only("webhook-unreachable", "webhook.port: 10250"), interval=1)
-    send_to("https")
+    send_to(443)
     eventually(lambda: "the API server reaches it" in site.text("cluster"), interval=1)
 
 
