@@ -15,7 +15,7 @@ from intel_k8s.nfd.api import NODE_RESOURCE_TOPOLOGY
 from tests import REPOSITORY
 from tests.cluster.busybox import BUSYBOX
 from tests.cluster.debian import containerd_programs
-from tests.cluster.tools import conda_tool, kubernetes_tool
+from tests.cluster.tools import KUBERNETES_VERSION, conda_tool, kubernetes_tool
 from tests.e2e.machines import offered
 from tests.manual import script, section
 from tests.nfd.topology.test_zones import amounts
@@ -78,6 +78,10 @@ def test_the_readme_installs_the_same(follow):
     assert re.search(r"(?m)^\d+ unchanged\.$", follow("README.md"))
 
 
+def test_an_upgrade_keeps_the_settings(follow):
+    assert "part: agent" in follow("docs/install.md", "Upgrading")
+
+
 def test_an_enclave_pod_gets_its_device(follow):
     assert {"/dev/sgx_enclave", "/dev/sgx/enclave"} <= set(follow("docs/sgx.md").split())
 
@@ -124,8 +128,18 @@ def test_one_value_publishes_the_zones_and_the_kubelets_policy(follow, machines)
     eventually(lambda: gpus() == (2, 2, 2))
     assert stored()["topologyPolicies"] == ["None"]
     assert [each["name"] for each in stored()["metadata"]["ownerReferences"]] == ["intel-k8s"]
-    machines.run_pod(limits={GPU: "1"})
+    pod = machines.run_pod(limits={GPU: "1"})
     eventually(lambda: gpus() == (2, 2, 1))
+    machines.client.delete(pod)
+
+
+def test_a_dry_run_shows_the_writes_for_new_queues(follow):
+    assert "wq0.3" in follow("docs/provisioning.md")
+
+
+@pytest.mark.skipif(KUBERNETES_VERSION < "1.34", reason="DRA needs Kubernetes 1.34")
+def test_a_claim_gets_a_card(follow):
+    assert re.search(r"(?m)^renderD12\d$", follow("docs/dra.md"))
 
 
 def test_helm_installs_and_upgrades(follow, command, machines):
