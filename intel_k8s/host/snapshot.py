@@ -35,7 +35,7 @@ _blocked = ProblemLog(logging.getLogger(__name__))
 
 _MANIFEST = "/snapshot.json"
 _EXTENDED_HEADERS = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
-# Device nodes are stored as empty files, so that anyone can unpack a snapshot. This header holds the number.
+# Device files are stored as empty files, so that anyone can unpack a snapshot. This header holds the number.
 _DEVICE_HEADER = "comment"
 _DEVICE = re.compile(r"device(?: (\d{1,10}):(\d{1,10}))?")
 _IDENTIFYING = re.compile(r"/sys/.*/(serial|\w+_serial|serial_number|\w+_asset_tag|\w*uuid|address|wwid)")

@@ -93,7 +93,7 @@ def _why_missing(host: Host, enclave: bool, provision: bool) -> Problem | None:
         absent = "provision" if enclave else "enclave"
         return Problem(
             "sgx-node-missing",
-            f"/dev/sgx_{absent} is missing, and SGX needs both of its device nodes",
+            f"/dev/sgx_{absent} is missing, and SGX needs both of its device files",
             "run `sudo udevadm trigger --subsystem-match=misc`; in a container, mount the host's /dev",
         )
     if not support.present:
