@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from intel_k8s.base.prose import counted, listed
+from intel_k8s.devices.records import counted_in_slices
 from intel_k8s.devices.sgx.drivers import SWITCHED_OFF
 from intel_k8s.devices.sgx.processor import EPC_RESOURCE
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, skipped
@@ -128,7 +129,8 @@ def check_other_rules(fleet: Fleet, node: Node, subject: str, said: Sequence[Lin
         if key not in node.metadata.labels or labelling.config.restrictions.allow_overwrite
     ]
     resources = resources_patch(node, outputs.resources).get("status", {}).get("capacity", {})
-    missing += [name for name in resources if name != EPC_RESOURCE or not reported]
+    in_slices = counted_in_slices(node.metadata.annotations, node.status.allocatable, EPC_RESOURCE)
+    missing += [name for name in resources if name != EPC_RESOURCE or not (reported or in_slices)]
     desired = Desired(outputs, overwrite=labelling.config.restrictions.allow_overwrite)
     pending = labelling.ownership.pending(node, desired) if node.name in labelling.refusals else {}
     if not fleet.installation.doing("nfd-master"):  # its settings are a guess, and so is what it would remove

@@ -9,6 +9,7 @@ from intel_k8s.devices.dra import STANDARD_ATTRIBUTES, Request
 from intel_k8s.devices.families import FAMILIES
 from intel_k8s.devices.held import is_claimed_as
 from intel_k8s.devices.options import DraOptions
+from intel_k8s.devices.records import FORMAT, REPORT_PREFIX, Report, counted_in_slices, encode
 from intel_k8s.devices.slices import Gates, attributes_of, entries, resource_slices
 from intel_k8s.host import writes
 from intel_k8s.host.machine import LiveHost
@@ -116,6 +117,14 @@ def test_epc_is_in_a_slice_only_where_claims_can_consume_it():
     enclave, provision = entries(offers("sgx"), CONSUMABLE)
     assert (enclave["capacity"]["epc"]["value"], list(provision["capacity"])) == ("8Gi", ["shares"])
     assert not any("capacity" in each for each in entries(offers("sgx"), Gates()))
+
+
+@pytest.mark.parametrize(("enclaves", "expected"), [("0", True), ("110", False)])
+def test_the_node_loses_its_epc_to_a_slice_unless_a_plugin_offers_enclaves(enclaves, expected):
+    epc = "sgx.intel.com/epc"
+    annotations = {f"{REPORT_PREFIX}sgx": encode(Report(FORMAT, counted_in_slices=epc))}
+    assert counted_in_slices(annotations, {epc: "1Gi", "sgx.intel.com/enclave": enclaves}, epc) == expected
+    assert not counted_in_slices({}, {}, epc)
 
 
 def test_many_devices_are_sorted_and_split_at_64():

@@ -93,5 +93,4 @@ DRIVER = Driver(
     parameters={"afuId": "The function to load, from `/srv/intel.com/fpga/INTERFACE/AFU.gbs` or `.aocx`."},
     amend=amend,
     prepare=prepare,
-    plugin_only=("fpga_hook_dir", "fpga_hook_source"),
 )
