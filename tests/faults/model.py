@@ -14,6 +14,8 @@ EPC_BYTES = str(8 << 30)
 SGX_BY_RULE = {("label", "intel.feature.node.kubernetes.io/sgx"): "true", ("capacity", EPC): EPC_BYTES}
 SGX_BY_HOOK = {("label", "sgx.intel.com/capable"): "true", ("capacity", EPC): EPC_BYTES}
 
+POOL = "intel-k8s/sgx-pool"  # the operator gives it in a write of its own, and the plugin's pod needs it
+
 FLAGS = ("cool", "fast", "reserved")
 
 
@@ -120,7 +122,7 @@ def _given_by(features, serial, passing):
 
 
 def facts_of(node):
-    """A Node as {(kind, key): value}, without the master's records and the taints that tell its health."""
+    """A Node as {(kind, key): value}, without our records and the taints that tell its health."""
     metadata, taints = node["metadata"], node.get("spec", {}).get("taints", ())
     parts = {
         "label": metadata.get("labels", {}),
@@ -129,7 +131,7 @@ def facts_of(node):
         "capacity": node.get("status", {}).get("capacity", {}),
     }
     records = ("nfd.node.kubernetes.io/", "gpu.nfd.node.kubernetes.io/", "intel-k8s/")
-    left_out = {"annotation": records, "taint": "node.kubernetes.io/"}
+    left_out = {"label": POOL, "annotation": records, "taint": "node.kubernetes.io/"}
     return {
         (kind, key): value
         for kind, part in parts.items()

@@ -13,7 +13,7 @@ import socket
 import threading
 from typing import NamedTuple
 
-from tests.faults.model import EPC, Versions, differences, facts_of, versions_in
+from tests.faults.model import EPC, POOL, Versions, differences, facts_of, versions_in
 
 STORE_JSON = "--storage-media-type=application/json"
 NODES = "/registry/minions/"
@@ -38,6 +38,7 @@ class Watcher:
         self._closing = False
         self._writes = {}  # how many each Node has had
         self._facts = {}
+        self._pools = {}
         self._baselines = {}  # for the Nodes that have been right once. A new one has nothing to lose
 
     def __enter__(self):
@@ -96,9 +97,11 @@ class Watcher:
         elif stored:
             assert int(write["version"]) == self._writes.get(name, 0) + 1, f"a write to {name} was missed"
             self._writes[name], self._facts[name] = int(write["version"]), facts_of(stored)
-            problem = self._judge(name, self._facts[name])
+            pool = stored["metadata"].get("labels", {}).get(POOL)
+            problem = f"it has lost {POOL}" if self._pools.get(name) and not pool else None
+            problem, self._pools[name] = problem or self._judge(name, self._facts[name]), pool
         else:
-            for known in (self._writes, self._facts, self._baselines):
+            for known in (self._writes, self._facts, self._pools, self._baselines):
                 known.pop(name, None)
             return
         if problem:
