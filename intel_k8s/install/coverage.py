@@ -1,6 +1,6 @@
 """Whether a take-over leaves each node with the plugins that it had, no more and no fewer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from intel_k8s.base.prose import listed
@@ -15,6 +15,7 @@ from intel_k8s.kube.kinds import DAEMON_SET, Object
 from intel_k8s.manifests.plugins import PLUGINS, PluginKind
 from intel_k8s.manifests.plugins_daemonset import Site
 from intel_k8s.manifests.values import Values
+from intel_k8s.nfd.api import NODE_FEATURE_RULE
 from intel_k8s.operator.pools import ranked, read_pool, selecting
 
 
@@ -34,12 +35,14 @@ async def changed_nodes(
         resources = [*await users_resources(client, plugin), *of_kind(wanted, plugin.kind.name)]
         specs = {each["metadata"]["name"]: each.get("spec", {}) for each in resources}
         is_served = _serving(family, specs, values, wanted)
+        # Our rules give the family's label to a node with the hardware, where theirs may not have.
+        coming = plugin.node_selector if of_kind(wanted, NODE_FEATURE_RULE.name) else {}
         lost, gained, shared = [], [], []
         for node in (each for each in nodes if _has_hardware(each, plugin)):
             before = _runs(theirs, node)
-            after = is_served(node)
+            after = is_served(node, {})
             shared += [node.name] if sum(each.admits(node) for each in theirs) > 1 else []
-            lost += [node.name] if before and not after else []
+            lost += [node.name] if before and not after and not is_served(node, coming) else []
             gained += [node.name] if after and not before else []
         if lost:
             fix = "widen node.nodeSelector, node.affinity or the pool's selector and tolerations"
@@ -77,8 +80,8 @@ def _has_hardware(node: Node, plugin: PluginKind) -> bool:
 
 def _serving(
     family: str, specs: dict[str, Object], values: Values, wanted: list[Any]
-) -> Callable[[Node], bool]:
-    """Return a test of whether our install, with these plugin resources, offers the family on a node."""
+) -> Callable[[Node, Mapping[str, str]], bool]:
+    """Return a test of whether our install, with these plugin resources, serves a node with more labels."""
     site = Site(
         values.namespace, values.image, agent_devices=() if values.part == "default" else values.families
     )
@@ -92,9 +95,9 @@ def _serving(
         for name, spec in specs.items()
     }
 
-    def is_served(node: Node) -> bool:
+    def is_served(node: Node, more_labels: Mapping[str, str]) -> bool:
         has_agent = _runs(agents, node)
-        for pool in selecting(pools, node.metadata.labels)[:1]:
+        for pool in selecting(pools, {**node.metadata.labels, **more_labels})[:1]:
             return (
                 has_agent
                 if pool.served_by == AGENT

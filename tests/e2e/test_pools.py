@@ -132,13 +132,13 @@ def test_under_default_the_winner_serves_and_a_new_pool_restarts_no_other_pod(re
     release(part="default", plugins=plugins)
     eventually(lambda: [each[::3] for each in of_component(cluster, "gpu-plugin")] == BOTH_READY, timeout=180)
     wait_for_capacity(cluster, training={GPU: "2"})
-    untouched = of_component(cluster, "gpu-plugin")[0]
+    untouched = of_component(cluster, "gpu-plugin")[0][:3]  # readiness may lag; a restart shows in the IDs
     overridden = condition(cluster.client.get(f"{GPU_PLUGINS}/intel-k8s"), "Overridden")
     assert overridden["message"].endswith("media wins 1 node, passthrough wins 1 node")
 
     release(part="default")
     wait_for_capacity(cluster)
-    assert of_component(cluster, "gpu-plugin")[0] == untouched
+    assert of_component(cluster, "gpu-plugin")[0][:3] == untouched
 
 
 def test_the_agent_serves_its_pools_beside_another_nfd(release, nodes, cluster):

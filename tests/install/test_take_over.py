@@ -441,6 +441,15 @@ def test_what_cannot_be_carried_stops_a_take_over_before_any_write(server, insta
     assert not writes(server, since)
 
 
+def test_a_node_that_our_rules_will_label_does_not_stop_a_take_over(server, crds, install):
+    resource = server.client.create(originals.sgx_resource())
+    server.client.apply(originals.operator(), originals.plugin_daemon_set(resource))
+    node = server.client.patch(add_node(server, "n1", **LINUX), {"spec": {"taints": None}})
+    server.client.patch(node, {"status": {"capacity": {"sgx.intel.com/enclave": "7"}}}, subresource="status")
+
+    assert "no longer be offered" not in install("--take-over", "--dry-run")
+
+
 def test_an_agent_that_would_miss_a_plugins_node_stops_a_take_over(server, install):
     add_plugin(server, "gpu")
     server.client.apply(changed(worker(), nodeSelector={"labelled": "yes"}))
