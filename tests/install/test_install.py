@@ -122,7 +122,7 @@ def test_an_operator_that_is_to_go_cannot_put_back_its_plugins(server, install):
     assert "daemonsets" in controllers_resources(server)
 
     with pytest.raises(SetupError, match="timed out"):
-        install("agent", "--wait", "--timeout=1s")
+        install("epc-register", "--wait", "--timeout=1s")
 
     assert "daemonsets" not in controllers_resources(server)
 
