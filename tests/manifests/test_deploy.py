@@ -36,6 +36,9 @@ def test_kustomize_gives_what_manifests_prints(part):
 
 def test_the_samples_are_accepted_and_ask_for_resources_that_exist(fresh_api):
     fresh_api.client.apply(objects("crds kata"))
+    fresh_api.kubectl(
+        "label", "namespace", "default", "resource.kubernetes.io/admin-access=true"
+    )  # the monitor
     fresh_api.kubectl("apply", "--dry-run=server", "--recursive", "-f", DEPLOY / "samples")
 
     offered = run_json("scan", "--sample=everything")["resources"].keys()

@@ -58,6 +58,13 @@
   {{- $_ := set $spec "nodeSelector" (dict "kubernetes.io/arch" "amd64") }}
 {{- end }}
 
+{{- if .Values.topologyUpdater.enabled }}
+  {{- $roles = append $roles "nfd-topology-updater" }}
+  {{- $mounts = concat $mounts $known.kubelet }}
+  {{- $address := dict "fieldRef" (dict "fieldPath" "status.hostIP") }}
+  {{- $env = append $env (dict "name" "NODE_ADDRESS" "valueFrom" $address) }}
+{{- end }}
+
 {{- $capabilities := list }}
 {{- if and .Values.monitoring.usageByPod (has "device-plugin" $roles) }}
   {{- $usage := include "intel-k8s.file" (list . "usage-by-pod") | fromYaml }}
@@ -65,13 +72,6 @@
   {{- $env = concat $env $usage.env }}
   {{- $capabilities = $usage.capabilities }}
   {{- $_ := set $spec "hostPID" true }}
-{{- end }}
-
-{{- if .Values.topologyUpdater.enabled }}
-  {{- $roles = append $roles "nfd-topology-updater" }}
-  {{- $mounts = concat $mounts $known.kubelet }}
-  {{- $address := dict "fieldRef" (dict "fieldPath" "status.hostIP") }}
-  {{- $env = append $env (dict "name" "NODE_ADDRESS" "valueFrom" $address) }}
 {{- end }}
 
 {{- /* A pool's nodes need their labels and their agent, so its tolerations count here too. */}}
