@@ -2,6 +2,7 @@
 
 import itertools
 import posixpath
+import re
 from typing import Any
 
 from pydantic import ValidationError
@@ -28,6 +29,8 @@ _ANY_INTEL_NODE = _ANY_NODE | {"kubernetes.io/arch": "amd64"}
 _PLUMBING = ("v", "host_prefix", "metrics_bind_address")
 # Our plugin does their work.
 _PROVISIONING_IMAGES = ("intel-qat-initcontainer", "intel-idxd-config-initcontainer")
+# The default of -kernel-vf-drivers, by the minor version of Intel's plugin. Later ones have ours.
+_QAT_DRIVERS = {28: "c6xxvf,4xxxvf", 29: "c6xxvf,4xxxvf", 30: "c6xxvf,4xxxvf,420xxvf"}
 _MOST_SELECTORS = 20  # into which one node affinity may unfold
 
 
@@ -127,10 +130,12 @@ def _spec(plugin: PluginKind, program: Program, intent: Values, carried: Carried
             )
         elif option.setting in fields and (option.unset or option.field in plugin.resource.sample):
             default = fields[option.setting].default
-            # The other defaults vary with the version or the node.
-            spec[option.field] = (
-                default if isinstance(default, int | str) else plugin.resource.sample.get(option.field)
-            )
+            if isinstance(default, tuple):
+                spec[option.field] = list(default)
+            elif isinstance(default, int | str):
+                spec[option.field] = default
+            else:  # it varies with the node
+                spec[option.field] = plugin.resource.sample.get(option.field)
     for name in options:
         carried.cannot(
             program, f"a {plugin.kind.name} has no field for -{name.replace('_', '-')}", "remove it"
@@ -247,7 +252,7 @@ def _read_options(family: str, program: Program, carried: Carried) -> dict[str, 
     """Return the options that differ from the plugin's defaults."""
     model = FAMILIES[family].options
     options: dict[str, Any] = {}
-    for name, text in program.flags().items():
+    for name, text in (_former_defaults(program, carried) | program.flags()).items():
         flag = name.replace("_", "-")
         unsupported = model.unsupported.get(flag)
         if isinstance(unsupported, Refused) and text != unsupported.harmless:
@@ -260,6 +265,19 @@ def _read_options(family: str, program: Program, carried: Carried) -> dict[str, 
             except ValidationError:
                 carried.cannot(program, f"our plugin does not take -{flag}={text[:80]}", "remove the flag")
     return options
+
+
+def _former_defaults(program: Program, carried: Carried) -> dict[str, str]:
+    """Return the flags that an older QAT plugin assumes. They decide which functions it rebinds."""
+    release = re.search(r"intel-qat-plugin:v?0\.([0-9]{1,3})\.", program.container.get("image", ""))
+    if not release or (minor := int(release[1])) > max(_QAT_DRIVERS):
+        return {}
+    if minor in _QAT_DRIVERS:
+        return {"kernel_vf_drivers": _QAT_DRIVERS[minor]}
+    if not program.flags().keys() >= {"kernel_vf_drivers", "max_num_devices"}:
+        what = f"we do not know which functions version 0.{minor} offers by default"
+        carried.cannot(program, what, "give it -kernel-vf-drivers and -max-num-devices")
+    return {}
 
 
 def _text(value: object) -> str:

@@ -160,6 +160,30 @@ def test_the_flags_of_plugins_without_an_operator_go_into_our_resources(server, 
         assert {name: plugin_spec(server, family)[name] for name in fields} == fields
 
 
+@pytest.mark.parametrize(
+    ("version", "flags", "drivers"),
+    [
+        ("0.36.0", "", ["4xxxvf", "420xxvf"]),
+        ("0.29.0", "", ["c6xxvf", "4xxxvf"]),
+        ("0.29.0", "-kernel-vf-drivers 4xxxvf,420xxvf", ["4xxxvf", "420xxvf"]),
+        ("0.20.0", "-kernel-vf-drivers c3xxxvf -max-num-devices 8", ["c3xxxvf"]),
+    ],
+)
+def test_qat_keeps_the_generations_that_its_version_offered(server, install, version, flags, drivers):
+    add_plugin(server, "qat", flags, image=f"example.com/intel-qat-plugin:{version}")
+
+    install("--take-over")
+
+    assert plugin_spec(server, "qat")["kernelVfDrivers"] == drivers
+
+
+def test_a_qat_plugin_whose_defaults_are_unknown_stops_the_take_over(server, install):
+    add_plugin(server, "qat", image="example.com/intel-qat-plugin:0.20.0")
+
+    with pytest.raises(SetupError, match="give it -kernel-vf-drivers and -max-num-devices"):
+        install("--take-over")
+
+
 def test_each_daemon_set_becomes_a_pool_on_its_own_nodes(server, install):
     racks = {"matchExpressions": [{"key": "rack", "operator": "In", "values": ["1", "2"]}]}
     affinity = {
