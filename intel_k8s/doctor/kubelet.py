@@ -135,8 +135,8 @@ def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iter
 
     served: list[str] = []
     unserved: list[str] = []
-    for resource in resources:
-        name = os.path.basename(socket_path(directory.path, resource))
+    names = {resource: os.path.basename(socket_path(directory.path, resource)) for resource in resources}
+    for resource, name in names.items():
         plugin = directory.sockets.get(name, Socket("dead"))
         if plugin.program:
             yield finding(
@@ -147,10 +147,10 @@ def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iter
                 "`intel-k8s install --take-over` does that for Intel's",
                 "warning" if _is_intels_name(plugin.program) else None,  # that one does offer the resource
             )
-        elif plugin.state == "answers" or (
-            plugin.state == "dead" and resource.partition(".")[0] not in directory.claims
-        ):
-            (served if plugin.state == "answers" else unserved).append(resource)
+        elif plugin.state == "answers":
+            served.append(resource)
+        elif plugin.state == "dead" and not _is_served_otherwise(directory, resource, names):
+            unserved.append(resource)
     if directory.claims:
         yield Note(f"the DRA driver has served {listed(directory.claims)}")
     if served:
@@ -158,3 +158,12 @@ def _check_sockets(directory: PluginDirectory, resources: Sequence[str]) -> Iter
     if unserved and kubelet and kubelet.state == "answers":
         fix = "run `intel-k8s doctor node NODE` to see why, or start `intel-k8s device-plugin` here"
         yield finding("plugin-not-serving", "kubelet", f"no plugin serves {listed(unserved)}", fix)
+
+
+def _is_served_otherwise(directory: PluginDirectory, resource: str, expected: dict[str, str]) -> bool:
+    """Whether its family goes to claims, or to a plugin whose flags name the resources otherwise."""
+    domain = resource.partition("/")[0]
+    return domain.partition(".")[0] in directory.claims or any(
+        name.startswith(f"{domain}-") and name not in expected.values() and plugin.state == "answers"
+        for name, plugin in directory.sockets.items()
+    )

@@ -237,6 +237,11 @@ def test_a_kubelet_without_a_plugin_is_only_connected_to(root):
             assert connection.recv(1) == b""
 
 
+def test_a_plugin_whose_flags_name_the_resources_otherwise_is_no_fault(root):
+    with listening(root / PLUGINS / "kubelet.sock"), listening(root / PLUGINS / "sgx.intel.com-other.sock"):
+        assert "plugin-not-serving" not in ask("doctor", "--host-root", root).codes
+
+
 def test_another_plugin_that_holds_the_resource(root, short_dir):
     with (
         listening(root / PLUGINS / "kubelet.sock"),
