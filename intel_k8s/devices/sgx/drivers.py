@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 
 from intel_k8s.base.quantity import format_binary
 from intel_k8s.devices.model import Access, Device, DeviceNode, Inventory
@@ -10,6 +9,7 @@ from intel_k8s.devices.options import Options
 from intel_k8s.devices.problems import Fact, Problem
 from intel_k8s.devices.sgx.processor import sgx_support
 from intel_k8s.host.machine import Host
+from intel_k8s.host.numa import parse_cpu_list
 
 LEGACY_NODE = "/dev/isgx"
 _DRIVER = "/sys/class/misc/sgx_enclave"
@@ -64,8 +64,7 @@ def device_nodes(host: Host, name: str) -> tuple[DeviceNode, ...]:
 
 def _cpu_count(host: Host) -> int:
     """Count the machine's logical CPUs as the kubelet does, however few this process may run on."""
-    spans = re.findall(r"([0-9]{1,6})(?:-([0-9]{1,6}))?", host.read("/sys/devices/system/cpu/online") or "")
-    return sum(len(range(int(first), int(last or first) + 1)) for first, last in spans) or os.cpu_count() or 1
+    return len(parse_cpu_list(host.read("/sys/devices/system/cpu/online") or "")) or os.cpu_count() or 1
 
 
 def check_processor(host: Host) -> Fact | Problem:
