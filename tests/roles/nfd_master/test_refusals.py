@@ -50,6 +50,10 @@ async def policy(env, expression, resources=("nodes", "nodes/status"), reason="I
     finally:
         for each in objects:
             env.client.delete(each)
+        # The server goes on with a deleted policy for a moment, which the next test would take for its own.
+        canary = env.add_node("canary")
+        await soon(lambda: not is_in_force())
+        env.client.delete(canary)
 
 
 def messages(env, subject):

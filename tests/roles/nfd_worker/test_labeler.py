@@ -90,7 +90,7 @@ async def test_a_key_that_is_not_the_certificates_is_named_at_the_start(offline,
         "-key-file",
         authority.issue("b").key,
     )
-    with pytest.raises(SetupError, match="KEY_VALUES_MISMATCH"):
+    with pytest.raises(SetupError, match="key values mismatch"):
         await offline.worker(f"-server=127.0.0.1:{port}", *files)
 
 
