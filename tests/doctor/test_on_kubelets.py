@@ -109,7 +109,8 @@ def test_a_dry_run_finds_that_the_api_server_cannot_reach_the_webhook(site, clus
         [registration] = cluster.client.list(MUTATING_WEBHOOK.path())
         for webhook in registration["webhooks"]:
             webhook["clientConfig"]["service"]["port"] = port
-        cluster.client.patch(registration, {"webhooks": registration["webhooks"]})
+        path = MUTATING_WEBHOOK.path(name=registration["metadata"]["name"])
+        cluster.client.patch(path, {"webhooks": registration["webhooks"]})
 
     send_to(444)
     eventually(lambda: site.ask("cluster").only("webhook-unreachable", "webhook.port: 10250"), interval=1)
