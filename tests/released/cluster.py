@@ -35,6 +35,7 @@ def store(api, release):
     api.client.patch(GPU_PLUGIN, {"spec": {"sharedDevNum": 3}})  # a user's edit, which upgrades keep
     with _roles(api, release):
         eventually(lambda: len(_from_rules(api)) == 8 and len(api.client.list(DAEMON_SETS)) == 8)
+        assert command("cordon", "a", "card0", "--reason=fan", f"--kubeconfig={api.kubeconfig}")[0] == 0
     objects = [each for each in _everything(api) if each["metadata"]["uid"] not in before]
     (release / "cluster.json.gz").write_bytes(gzip.compress(json.dumps(objects).encode(), mtime=0))
 
@@ -73,6 +74,9 @@ def upgrade(api, release):
         "routes": routes,
         "metrics": metrics,
         "status": answer("status", flag),
+        "top node": answer("top", "node", flag),
+        "top pod": answer("top", "pod", flag),
+        "values": yaml.safe_load(command("values", flag)[1]),
         "doctor cluster": answer("doctor", "cluster", flag),
         "doctor node": answer("doctor", "node", "a", flag),
         "doctor pod": answer("doctor", "pod", "-f", "pod.yaml", flag),

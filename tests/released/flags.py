@@ -21,6 +21,8 @@ _REQUIRED = {
     "webhook": ["--self-signed"],
     "snapshot": ["a"],
     "doctor pod": ["a"],
+    "cordon": ["a", "a"],
+    "uncordon": ["a", "a"],
     "install": ["--image=a"],
     "rules check": ["a"],
     "rules eval": ["a", "--features=a"],
@@ -32,6 +34,7 @@ _COMPANIONS = [
     _TLS,
     ["--grpc-port=7"],
     ["--register"],
+    ["--follow-pools"],
     *([f"--devices={family}"] for family in ("fpga", "gpu", "qat")),
     ["--image=a", "nfd", "kata"],
     ["nfd", "kata"],
@@ -40,6 +43,7 @@ _COMPANIONS = [
 _VALUES = [
     *("7", "7h", ":7", "gpu", "cpu", "crd", "4xxxvf", "0x56c0", "{}", "a:7", "NodeFeatureGroupAPI=true"),
     *("node.limits.memory=1Gi", "region", "dpdk", "packed"),
+    *("dc", "0000:6b:00.0=dc", "/a", "file:///a"),
 ]
 
 

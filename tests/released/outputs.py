@@ -27,6 +27,7 @@ INSTALLS = (
     "epc-register --failure-policy=Ignore --resources=node.limits.memory=1Gi",
     "nfd --transport=grpc",
     "nfd kata --kata-image=example.com/kata:3.20.0 --kata-distribution=k3s",
+    "--values=pools.yaml",
 )
 
 
@@ -53,6 +54,10 @@ def tools(release):
         machine = [f"--host-root={release}/{name}.tar.gz", "--enclave-limit=1", "--provision-limit=1"]
         answers[f"scan {name}"] = answer("scan", *machine, "--node-name=a", "--rules=rules.yaml")
         answers[f"doctor {name}"] = answer("doctor", *machine)
+        answers[f"top {name}"] = answer("top", *machine, "--interval=100ms")
+    answers["provision"] = answer(
+        "provision", f"--host-root={release}/everything.tar.gz", "--dry-run", "--qat-services=dc"
+    )
     for name in SAMPLES:
         answers[f"sample {name}"] = list(answer("scan", f"--sample={name}")["json"]["resources"])
     for files in ("rules.yaml", "mistakes.yaml"):
@@ -87,7 +92,7 @@ def chart(release):
     helm += ["--kube-version=1.30.0", "--namespace=default", f"--values={release}/values.yaml", "--values=-"]
     return {
         name: _outlines(output(helm, input=json.dumps(values)))
-        for name, values in load(INPUTS / "values.yaml").items()
+        for name, values in (load(INPUTS / "values.yaml") | {"pools": load(INPUTS / "pools.yaml")}).items()
     }
 
 
