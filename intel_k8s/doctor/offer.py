@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from intel_k8s.base.errors import SetupError
 from intel_k8s.base.prose import explained
@@ -10,6 +11,7 @@ from intel_k8s.devices.options import DraOptions
 from intel_k8s.devices.shares import Share
 from intel_k8s.devices.slices import Gates, entries, resource_slices
 from intel_k8s.devices.usage import pci_errors
+from intel_k8s.host.deadline import in_one_thread
 from intel_k8s.host.machine import Host
 from intel_k8s.host.numa import read_numa_nodes
 from intel_k8s.kube.kinds import Object
@@ -48,7 +50,7 @@ def survey(
 
 def _label(host: Host, settings: DiscoverySettings, rules: RuleFiles) -> Offer:
     config, warnings = settings.parse_config(settings.read_config(host))
-    found = Discovery(host, settings.node, legacy=settings.legacy).run(config)
+    found = in_one_thread(lambda: Discovery(host, settings.node, legacy=settings.legacy).run(config))
     ours = [(object_name(each), compile_object(each)) for each in intel.rule_objects()]
     outputs = preview(replace(rules, objects=ours + rules.objects), found.features, found.labels)
     return Offer(
@@ -64,7 +66,7 @@ def _label(host: Host, settings: DiscoverySettings, rules: RuleFiles) -> Offer:
 def _add_devices(offer: Offer, host: Host, settings: DeviceSettings) -> None:
     for family, options in settings.families():
         try:
-            found = family.take_inventory(host, options)
+            found = in_one_thread(partial(family.take_inventory, host, options))
         except Exception as error:  # as in the plugin, one family's failure is its own
             offer.problems.append(f"{family.name}: the scan failed: {explained(error)}")
             continue
@@ -79,7 +81,8 @@ def slices_of(host: Host, settings: DeviceSettings, node: str, consumable_capaci
     slices, gates = [], Gates(consumable_capacity, taints=True)
     for family, options in settings.families_for_claims(DraOptions(consumable_capacity)):
         with contextlib.suppress(Exception):  # the survey tells of a scan that fails
-            offers = family.offers(options, family.take_inventory(host, options).devices)
+            found = in_one_thread(partial(family.take_inventory, host, options))
+            offers = family.offers(options, found.devices)
             slices += resource_slices(family.domain, node, entries(offers, gates))
     return slices
 

@@ -1,8 +1,9 @@
 """The parts of a parsed template, each of which knows how to run."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
+
+from msgspec import Struct, field
 
 from intel_k8s.gotemplate.limits import BUDGET, MAX_CALL_DEPTH, MAX_SIZE, Budget, TemplateError, size_of
 from intel_k8s.gotemplate.semver import Version
@@ -12,8 +13,7 @@ Jump = Literal["break", "continue"] | None
 ROOT_SLOT = 0
 
 
-@dataclass(slots=True)
-class Run:
+class Run(Struct):
     named: Mapping[str, "Body"]
     variables: dict[int, Any]
     """By the slot that the parser gave each declaration."""
@@ -62,16 +62,14 @@ def _execute_all(body: Body, run: Run, dot: Any) -> Jump:
     return None
 
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(Struct, frozen=True):
     constant: Any
 
     def value(self, run: Run, dot: Any) -> Any:
         return self.constant
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(Struct, frozen=True):
     slot: int | None
     """None for the dot."""
 
@@ -79,8 +77,7 @@ class Variable:
         return dot if self.slot is None else run.variables.get(self.slot)
 
 
-@dataclass(frozen=True, slots=True)
-class Fields:
+class Fields(Struct, frozen=True):
     """`.a.b`, after a variable or brackets too."""
 
     base: Expression
@@ -103,8 +100,7 @@ class Fields:
         return value
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(Struct, frozen=True):
     """A call of a function or, with a `receiver`, of a version's method."""
 
     name: str
@@ -143,8 +139,7 @@ class Command:
         return result
 
 
-@dataclass(frozen=True, slots=True)
-class Pipeline:
+class Pipeline(Struct, frozen=True):
     line: int
     first: Expression
     stages: tuple[Command, ...]
@@ -162,8 +157,7 @@ class Pipeline:
         return value
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(Struct, frozen=True):
     text: str
 
     def execute(self, run: Run, dot: Any) -> Jump:
@@ -171,8 +165,7 @@ class Text:
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(Struct, frozen=True):
     pipeline: Pipeline
 
     def execute(self, run: Run, dot: Any) -> Jump:
@@ -184,8 +177,7 @@ class Action:
         return None
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(Struct, frozen=True):
     """`if` or `with`, and its chain of `else`."""
 
     branches: tuple[tuple[Pipeline, Body], ...]
@@ -199,8 +191,7 @@ class Choice:
         return _execute_all(self.otherwise, run, dot)
 
 
-@dataclass(frozen=True, slots=True)
-class Loop:
+class Loop(Struct, frozen=True):
     pipeline: Pipeline
     body: Body
     otherwise: Body
@@ -227,16 +218,14 @@ class Loop:
         raise TemplateError(f"cannot range over {type_name(value)}")
 
 
-@dataclass(frozen=True, slots=True)
-class Leave:
+class Leave(Struct, frozen=True):
     jump: Jump
 
     def execute(self, run: Run, dot: Any) -> Jump:
         return self.jump
 
 
-@dataclass(frozen=True, slots=True)
-class Include:
+class Include(Struct, frozen=True):
     """`template` or `block`."""
 
     name: str
