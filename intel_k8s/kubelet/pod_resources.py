@@ -5,6 +5,7 @@ Importing this module loads neither gRPC nor protobuf; the first call does.
 """
 
 import asyncio
+import json
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,7 +24,16 @@ if TYPE_CHECKING:
 DEFAULT_SOCKET = f"{POD_RESOURCES_DIR}/kubelet.sock"
 CALL_SECONDS = 5
 
+# The kubelet refuses calls beyond 100 a second, and a node that starts all its pods at once makes more.
+_RETRY = {
+    "retryableStatusCodes": ["RESOURCE_EXHAUSTED"],
+    "maxAttempts": 5,
+    "initialBackoff": "0.03s",
+    "backoffMultiplier": 3,
+    "maxBackoff": "1s",
+}
 _CHANNEL_OPTIONS = (
+    ("grpc.service_config", json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": _RETRY}]})),
     ("grpc.default_authority", "localhost"),  # otherwise the socket's path, which strict servers refuse
     ("grpc.use_local_subchannel_pool", 1),  # otherwise a new channel inherits the last one's back-off
     ("grpc.max_receive_message_length", 64 << 20),  # the kubelet sends an entry for each share of a device

@@ -1,15 +1,20 @@
+import os
+
 import pytest
 
 from intel_k8s.kubelet.pod_resources import (
+    DEFAULT_SOCKET,
     ClaimedDevice,
     DeviceId,
     KubeletUnavailableError,
     Memory,
+    PodLister,
     Resources,
     get_allocatable,
     list_pods,
 )
 from tests.kubelet.pod_resources import on_numa, serve_pod_resources
+from tests.support import soon
 
 GPU = "gpu.intel.com/xe"
 
@@ -54,3 +59,12 @@ def test_a_pods_claims_name_their_devices():
 def test_a_kubelet_that_is_away_is_an_error_and_no_empty_list(tmp_path):
     with pytest.raises(KubeletUnavailableError, match="there is no such socket"):
         list_pods(str(tmp_path / "absent"))
+
+
+async def test_a_burst_waits_out_the_kubelets_rate_limit(cluster):
+    socket = str(cluster.add_node("a").path(DEFAULT_SOCKET))
+    await soon(lambda: os.path.exists(socket))
+    lister = PodLister(socket)
+
+    assert [list_pods(socket) for _ in range(110)] == [[]] * 110
+    assert [await lister.list_all() for _ in range(110)] == [[]] * 110
