@@ -7,31 +7,27 @@ from pathlib import Path
 
 from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.devices.pools import AGENT, RECORD, Assignment, encode_record
+from intel_k8s.kubelet.pod_resources import DEFAULT_SOCKET
 from intel_k8s.manifests.parts import build
 from intel_k8s.manifests.values import parse
 from tests.benchmarks.harness import Result, resident_mib, start
-from tests.cluster.apiserver import ApiServer
-from tests.kubelet.pod_resources import serve_pod_resources
-from tests.roles.dra_driver.support import CARD0, SimulatedNode, call, listed_pod
+from tests.cluster.cluster import Cluster
+from tests.kubelet.pod_resources import Answers
+from tests.roles.dra_driver.support import CARD0, SimulatedNode, call
 from tests.support import eventually, free_port, http_get, metric
 
-ROUNDS = 100
+ROUNDS, PODS = 300, 10
 VALUES = {"part": "agent", "plugins": {name: {"claims": {"allocation": "dra"}} for name in FAMILY_NAMES}}
 
 
 def measure():
     objects = build(parse(VALUES))
     (agent,) = (each for each in objects if each["kind"] == "DaemonSet")
-    with (
-        ApiServer() as api,
-        serve_pod_resources() as kubelet,
-        tempfile.TemporaryDirectory(dir="/tmp") as folder,
-    ):
+    with Cluster() as api, tempfile.TemporaryDirectory(dir="/tmp") as folder:
         api.client.apply(
             [each for each in objects if each["kind"] in ("CustomResourceDefinition", "Namespace")]
         )
-        kubelet.pods = [listed_pod(f"pod-{number}") for number in range(10)]
-        node, port = SimulatedNode(api, Path(folder), kubelet), free_port()
+        node, port = SimulatedNode(api, Path(folder), kubelet_with_pods(api)), free_port()
         pools = dict.fromkeys(FAMILY_NAMES, Assignment("claims", AGENT, {"allocation": "dra"}))
         node.annotate(RECORD, encode_record(pools))
         words = [
@@ -62,18 +58,31 @@ def measure():
         )
 
 
+def kubelet_with_pods(cluster):
+    """Prepare asks the kubelet for its pods, so a slow stand-in would be counted as the driver's time."""
+    node = cluster.add_node("busy", {})
+    for pod in [cluster.create_pod(node=node) for _ in range(PODS)]:
+        cluster.wait_for_pod(pod)
+    return Answers(str(node.path(DEFAULT_SOCKET)))
+
+
 def _prepare(node):
     claim, gets, prepares = node.claim(CARD0), [], []
     with node.channel() as channel:
         for _ in range(ROUNDS):
-            began = time.perf_counter()
-            node.api.client.get(claim)
-            fetched = time.perf_counter()
-            [answer] = call(channel, "Prepare", [claim])
-            gets.append(fetched - began)
-            prepares.append(time.perf_counter() - fetched)
-            assert not answer.error
+            gets.append(_after_a_pause(node.api.client.get, claim)[0])
+            seconds, [answer] = _after_a_pause(call, channel, "Prepare", [claim])
+            prepares.append(seconds)
+            assert not answer.error, answer.error
             call(channel, "Unprepare", [claim])
     bare = statistics.median(gets) * 1000
     yield Result("A bare GET of a claim", bare, "ms")
     yield Result("Prepare of that claim", statistics.median(prepares) * 1000, "ms", 2 * bare)
+
+
+def _after_a_pause(work, *arguments):
+    """The kubelet answers 100 calls a second. Both calls wait, since one that wakes a core is slower."""
+    time.sleep(0.01)
+    began = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - began, result
