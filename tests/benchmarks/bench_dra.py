@@ -67,21 +67,23 @@ def kubelet_with_pods(cluster):
 
 
 def _prepare(node):
-    claim, gets, prepares = node.claim(CARD0), [], []
+    claim, gets, empties, prepares = node.claim(CARD0), [], [], []
     with node.channel() as channel:
         for _ in range(ROUNDS):
             gets.append(_after_a_pause(node.api.client.get, claim)[0])
+            empties.append(_after_a_pause(call, channel, "Prepare", [])[0])
             seconds, [answer] = _after_a_pause(call, channel, "Prepare", [claim])
             prepares.append(seconds)
             assert not answer.error, answer.error
             call(channel, "Unprepare", [claim])
     bare = statistics.median(gets) * 1000
     yield Result("A bare GET of a claim", bare, "ms")
+    yield Result("A call to the driver that names no claim", statistics.median(empties) * 1000, "ms")
     yield Result("Prepare of that claim", statistics.median(prepares) * 1000, "ms", 2 * bare)
 
 
 def _after_a_pause(work, *arguments):
-    """The kubelet answers 100 calls a second. Both calls wait, since one that wakes a core is slower."""
+    """The kubelet answers 100 calls a second. Every call waits, since one that wakes a core is slower."""
     time.sleep(0.01)
     began = time.perf_counter()
     result = work(*arguments)
