@@ -15,6 +15,10 @@ from intel_k8s.kubelet.protocols import drahealth_pb2, registration_pb2
 from tests.cluster.apiserver import ApiServer
 from tests.devices.support import NLB0, NLB3, pci_path
 from tests.kubelet.pod_resources import serve_pod_resources
+from tests.provisioning.drivers import Idxd
+from tests.provisioning.machine import Machine
+from tests.provisioning.mounting import mounted
+from tests.provisioning.support import DSA, queue, template
 from tests.roles.device_plugin.kubelet import Kubelet
 from tests.roles.dra_driver.support import CARD0, CARD1, GATES, GPU, SimulatedNode, listed_pod
 from tests.support import assert_explained, eventually, lay_out, run, run_json
@@ -310,3 +314,31 @@ def test_a_card_that_vfio_has_goes_whole_to_a_virtual_machine(node, start):
 
 def test_it_needs_the_api():
     assert_explained(run("dra-driver", "--sample=gpu", "--node-name=a"), "kubeconfig")
+
+
+def test_provisioning_makes_the_queues_and_a_change_waits_for_their_claim(node, start, tmp_path):
+    machine, dsa = Machine(), "dsa.intel.com"
+    Idxd(machine, DSA, "dsa0")
+    (tmp_path / "dsa.conf").write_text(template(queue(0), queue(1)))
+    with mounted(machine) as prefix:
+        flags = f"--host-prefix={prefix}", "--devices=dsa", f"--dsa-config={tmp_path}"
+        driver = start("dra-driver", *flags, *node.flags)
+        eventually(lambda: len(node.entries(dsa)) == 2)
+        first, second = node.entries(dsa)
+        claim = node.claim(second, driver=dsa)
+        assert not node.prepare(claim, driver=dsa).error
+        node.kubelet.pods = [listed_pod("mover", claim=claim, device=second, driver=dsa)]
+        machine.writes.clear()
+
+        (tmp_path / "dsa.conf").write_text(template(queue(0, mode="shared", threshold=8)))
+        driver.wait_for_log("waits, because the pod default/mover holds it")
+        node.wait_for_entries(driver=dsa)
+        assert "being provisioned" in node.prepare(node.claim(first, driver=dsa), driver=dsa).error
+        assert not machine.writes
+
+        node.unprepare(claim, driver=dsa)
+        node.kubelet.pods = []
+        eventually(
+            lambda: node.entries(dsa).get(first, {}).get("attributes", {}).get("mode") == {"string": "shared"}
+        )
+    assert not machine.harm
