@@ -172,3 +172,17 @@ def add_intel(server):
 
 def add_plugin(server, family, flags="", name="", **pod):
     server.client.apply(thing("v1", "Namespace", INTEL), plugin(family, flags, name, **pod))
+
+
+def our_pod(server, kind, name):
+    return pod_of(server.client.get(kind.path("intel-k8s", f"intel-k8s-{name}")))
+
+
+def changed(workload, container=None, metadata=None, **pod):
+    pod_of(workload).update(pod)
+    pod_of(workload)["containers"][0] |= container or {}
+    return workload | {"metadata": workload["metadata"] | (metadata or {})}
+
+
+def worker(name="nfd-worker", flags=()):
+    return workload("DaemonSet", name, INTEL, {"command": ["nfd-worker", *flags]})

@@ -1,7 +1,7 @@
 """Looking at what an install has left in a cluster."""
 
 from intel_k8s.install.inventory import KINDS
-from intel_k8s.kube.kinds import CRD, LEASE, NAMESPACE, NODE, POD, SECRET, Kind
+from intel_k8s.kube.kinds import CONFIG_MAP, CRD, LEASE, NAMESPACE, NODE, POD, SECRET, Kind
 from intel_k8s.manifests.pods import OURS
 from intel_k8s.manifests.rbac import CLUSTER_ROLE, CONTROLLER_ACCOUNT
 from intel_k8s.nfd.api import NODE_FEATURE
@@ -78,3 +78,7 @@ def empty(api):
         if (name := namespace["metadata"]["name"]) not in _BUILT_IN:
             client.delete(path := f"/api/v1/namespaces/{name}")
             client.request("PUT", f"{path}/finalize", client.get(path) | {"spec": {}})
+
+
+def data(server, name):
+    return server.client.get(CONFIG_MAP.path("intel-k8s", name))["data"]
