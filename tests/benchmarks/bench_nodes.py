@@ -6,13 +6,13 @@ from intel_k8s.host.samples import load_sample
 from tests.benchmarks.harness import Result
 from tests.cluster.cluster import Cluster
 from tests.cluster.image import build_image
-from tests.cluster.tools import require_root
+from tests.cluster.tools import output, require_root
 from tests.support import eventually, run
 
 # Each node's samples. The Go programs' figures are in docs/performance.md.
 MACHINES = {"plain": (), "gpu": ("gpu",), "sgx-qat-dsa": ("sgx-server", "qat", "dsa")}
 FAMILIES = ["sgx", "gpu", "qat", "dsa"]
-LAUNCHER = "/opt/intel-k8s/bin/python"
+LAUNCHER, MODULES = "/opt/intel-k8s/bin/python", "/proc/modules"
 
 
 def measure():
@@ -37,7 +37,11 @@ def measure():
 
 
 def machine(samples):
-    return {path: entry for sample in samples for path, entry in load_sample(sample).items()}
+    tree = {path: entry for sample in samples for path, entry in load_sample(sample).items()}
+    if samples:  # under `default`, a family's labels depend on its driver's module
+        modules = b"".join(load_sample(sample)[MODULES].data for sample in samples)
+        tree[MODULES] = tree[MODULES]._replace(data=modules)
+    return tree
 
 
 def wait_for_families(node, count):
@@ -51,7 +55,9 @@ def families(node):
 
 
 def processes(node):
-    for line in node.run(["ps", "-ww", "-eo", "rss=,args="]).stdout.splitlines():
+    """With a /proc of its own, since a node's may be simulated."""
+    listing = output([*node.enter(), "unshare", "--mount-proc", "ps", "-ww", "-eo", "rss=,args="])
+    for line in listing.splitlines():
         kib, command = line.split(maxsplit=1)
         if command.startswith(LAUNCHER):
             yield int(kib) / 1024, command
