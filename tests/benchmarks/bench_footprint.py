@@ -8,11 +8,12 @@ import contextlib
 import os
 import time
 
+from intel_k8s.devices import FAMILY_NAMES
 from intel_k8s.host.samples import load_sample
 from intel_k8s.kube.credentials import SERVICE_ACCOUNT
-from intel_k8s.kube.kinds import DAEMON_SET, NODE
-from intel_k8s.manifests.choices import Choices
+from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests.parts import build
+from intel_k8s.manifests.values import parse
 from tests.benchmarks import bench_families
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
@@ -22,7 +23,8 @@ from tests.support import PROGRAM, eventually, free_port, http_get, lay_out
 
 IDLE_SECONDS = int(os.environ.get("IDLE_SECONDS", "600"))
 QUIET_SECONDS = 8  # without a write, after which the start is over; the plugin's first poll is within them
-NAMESPACE, ACCOUNT = Choices().namespace, "bench"
+NAMESPACE, ACCOUNT = "intel-k8s", "bench"
+WORKLOADS = "DaemonSet", "Deployment"
 USER = f"system:serviceaccount:{NAMESPACE}:{ACCOUNT}"
 EPC_FLAGS = ("--epc-hook.register", "--epc-hook.node-label", "--epc-hook.daemon")
 WHOLE_NODE, CONTROLLER = "every role of a node in one process", "the controller"
@@ -65,46 +67,36 @@ def installed(in_cluster):
         site = Site(api, stack, in_cluster)
         site.start_controller()
         site.start_whole_node()
-        site.create_plugin_resources()
         yield site
 
 
+def objects_of(part):
+    return build(parse({"part": part, "devices": list(FAMILY_NAMES)}))
+
+
 def container(part, component):
-    pods = [
-        each["spec"]["template"]["spec"]
-        for each in build(Choices(parts=(part,)).to_values())
-        if each["kind"] in ("DaemonSet", "Deployment")
-    ]
+    pods = [each["spec"]["template"]["spec"] for each in objects_of(part) if each["kind"] in WORKLOADS]
     return next(pod["containers"][0] for pod in pods if pod["containers"][0]["name"] == component)
 
 
 class Site:
-    """The default install, with processes in place of pods. One account with every right serves them all."""
+    """An `agent` install, with processes in place of pods. One account with every right serves them all."""
 
     def __init__(self, api, stack, in_cluster):
         self.api, self.processes = api, {}
         self._stack = stack
         self._probes = []
-        objects = [
-            each for each in build(Choices().to_values()) if each["kind"] not in ("DaemonSet", "Deployment")
-        ]
-        self._plugins = [each for each in objects if each["kind"].endswith("DevicePlugin")]
-        api.client.apply([each for each in objects if each not in self._plugins])
+        api.client.apply([each for each in objects_of("agent") if each["kind"] not in WORKLOADS])
         api.kubectl("create", "clusterrolebinding", "bench", "--clusterrole=cluster-admin", f"--user={USER}")
         self._account = self._lay_out_account() if in_cluster else None
         self._machine = lay_out(bench_families.machine(api.folder / "machine"), load_sample("everything"))
 
     def start_controller(self):
         listen = "--webhook.bind-address=127.0.0.1", f"--webhook.port={free_port()}"
-        self._start_like(container("default", "controller"), CONTROLLER, *listen)
-
-    def create_plugin_resources(self):
-        """After the labels: with no DaemonSet controller, the operator would see them only at a resync."""
-        self.api.client.apply(self._plugins)
-        eventually(lambda: len(self.api.client.list(DAEMON_SET.path(NAMESPACE))) == len(self._plugins))
+        self._start_like(container("agent", "controller"), CONTROLLER, *listen)
 
     def start_whole_node(self):
-        more = "--role=epc-hook", *EPC_FLAGS, "--device-plugin.devices=qat"
+        more = "--role=epc-hook", *EPC_FLAGS
         with self._plugin_flags("whole") as flags:
             self._start_like(container("agent", "agent"), WHOLE_NODE, *more, *flags, self._node("whole"))
         self._wait_for_labels("whole")
