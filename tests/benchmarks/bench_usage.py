@@ -36,10 +36,10 @@ def machine(processes):
         directory = f"/sys/devices/pci0000:0{card}/0000:0{card}:00.0"
         lines += [
             f"{directory}/\nvendor = 0x8086\ndriver -> i915",
-            f"drm/renderD{128 + card}/\ndrm/card{card}/device -> ../..",
             f"hwmon/hwmon0/temp1_input = 60000\ndrm/card{card}/gt/gt0/rc6_residency_ms = 1",
+            f"drm/card{card}/device -> ../..\ndrm/renderD{128 + card}/",
             f"/sys/class/drm/card{card} -> ../..{directory[4:]}/drm/card{card}",
-            f"/dev/dri/renderD{128 + card} =",
+            f"/dev/dri/card{card} =\n/dev/dri/renderD{128 + card} =",
         ]
     for pid in range(processes):
         lines += [f"/proc/{pid}/fd/{number} -> socket:[{number}]" for number in range(DESCRIPTORS)]
