@@ -298,8 +298,9 @@ class LiveHost(_DiskHost):
         return self if self._prefix == "/" else LiveHost()
 
     def _kernel_resolves(self, path: str) -> bool:
-        # Links in sysfs stay in sysfs. Others, such as /etc/os-release, could lead out of the prefix.
-        return self._prefix == "/" or path.startswith("/sys/")
+        # Links in sysfs stay in sysfs, and we follow none in /proc. Others, such as /etc/os-release, could
+        # lead out of the prefix.
+        return self._prefix == "/" or path.startswith(("/sys/", "/proc/"))
 
     def _locate(self, path: str) -> str:
         return path if self._kernel_resolves(path) else super()._locate(path)
