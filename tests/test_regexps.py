@@ -139,5 +139,6 @@ def test_every_regexp_takes_linear_time():
 
 
 @pytest.mark.parametrize(("pattern", "scans"), [(r"^(?:\{\{.*?\}\}[ \t]*)*?(\w+)", False), (r"\s+-", True)])
+@pytest.mark.slow
 def test_exponential_and_quadratic_regexps_are_found(pattern, scans):
     assert slow_text(re.compile(pattern), scans)

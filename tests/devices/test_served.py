@@ -72,6 +72,7 @@ def test_devices_come_and_go_and_a_busy_one_stays(plugin, kubelet, tmp_path):
     assert port.allocate(["dfl-port.0"])[0].devices
 
 
+@pytest.mark.slow
 def test_only_the_plugin_rebinds_and_only_on_a_live_machine(plugin, kubelet, tmp_path):
     root = lay_out(tmp_path / "root", changed("qat", ON_THE_KERNELS_DRIVER))
     assert run("scan", f"--host-prefix={root}", "--qat-rebind").returncode == 0

@@ -56,6 +56,7 @@ def test_a_blocked_source_keeps_its_last_result_and_the_others_go_on(tmp_path):
 
 
 @pytest.mark.parametrize("command", ["scan", "doctor", "snapshot"])
+@pytest.mark.slow
 def test_the_tools_name_a_blocked_file_and_go_on(tmp_path, command):
     root, archive = lay_out(tmp_path / "root", load_sample("everything")), tmp_path / "node.tar.gz"
     words = [archive] if command == "snapshot" else ["-o", "json"]

@@ -5,6 +5,7 @@ A state is whatever earlier runs leave, each for a goal of its own and cut short
 
 import contextlib
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -136,6 +137,7 @@ DSA_FILES = [
     st.integers(0, 80),
     st.booleans(),
 )
+@pytest.mark.slow
 def test_work_queues(history, goal, step, is_busy):
     machine = Machine()
     devices = Idxd(machine, DSA, "dsa0"), Idxd(machine, "0000:e7:01.0", "dsa2")

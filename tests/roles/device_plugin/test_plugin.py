@@ -137,6 +137,7 @@ def test_a_second_plugin_waits_for_the_first_to_leave(start, kubelet, flags):
     eventually(lambda: len(kubelet.plugin(ENCLAVE).devices) == 2)
 
 
+@pytest.mark.slow
 def test_registers_again_when_the_kubelet_drops_its_stream(start, kubelet, flags):
     start("device-plugin", *flags, "-provision-limit=0")
     kubelet.plugin(ENCLAVE)
@@ -144,6 +145,7 @@ def test_registers_again_when_the_kubelet_drops_its_stream(start, kubelet, flags
     assert len(kubelet.plugin(ENCLAVE).devices) == 110
 
 
+@pytest.mark.slow
 def test_polls_when_inotify_is_exhausted(start, kubelet, root, flags):
     # The limit is one of a user namespace's own, so nobody else on the machine runs out.
     exhaust = 'echo 0 > /proc/sys/user/max_inotify_instances && exec "$@"'

@@ -206,6 +206,7 @@ def test_a_bad_aocx_file_programs_nothing(root, state, programmed, monkeypatch, 
     assert programmed == []
 
 
+@pytest.mark.slow
 def test_an_aocx_file_with_any_byte_changed_is_refused_or_gives_the_same_bitstream():
     whole = aocx(HASH, gbs(OTHER))
     for place in range(len(whole)):
