@@ -11,22 +11,21 @@ from tests.faults.kubelets import survive_kubelets
 from tests.faults.run import Run
 
 MOST_MIB = 3  # by which the last round may exceed the highest of the first half
-MOST_DESCRIPTORS = 6  # a plugin's count wanders by about four
+MOST_DESCRIPTORS = 6  # likewise; a plugin's count depends on how many resources have just registered
 FEWEST_ROUNDS = 4  # one with kills, two in which the heap and the caches fill, and one to compare
 
 
 def growth(footprints):
     """Lines of a table, and the roles that grew.
 
-    A heap keeps its free pages, so memory may rise in the first half of the rounds, and must then level off.
+    A heap keeps its free pages, so the first half of the rounds sets the level that the last is held to.
     Connections come and go, so a round counts with its fewest descriptors, and with its most memory.
     """
     lines, grown = [], []
     for role in footprints[0]:
         memory = [max(mib for mib, _ in each[role]) for each in footprints]
         descriptors = [min(count for _, count in each[role]) for each in footprints]
-        level = max(memory[: (len(memory) + 1) // 2])
-        if memory[-1] - level > MOST_MIB or descriptors[-1] - descriptors[0] > MOST_DESCRIPTORS:
+        if rise(memory) > MOST_MIB or rise(descriptors) > MOST_DESCRIPTORS:
             grown.append(role)
         lines.append(
             f"{role:14} MiB {' '.join(f'{mib:5.1f}' for mib in memory)}   "
@@ -36,9 +35,13 @@ def growth(footprints):
     return lines, grown
 
 
+def rise(rounds):
+    return rounds[-1] - max(rounds[: (len(rounds) + 1) // 2])
+
+
 def main():
     parser = argparse.ArgumentParser(prog="make soak ARGS=", description=__doc__)
-    parser.add_argument("--minutes", type=float, default=15, help="roughly; four rounds are always run")
+    parser.add_argument("--minutes", type=float, default=40, help="roughly; four rounds are always run")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="default: a new one")
     options = parser.parse_args()
     deadline = time.monotonic() + 60 * options.minutes
