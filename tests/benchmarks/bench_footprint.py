@@ -14,6 +14,7 @@ from intel_k8s.kube.credentials import SERVICE_ACCOUNT
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests.parts import build
 from intel_k8s.manifests.values import parse
+from intel_k8s.manifests.values.model import DEFAULT_NAMESPACE
 from tests.benchmarks import bench_families
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
@@ -23,7 +24,7 @@ from tests.support import PROGRAM, eventually, free_port, http_get, lay_out
 
 IDLE_SECONDS = int(os.environ.get("IDLE_SECONDS", "600"))
 QUIET_SECONDS = 8  # without a write, after which the start is over; the plugin's first poll is within them
-NAMESPACE, ACCOUNT = "intel-k8s", "bench"
+NAMESPACE, ACCOUNT = DEFAULT_NAMESPACE, "bench"
 WORKLOADS = "DaemonSet", "Deployment"
 USER = f"system:serviceaccount:{NAMESPACE}:{ACCOUNT}"
 EPC_FLAGS = ("--epc-hook.register", "--epc-hook.node-label", "--epc-hook.daemon")
