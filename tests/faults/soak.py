@@ -11,7 +11,7 @@ from tests.faults.kubelets import survive_kubelets
 from tests.faults.run import Run
 
 MOST_MIB = 3  # by which the last round may exceed the highest of the first half
-MOST_DESCRIPTORS = 6  # likewise; a plugin's count depends on how many resources have just registered
+MOST_DESCRIPTORS = 6  # likewise; a plugin's count wanders by up to 24 between rounds
 FEWEST_ROUNDS = 4  # one with kills, two in which the heap and the caches fill, and one to compare
 
 
