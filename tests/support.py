@@ -19,6 +19,7 @@ from intel_k8s.host.machine import MemoryHost
 from intel_k8s.host.tree import parse_tree
 
 PROGRAM = Path(sys.executable).with_name("intel-k8s")
+WORKLOAD_KINDS = "DaemonSet", "Deployment"
 
 
 def eventually(condition, timeout=60, interval=0.02):
@@ -47,6 +48,11 @@ def _attempt(condition, deadline):
         return None
     assert value or not late, f"the condition never held; its last value was {value!r}"
     return value
+
+
+def without_workloads(objects):
+    """An install for a test that runs processes in place of its pods."""
+    return [each for each in objects if each["kind"] not in WORKLOAD_KINDS]
 
 
 def free_port():

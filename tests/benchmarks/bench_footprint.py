@@ -20,12 +20,11 @@ from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
 from tests.cluster.tools import require_root
 from tests.roles.device_plugin.kubelet import Kubelet
-from tests.support import PROGRAM, eventually, free_port, http_get, lay_out
+from tests.support import PROGRAM, WORKLOAD_KINDS, eventually, free_port, http_get, lay_out, without_workloads
 
 IDLE_SECONDS = int(os.environ.get("IDLE_SECONDS", "600"))
 QUIET_SECONDS = 8  # without a write, after which the start is over; the plugin's first poll is within them
 NAMESPACE, ACCOUNT = DEFAULT_NAMESPACE, "bench"
-WORKLOADS = "DaemonSet", "Deployment"
 USER = f"system:serviceaccount:{NAMESPACE}:{ACCOUNT}"
 EPC_FLAGS = ("--epc-hook.register", "--epc-hook.node-label", "--epc-hook.daemon")
 WHOLE_NODE, CONTROLLER = "every role of a node in one process", "the controller"
@@ -76,7 +75,7 @@ def objects_of(part):
 
 
 def container(part, component):
-    pods = [each["spec"]["template"]["spec"] for each in objects_of(part) if each["kind"] in WORKLOADS]
+    pods = [each["spec"]["template"]["spec"] for each in objects_of(part) if each["kind"] in WORKLOAD_KINDS]
     return next(pod["containers"][0] for pod in pods if pod["containers"][0]["name"] == component)
 
 
@@ -87,7 +86,7 @@ class Site:
         self.api, self.processes = api, {}
         self._stack = stack
         self._probes = []
-        api.client.apply([each for each in objects_of("agent") if each["kind"] not in WORKLOADS])
+        api.client.apply(without_workloads(objects_of("agent")))
         api.kubectl("create", "clusterrolebinding", "bench", "--clusterrole=cluster-admin", f"--user={USER}")
         self._account = self._lay_out_account() if in_cluster else None
         self._machine = lay_out(bench_families.machine(api.folder / "machine"), load_sample("everything"))

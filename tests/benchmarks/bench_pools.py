@@ -16,7 +16,7 @@ from tests.benchmarks.bench_master import in_parallel
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
 from tests.roles.device_plugin.kubelet import Kubelet
-from tests.support import eventually, free_port, http_get
+from tests.support import eventually, free_port, http_get, without_workloads
 
 NODES = int(os.environ.get("BENCH_POOL_NODES", "5000"))
 POOLS = 50
@@ -36,7 +36,7 @@ def measure():
     objects = build(parse(VALUES))
     (agent,) = (each for each in objects if each["kind"] == "DaemonSet")
     with ApiServer() as api, Kubelet(api.folder / "plugins") as kubelet:
-        api.client.apply([each for each in objects if each["kind"] not in ("DaemonSet", "Deployment")])
+        api.client.apply(without_workloads(objects))
         in_parallel(lambda number: api.client.create(_node(number)), range(NODES))
         flags = f"--kubeconfig={api.kubeconfig}", "--namespace=intel-k8s"
         began, mark = time.monotonic(), api.mark()

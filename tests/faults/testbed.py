@@ -217,7 +217,7 @@ class Testbed:
         for webhook in self._registration["webhooks"]:
             path = webhook["clientConfig"]["service"]["path"]
             webhook["clientConfig"] = {"url": f"https://127.0.0.1:{self._webhook_port}{path}"}
-        self.client.apply(each for each in objects if each["kind"] not in ("Deployment", "DaemonSet"))
+        self.client.apply(support.without_workloads(objects))
 
         # The EPC hook belongs to another kind of install, which gives the nodes' account one more right.
         for each in install_manifests("epc-register"):

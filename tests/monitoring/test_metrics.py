@@ -12,7 +12,7 @@ from intel_k8s.manifests.crds import topology_crd
 from intel_k8s.manifests.parts import build
 from tests.kubelet.pod_resources import serve_pod_resources
 from tests.monitoring.support import ALERTS_FILE, DOCUMENTED, PAGE, metrics_in
-from tests.support import eventually, free_port, http_get, metric
+from tests.support import eventually, free_port, http_get, metric, without_workloads
 
 
 @pytest.fixture
@@ -25,9 +25,7 @@ def test_the_page_has_exactly_what_a_process_with_every_role_serves(
     fresh_api, start, short_dir, pod_resources
 ):
     api, port = fresh_api, free_port()
-    api.client.apply(
-        [each for each in build(Choices().to_values()) if each["kind"] not in ("DaemonSet", "Deployment")]
-    )
+    api.client.apply(without_workloads(build(Choices().to_values())))
     api.client.apply([topology_crd()])
     api.client.create({"metadata": {"name": "a"}}, NODE.path())
     refused = api.client.create(
