@@ -8,6 +8,7 @@ from intel_k8s.base.documents import read_documents
 from intel_k8s.host.samples import load_sample
 from tests import REPOSITORY
 from tests.cluster.busybox import BUSYBOX
+from tests.support import eventually
 
 # By node: its sample, and the enclave device that a pod gets there.
 MACHINES = {
@@ -101,3 +102,14 @@ def offered(cluster):
         }
         for node in cluster.client.list(_NODES)
     }
+
+
+def fully_offered(cluster, expected, timeout):
+    """`offered`, once each node has exactly its expected resources. They reach a Node one by one."""
+
+    def complete():
+        found = offered(cluster)
+        assert {node: set(resources) for node, resources in found.items()} == expected, found
+        return found
+
+    return eventually(complete, timeout)

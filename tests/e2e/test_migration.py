@@ -14,7 +14,7 @@ from intel_k8s.manifests.plugins import PLUGINS
 from intel_k8s.nfd.rules.intel import rule_objects
 from tests import REPOSITORY
 from tests.cluster.tools import conda_tool, kubernetes_tool, output
-from tests.e2e.machines import no_label_lost, offered
+from tests.e2e.machines import fully_offered, no_label_lost, offered
 from tests.install import originals
 from tests.install.originals import INTEL, NFD, pod_of, thing
 from tests.install.support import everything_of_ours
@@ -105,11 +105,15 @@ def test_the_guide_leads_to_one_release_and_every_node_keeps_what_it_had(
     machines.client.apply(their_plugins(image.name, machines.client.get(originals.sgx_resource())))
     expected = {
         "media": {"gpu.intel.com/i915"},
-        "training": {"gpu.intel.com/i915", "gpu.intel.com/monitoring", "qat.intel.com/cy"},
-        "enclave": {"sgx.intel.com/enclave", "sgx.intel.com/epc"},
+        "training": {
+            "gpu.intel.com/i915",
+            "gpu.intel.com/monitoring",
+            "qat.intel.com/cy",
+            "qat.intel.com/dc",
+        },
+        "enclave": {"sgx.intel.com/enclave", "sgx.intel.com/provision", "sgx.intel.com/epc"},
     }
-    eventually(lambda: all(names <= offered(machines)[node].keys() for node, names in expected.items()), 240)
-    before = offered(machines)
+    before = fully_offered(machines, expected, 240)
     workload = machines.run_pod(limits={"gpu.intel.com/i915": "1"})
     values = tmp_path / "values.yaml"
 

@@ -12,7 +12,7 @@ from intel_k8s.base.documents import parse_documents
 from intel_k8s.host.samples import load_sample
 from intel_k8s.manifests.plugins import PLUGINS
 from tests import REPOSITORY
-from tests.e2e.machines import no_label_lost, offered
+from tests.e2e.machines import fully_offered, no_label_lost, offered
 from tests.install.support import everything_of_ours
 from tests.support import eventually
 
@@ -20,6 +20,7 @@ CHARTS = sorted((Path(__file__).parent / "charts").glob("*.tgz"))
 SECRET = "/api/v1/namespaces/intel-k8s/secrets/intel-k8s-webhook-tls"
 GPU = PLUGINS["gpu"].kind.path(name="intel-k8s")
 TOLERATIONS = [{"key": "hardware", "operator": "Exists"}]
+SGX_RESOURCES = {"sgx.intel.com/enclave", "sgx.intel.com/provision", "sgx.intel.com/epc"}
 
 
 @pytest.fixture(scope="module")
@@ -35,10 +36,10 @@ def upgrading(machines, command):
     """Checks that a block loses nothing of a running install."""
 
     @contextlib.contextmanager
-    def upgrading():
+    def upgrading(gpu_resources):
         command("status", "--wait")
-        eventually(lambda: all(offered(machines).values()) and len(offered(machines)["sgx"]) >= 3, 180)
-        before, secret = offered(machines), machines.client.get(SECRET)["data"]
+        before = fully_offered(machines, {"sgx": SGX_RESOURCES, "gpu": gpu_resources}, 180)
+        secret = machines.client.get(SECRET)["data"]
         objects = {each["metadata"]["uid"] for each in everything_of_ours(machines)}
         pod = machines.run_pod(limits={"sgx.intel.com/epc": "1Mi"})
         with no_label_lost(machines):
@@ -63,7 +64,7 @@ def test_an_install_by_command_upgrades_with_nothing_lost(machines, command, hel
         machines.client.apply(parse_documents(objects, "helm"), fieldManager="intel-k8s")
     machines.client.patch(GPU, {"spec": {"sharedDevNum": 3}})
 
-    with upgrading():
+    with upgrading({"gpu.intel.com/i915", "gpu.intel.com/monitoring"}):
         assert "dropping" not in command("install", "--reuse-values")
 
     assert machines.client.get(GPU)["spec"]["sharedDevNum"] == 3
@@ -76,7 +77,7 @@ def test_a_helm_release_upgrades_with_nothing_lost(machines, command, helm, upgr
     values = {"image": image.name, "part": "agent", "devices": ["sgx", "gpu"], "tolerations": TOLERATIONS}
     helm("install", "intel-k8s", chart, "--namespace=default", values=values)
 
-    with upgrading():
+    with upgrading({"gpu.intel.com/i915"}):
         command("install", "crds")
         helm(
             "upgrade", "intel-k8s", REPOSITORY / "deploy/helm", "--namespace=default", "--wait", values=values
