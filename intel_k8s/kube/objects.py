@@ -214,7 +214,7 @@ class WebhookConfiguration(Resource, total=False):
 
 def condition(found: Pod | Workload | CustomResource, name: str) -> Condition:
     """Return the object's condition of this type, or an empty one."""
-    conditions = found.get("status", {}).get("conditions", ())
+    conditions = found.get("status", {}).get("conditions") or ()  # a new CRD's are null
     return next((each for each in conditions if each["type"] == name), Condition())
 
 
