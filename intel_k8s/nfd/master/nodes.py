@@ -145,8 +145,9 @@ class NodeCache:
             try:
                 answer = await self._client.request("PATCH", path, body, content_type=MERGE_PATCH)
                 sent += 1
-                if self.get(name) is None:  # news of its deletion has overtaken the answer
+                if (held := self.get(name)) is None:  # news of its deletion has overtaken the answer
                     break
+                held.answered_at = time.monotonic()  # so that any other news that did is kept, being newer
                 cached = self._keep(answer)
             except (Conflict, NotFound):
                 if (conflicts := conflicts + 1) == _MOST_CONFLICTS:
