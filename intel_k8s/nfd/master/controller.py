@@ -261,6 +261,8 @@ class Controller:
                 cached = await self._nodes.fetch(name)
             if cached:
                 await self._reconcile(cached)
+            else:  # a pass that was under way when the node went may have left a back-off
+                self._updater.forget(name)
             failure = None
         except ApiError as error:
             metrics.UPDATE_FAILURES.inc()

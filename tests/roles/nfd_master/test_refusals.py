@@ -8,6 +8,7 @@ import pytest
 from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests.rbac import POLICY, POLICY_BINDING
 from intel_k8s.nfd.master import updater
+from intel_k8s.nfd.master.nodes import NodeCache
 from tests.cluster.client import ApiError
 from tests.doctor.support import ask
 from tests.roles.nfd_master.environment import F, manifest, rule, sample
@@ -140,3 +141,22 @@ async def test_a_flood_that_overfills_the_annotations_leaves_room_for_the_rest(e
     assert "262144" in (await doctor(env, "a"))[0]
     env.rules("a-flood")
     await soon(lambda: not flood.keys() & env.node("a")["metadata"][kind])
+
+
+async def test_a_node_that_goes_while_it_is_refused_is_not_counted_for_ever(env, monkeypatch):
+    dry_run = NodeCache.dry_run
+
+    async def delete_afterwards(nodes, name, patch):
+        await dry_run(nodes, name, patch)
+        if name == "a" and nodes.get(name):
+            env.client.delete(node)
+            await soon(lambda: not nodes.get(name))
+
+    monkeypatch.setattr(NodeCache, "dry_run", delete_afterwards)
+    node = env.add_node("a")
+    env.report("a")
+    env.rules("r", rule("no", extendedResources={"example.com/no": "1"}))
+    async with policy(env, "!('example.com/no' in object.status.capacity)", resources=("nodes/status",)):
+        await env.master()
+        await soon(lambda: "not here" in messages(env, node))
+        await soon(lambda: not sample("intel_k8s_master_refused_nodes"), 20)
