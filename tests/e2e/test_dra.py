@@ -63,8 +63,12 @@ def printed(cluster, pod):
     return eventually(lambda: cluster.pod_log(pod).split())
 
 
-def phases(cluster, pods):
-    return [cluster.client.get(pod)["status"]["phase"] for pod in pods]
+def start_in_turn(cluster, sample, count):
+    """The scheduler may count a share twice while it stores it, and then refuse a pod that comes with it."""
+    return [
+        cluster.wait_for_pod(create_sample(cluster, sample, command=LIST_AND_WAIT), PATIENCE)
+        for _ in range(count)
+    ]
 
 
 def unschedulable(cluster, pod):
@@ -101,7 +105,7 @@ def test_one_claim_gets_a_gpu_and_qat_on_one_numa_node(machine):
 def test_two_of_three_enclaves_fit_and_the_third_follows(machine, gated):
     eventually(lambda: (EPC in machine.nodes[NODE].get()["status"]["allocatable"]) != gated, PATIENCE)
     sample = "sgx-capacity" if gated else "sgx"
-    first, second = (create_sample(machine, sample, command=LIST_AND_WAIT) for _ in range(2))
+    first, second = start_in_turn(machine, sample, 2)
     assert (
         sorted(printed(machine, first))
         == sorted(printed(machine, second))
@@ -123,7 +127,7 @@ def test_a_cordoned_card_gets_no_pod_and_a_shared_one_gets_several(machine, gate
     eventually(lambda: usable() == ([CARD0] if gated else [CARD0, f"{CARD0}-1"]), PATIENCE)
     eventually(lambda: not gated or entries_of(machine, NODE, GPU)[CARD0].get("allowMultipleAllocations"))
     sample = "gpu-share" if gated else "gpu"
-    for pod in [create_sample(machine, sample, command=LIST_AND_WAIT) for _ in range(2)]:
+    for pod in start_in_turn(machine, sample, 2):
         assert "/dev/dri/card0" in printed(machine, pod)
     third = create_sample(machine, sample)
     eventually(lambda: unschedulable(machine, third), PATIENCE)
