@@ -7,7 +7,7 @@ TOOLS := build/tools/bin
 NATIVE := $(if $(filter aarch64 arm64,$(shell uname -m)),arm64,amd64)
 ARCHITECTURES = $(or $(shell echo $(PLATFORMS) | tr , ' ' | sed s,linux/,,g),$(NATIVE))
 
-.PHONY: run test test-quick test-manual test-kernel test-release coverage release lint fuzz bench soak soak-dra stubs docs deploy demo image binary
+.PHONY: run test test-quick test-long test-manual test-kernel test-release coverage release lint fuzz bench soak soak-dra stubs docs deploy demo image binary
 
 run: $(INSTALLED)
 	@$(BIN)/intel-k8s scan
@@ -21,11 +21,14 @@ test: $(INSTALLED)
 test-quick: $(INSTALLED)
 	$(BIN)/pytest --quick --numprocesses=2 --dist=loadfile $(ARGS)
 
+test-long: $(INSTALLED)
+	$(BIN)/pytest -m long --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+
 test-release: $(INSTALLED)
 	$(BIN)/pytest -m release tests/packaging $(ARGS)
 
 test-manual: $(INSTALLED)
-	$(BIN)/pytest -m "" tests/test_docs.py tests/e2e/test_manual.py $(ARGS)
+	$(BIN)/pytest -m "" tests/test_docs.py tests/e2e/test_manual.py tests/e2e/test_migration.py $(ARGS)
 
 test-kernel: $(INSTALLED)
 	$(BIN)/pytest -o python_files='test_*.py long_*.py' tests/kernel $(ARGS)

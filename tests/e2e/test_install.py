@@ -167,6 +167,7 @@ def test_prune_leaves_nothing_of_ours(machines, ensure, command):
         assert not [key for key in node["metadata"]["annotations"] if "nfd" in key]
 
 
+@pytest.mark.long
 def test_epc_register_needs_no_nfd_and_no_operator(machines, install, command):
     command("uninstall", "--prune")
     since = machines.mark()
@@ -180,6 +181,7 @@ def test_epc_register_needs_no_nfd_and_no_operator(machines, install, command):
     assert not any(all_marks(machines).values())
 
 
+@pytest.mark.long
 def test_nfd_labels_the_nodes_over_both_transports(machines, install, command):
     command("uninstall", "--prune")
     since = machines.mark()

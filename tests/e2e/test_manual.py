@@ -78,7 +78,7 @@ def test_the_readme_installs_the_same(follow):
     assert re.search(r"(?m)^\d+ unchanged\.$", follow("README.md"))
 
 
-@pytest.mark.long_guide
+@pytest.mark.long
 def test_an_upgrade_keeps_the_settings(follow):
     assert "part: agent" in follow("docs/install.md", "Upgrading")
 
@@ -112,7 +112,7 @@ def test_transcoders_are_spread_over_the_cards(follow):
     assert [row.count("default/transcoder-") for row in re.findall(r"\(card\d\).*", said)] == [2, 2]
 
 
-@pytest.mark.long_guide
+@pytest.mark.long
 def test_a_node_follows_its_pool(follow, machines):
     assert "gpu/media" in follow("docs/pools.md")
     wait_for_gpus(machines, 16)
@@ -140,12 +140,12 @@ def test_a_dry_run_shows_the_writes_for_new_queues(follow):
 
 
 @pytest.mark.skipif(KUBERNETES_VERSION < "1.34", reason="DRA needs Kubernetes 1.34")
-@pytest.mark.long_guide
+@pytest.mark.long
 def test_a_claim_gets_a_card(follow):
     assert re.search(r"(?m)^renderD12\d$", follow("docs/dra.md"))
 
 
-@pytest.mark.long_guide
+@pytest.mark.long
 def test_helm_installs_and_upgrades(follow, command, machines):
     command("uninstall", "--prune")
     eventually(lambda: not machines.client.get("/api/v1/namespaces/intel-k8s"), 120)

@@ -91,6 +91,7 @@ def follow(machines, tmp_path):
     return follow
 
 
+@pytest.mark.long
 def test_the_guide_leads_to_one_release_and_every_node_keeps_what_it_had(
     machines, command, helm, follow, image, tmp_path
 ):

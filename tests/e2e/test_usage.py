@@ -136,6 +136,7 @@ def test_prometheus_shows_a_pods_load_under_its_name_and_answers_the_dashboard(c
     cluster.run([debian_programs("promtool") / "promtool", "check", "metrics"], input=ours)
 
 
+@pytest.mark.long
 def test_cordons_and_top_also_work_under_the_part_default(cluster, holders, image, tmp_path):
     tool(cluster, "cordon", "cards", "card0")
     install(cluster, image, tmp_path, part="default")

@@ -96,6 +96,7 @@ def add_pod(api, daemon_set):
     api.client.create(pod | {"spec": {"containers": [{"name": "main", "image": "none"}]}})
 
 
+@pytest.mark.long
 def test_a_take_over_ends_the_same_wherever_it_is_killed(
     server, crds, install, killed_at_every_point, tmp_path
 ):
@@ -133,6 +134,7 @@ def test_a_take_over_ends_the_same_wherever_it_is_killed(
     assert contents(server) == expected
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("namespace", ["intel-k8s", "the-users"])
 def test_an_uninstall_ends_the_same_wherever_it_is_killed(
     server, install, command, killed_at_every_point, namespace
