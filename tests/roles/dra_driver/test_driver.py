@@ -276,6 +276,7 @@ def test_a_device_waits_while_a_plugin_offers_it_or_claims_share_it_under_earlie
 def test_a_family_whose_devices_have_vanished_is_still_served(node, start):
     root = lay_out(node.folder / "root", load_sample("gpu"))
     start("dra-driver", f"--host-root={root}", "--devices=gpu", *node.flags)
+    node.wait_for_entries(CARD0, CARD1)  # before that, having none says nothing
     claim = node.claim(CARD0)
     assert not node.prepare(claim).error
     shutil.rmtree(root / "dev/dri")
