@@ -28,7 +28,7 @@ from intel_k8s.kube.claims import (
 from intel_k8s.kube.dra import serves_dra
 from intel_k8s.kube.errors import ApiError, NotFound
 from intel_k8s.kube.kinds import DEVICE_CLASS, EVENT, RESOURCE_CLAIM, RESOURCE_SLICE, Kind, Object
-from intel_k8s.kube.objects import Pod, PodResourceClaim
+from intel_k8s.kube.objects import Pod, PodResourceClaim, condition
 
 EXTENDED_PREFIX = "intel.com/"  # of the resources that our device classes stand for
 _AS_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -168,10 +168,9 @@ def _gated_fields(value: Any) -> set[str]:
 
 async def _check_prepared(reader: Reader, candidate: Candidate) -> list[Line]:
     pod = candidate.pod
-    conditions = {each["type"]: each["status"] for each in pod.get("status", {}).get("conditions", ())}
     if (
         pod.get("status", {}).get("phase") != "Pending"
-        or conditions.get("PodReadyToStartContainers") == "True"
+        or condition(pod, "PodReadyToStartContainers").get("status") == "True"
     ):
         return []
     fields = f"involvedObject.uid={pod['metadata']['uid']},reason=FailedPrepareDynamicResources"

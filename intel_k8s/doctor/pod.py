@@ -27,6 +27,7 @@ from intel_k8s.kube.kinds import NODE, POD, Object
 from intel_k8s.kube.objects import (
     Container,
     Pod,
+    condition,
 )
 
 _DEVICE = re.compile(r"/dev/(?:sgx|isgx|dri|vfio|uio|dsa|iax|accel|dfl-|intel-fpga)[\w./-]*")
@@ -188,8 +189,7 @@ def _state(subject: str, pod: Pod, why_stuck: str) -> Line:
         return Note("it runs and is ready")
     if pod.get("status", {}).get("phase") == "Succeeded":
         return Note("it has run to its end")
-    conditions = {each["type"]: each["status"] for each in pod.get("status", {}).get("conditions", ())}
-    if not pod["spec"].get("nodeName") and "PodScheduled" not in conditions:
+    if not pod["spec"].get("nodeName") and not condition(pod, "PodScheduled"):
         return skipped("the scheduler has not looked at it yet")
     fix = f"run `{kubectl('describe', pod)}`"
     return finding("pod-not-running", subject, why_stuck, fix, None if stated_reason(pod) else "warning")
