@@ -17,7 +17,7 @@ that each platform needs.
 
 Mappings are merged key by key, and a list replaces the one before it. `null` means the default, but under
 `resources` it removes a request or limit. The specs under `plugins` have the fields of the
-[plugin resources](operator.md), and `rules` has those of [rules](rules.md).
+[pools](operator.md), and `rules` has those of [rules](rules.md).
 """
 HEADING = "\n| Value | Default | Meaning |\n| --- | --- | --- |"
 

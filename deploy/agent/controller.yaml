@@ -48,7 +48,7 @@ spec:
     expression: request.userInfo.username in ['system:serviceaccount:intel-k8s:intel-k8s-controller']
   validations:
   - expression: request.resource.resource != 'daemonsets' || (((object == null || object.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false)).exists(o, o.apiVersion.startsWith('deviceplugin.intel.com/')) || (size(object.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false))) == 0 && 'intel-k8s/digest' in object.metadata.?annotations.orValue({}))) && (oldObject == null || oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false)).exists(o, o.apiVersion.startsWith('deviceplugin.intel.com/')) || (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false))) == 0 && 'intel-k8s/digest' in oldObject.metadata.?annotations.orValue({})))) || (request.namespace == 'intel-k8s' && request.name.matches('^intel-k8s-[a-z]+-claims$')))
-    message: the controller may write only the DaemonSets of plugin resources
+    message: the controller may write only the DaemonSets of pools
     reason: Forbidden
   - expression: request.resource.resource != 'deviceclasses' || ((request.?dryRun.orValue(false) && request.operation == 'CREATE') || request.name in ['sgx.intel.com', 'sgx-provision.intel.com', 'fpga.intel.com', 'gpu.intel.com', 'gpu-vfio.intel.com', 'qat.intel.com', 'dsa.intel.com', 'iaa.intel.com', 'npu.intel.com'])
     message: the controller may write only the DeviceClasses of its own drivers
@@ -285,6 +285,18 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - get
+  - create
+  - patch
+  - delete
+  resourceNames:
+  - intel-k8s-pods-hold-claims
 - apiGroups:
   - resource.k8s.io
   resources:
@@ -626,9 +638,25 @@ spec:
           name: nfd-master-conf
           optional: true
       affinity:
-        podAntiAffinity:
+        nodeAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
           - weight: 100
+            preference:
+              matchExpressions:
+              - key: node-role.kubernetes.io/control-plane
+                operator: Exists
+        podAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 100
+            podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/part-of: intel-k8s
+                  app.kubernetes.io/component: controller
+              topologyKey: node-role.kubernetes.io/control-plane
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 50
             podAffinityTerm:
               labelSelector:
                 matchLabels:

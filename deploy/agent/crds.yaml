@@ -884,7 +884,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -1085,7 +1085,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -1285,7 +1285,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -1588,7 +1588,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -1831,7 +1831,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -2056,7 +2056,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -2272,7 +2272,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.

@@ -111,6 +111,7 @@ def facts() -> dict[str, Any]:
             "ca": mounts([aesmd.ca_mount("")])[0],
             "agentMounts": mounts(aesmd.AGENT_MOUNTS),
         },
+        "controller-affinity": workloads.controller_affinity("%component%"),
         "controller-policy": policies.controller_policy(NAMESPACE),
         "dashboard": [addons.dashboard(NAMESPACE)],
         "defaults": defaults | {"namespace": ""},

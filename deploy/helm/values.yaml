@@ -49,7 +49,7 @@ resources:
   node:
     requests: {cpu: 10m, memory: 96Mi}
     limits: {memory: 192Mi}
-  # A plugin in a pod of its own, such as the FPGA's, unless its resource has some.
+  # A plugin in a pod of its own, such as the FPGA's, unless its pool has some.
   plugin: {}
   kata: {}
 
@@ -59,7 +59,7 @@ controller:
   # replicas: 2
   priorityClassName: system-cluster-critical
   nodeSelector: {}
-  # Replicas prefer different nodes, unless you give a podAntiAffinity.
+  # Replicas prefer the control plane's nodes, and then different nodes. Each kind of affinity replaces ours.
   affinity: {}
   tolerations: []
   topologySpreadConstraints: []
@@ -94,7 +94,7 @@ node:
 # functions from the kernel's driver.
 devices: [sgx, fpga, gpu, dsa, iaa, npu]
 
-# Pools: family -> name -> the spec of a plugin resource. The name intel-k8s changes the one that we ship.
+# Pools: family -> name -> the spec, as of a GpuDevicePlugin. The name intel-k8s changes the one that we ship.
 plugins: {}
 #   gpu:
 #     media: {sharedDevNum: 8, nodeSelector: {pool: media}}

@@ -41,7 +41,7 @@ ROLES = {
         hosted=True,
     ),
     "webhook": Command("roles.webhook.role", "give SGX and FPGA pods their real resources", hosted=True),
-    "operator": Command("roles.operator.role", "run a device plugin for each plugin resource", hosted=True),
+    "operator": Command("roles.operator.role", "run a device plugin for each pool", hosted=True),
     "fpga-hook": Command("roles.fpga_hook.role", "program an FPGA for a container; the runtime calls it"),
 }
 

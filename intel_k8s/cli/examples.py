@@ -8,7 +8,7 @@ EXAMPLES: dict[str, dict[str, str]] = {
     "nfd-master": {"--enable-taints": "let rules taint nodes too"},
     "nfd-topology-updater": {"--oneshot --no-publish": "look once, and send nothing"},
     "webhook": {"--tls-cert-file tls.crt --tls-private-key-file tls.key": "serve with your own certificate"},
-    "operator": {"--devices gpu,sgx": "act on these families' resources alone"},
+    "operator": {"--devices gpu,sgx": "act on these families' pools alone"},
     "scan": {"": "this machine", "--sample gpu": "a simulated one with two cards"},
     "snapshot": {"node.tar.gz": "record this machine; `scan --host-root node.tar.gz` replays it"},
     "provision": {"--dsa-provision --dry-run": "print the writes that would make DSA's work queues"},

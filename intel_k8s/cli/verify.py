@@ -63,13 +63,19 @@ class Settings(ClusterSettings, TableSettings):
 
 async def run(settings: Settings) -> int:
     work = asyncio.create_task(_verify(settings))
-    # As on Ctrl-C, cancelling gives the checks time to remove their pods.
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, work.cancel)
+    ended_by = signal.SIGINT
+
+    def terminate() -> None:
+        nonlocal ended_by
+        ended_by = signal.SIGTERM
+        work.cancel()  # as on Ctrl-C, this gives the checks time to remove their pods
+
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminate)
     try:
         return await work
     except asyncio.CancelledError:
         print("Stopped. The pods are removed.", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return 128 + ended_by
 
 
 async def _verify(settings: Settings) -> int:

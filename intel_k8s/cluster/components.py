@@ -103,7 +103,7 @@ async def registration(client: Client) -> Component | None:
 
 
 async def pods_of(client: Client, workload: Workload, fields: str = "") -> list[Pod]:
-    """List the pods that a Deployment or DaemonSet owns."""
+    """List the pods that a workload owns."""
     selector = workload["spec"]["selector"]
     terms = [f"{key}={value}" for key, value in (selector.get("matchLabels") or {}).items()]
     for term in selector.get("matchExpressions") or ():
@@ -111,14 +111,14 @@ async def pods_of(client: Client, workload: Workload, fields: str = "") -> list[
         forms = {"In": f"{key} in ({values})", "NotIn": f"{key} notin ({values})", "Exists": key}
         terms.append(forms.get(term["operator"], f"!{key}"))
     pods = await client.list(POD, workload["metadata"]["namespace"], labels=",".join(terms), fields=fields)
-    return [pod for pod in pods if _is_owned(pod, workload)]
+    return [pod for pod in pods if is_owned(pod, workload)]
 
 
-def _is_owned(pod: Pod, workload: Workload) -> bool:
+def is_owned(pod: Pod, workload: Workload) -> bool:
     """Whether the workload owns the pod. Intel's operator shares its selector with many others."""
     for owner in pod["metadata"].get("ownerReferences") or ():
         kind, name = owner["kind"], owner["name"]
-        if kind == "ReplicaSet":
+        if kind == "ReplicaSet" and workload["kind"] == DEPLOYMENT.name:
             kind, name = DEPLOYMENT.name, name.rpartition("-")[0]
         if (kind, name) == (workload["kind"], workload["metadata"]["name"]):
             return True
@@ -177,7 +177,7 @@ def stated_reason(pod: Pod, architecture: str = "") -> str:
     if not _WRONG_ARCHITECTURE.search(reason):
         return reason
     component = component_of(pod) if is_ours(pod) else ""
-    setting = _SELECTOR_SETTINGS.get(component, "its plugin resource's nodeSelector" if component else "")
+    setting = _SELECTOR_SETTINGS.get(component, "its pool's nodeSelector" if component else "")
     selector = f"{ARCHITECTURE}: {'arm64' if architecture == 'amd64' else 'amd64'}"
     return (
         f"its image is not built for the node's architecture{f', {architecture}' if architecture else ''} "

@@ -62,7 +62,7 @@ def stable_name(node: Node, wanted: str) -> str:
     """Turn what the user typed into the device's name that survives reboots. Raises SetupError."""
     devices = devices_of(node)
     for device in devices:
-        if wanted == device.kernel_name:
+        if device.kernel_name in (wanted, wanted.lower()):
             return device.name
         for name in (wanted.lower(), f"0000:{wanted.lower()}"):  # lspci leaves the domain out
             if name in device.names:

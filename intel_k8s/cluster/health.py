@@ -54,7 +54,7 @@ async def components(client: Client) -> list[Component]:
     elif "controller" in present:
         found.append(Component(webhook.REGISTRATION, MUTATING_WEBHOOK.name, problems=[_MISSING]))
     if operator:
-        found += await _unserved_resources(client)
+        found += await _unserved_pools(client)
     return found
 
 
@@ -120,17 +120,17 @@ def _blocking_taints(daemon_set: Workload, nodes: list[Node]) -> list[str]:
     ]
 
 
-async def _unserved_resources(client: Client) -> list[Component]:
-    """List the plugin resources that the operator has yet to put into effect.
+async def _unserved_pools(client: Client) -> list[Component]:
+    """List the pools that the operator has yet to put into effect.
 
     The others are left out, because the state of their pods says how they fare.
     """
     found = []
     for plugin in PLUGIN_KINDS.values():
-        for resource in await list_if_served(client, plugin.kind):
-            name, ready = resource["metadata"]["name"], condition(resource, "Ready")
-            has_daemon_set = "controlledDaemonSet" in resource.get("status", {})
-            if ready.get("observedGeneration") != resource["metadata"]["generation"]:
+        for pool in await list_if_served(client, plugin.kind):
+            name, ready = pool["metadata"]["name"], condition(pool, "Ready")
+            has_daemon_set = "controlledDaemonSet" in pool.get("status", {})
+            if ready.get("observedGeneration") != pool["metadata"]["generation"]:
                 problem = "the operator has not acted on it yet"
             elif ready["reason"] == "ApplyFailed" or (ready["reason"] == "RollingOut" and not has_daemon_set):
                 problem = ready["message"]

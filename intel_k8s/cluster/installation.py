@@ -84,7 +84,11 @@ class Installation:
 
     def how_to_add(self, family: str) -> str:
         """Say how to add a family that the install leaves out."""
-        wanted = [each for each in PLUGINS if each == family or self.with_job(f"{each}-plugin")]
+        jobs = {each.job for each in self.ours}
+        flags = [each.flags("device-plugin") for each in self.ours]
+        only_in_pools = {name for each in flags for name in each.get("pools_only", "").split(",")}
+        served = {each for each in PLUGINS if f"{each}-plugin" in jobs} - only_in_pools
+        wanted = [each for each in PLUGINS if each == family or each in served]
         return self.how_to_reapply("--devices", ",".join(wanted), values=f"devices: [{', '.join(wanted)}]")
 
     def why_down(self, job: str) -> str:

@@ -113,7 +113,7 @@ def of_kind(objects: Iterable[M], *names: str) -> list[M]:
 
 
 def plugin_family(daemon_set: Resource) -> str:
-    """Name the family of the plugin resource that owns a DaemonSet; empty if none does."""
+    """Name the family of the pool that owns a DaemonSet; empty if none does."""
     kinds = (owner["kind"] for owner in daemon_set["metadata"].get("ownerReferences") or ())
     return next((PLUGIN_KINDS[kind].family for kind in kinds if kind in PLUGIN_KINDS), "")
 

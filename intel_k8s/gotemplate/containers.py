@@ -99,7 +99,7 @@ def _to_json(value: Any, indent: int | None = None, escape_html: bool = True) ->
 
 def _must_from_json(text: str) -> Any:
     def refuse(word: str) -> None:
-        raise TemplateError(f"{word} is not JSON")
+        raise json.JSONDecodeError(f"{word} is not JSON", text, 0)
 
     try:
         value = json.loads(text, object_hook=Dict, parse_int=float, parse_constant=refuse)

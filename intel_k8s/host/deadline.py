@@ -29,7 +29,6 @@ class BlockedError(SetupError):
             f"{path} does not answer",
             fix="its driver is busy or stuck; see dmesg, and look for processes in state D with `ps axl`",
         )
-        self.path = path
 
 
 class _Abandoned(BaseException):

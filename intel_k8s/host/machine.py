@@ -250,7 +250,7 @@ class _DiskHost(Host):
         return targets
 
     def raw_read(self, path: str, limit: int) -> bytes:
-        local = self._prefix + path[1:]
+        local = self.local_path(path)
         return with_deadline(local, lambda: self._read_file(local, path, limit))
 
     def _read_file(self, local: str, path: str, limit: int) -> bytes:

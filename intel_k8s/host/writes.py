@@ -1,6 +1,6 @@
 """Every change that we make to a machine: writes to sysfs, and programming FPGAs.
 
-On a recorded machine, each raises OSError.
+On a recorded machine, each change raises OSError.
 """
 
 import contextlib

@@ -21,13 +21,7 @@ from intel_k8s.kube.objects import data_of
 from intel_k8s.manifests.parts import build, identity
 from intel_k8s.manifests.plugins.kinds import PLUGINS, SAMPLE_NAME
 from intel_k8s.manifests.values import Values, parse
-from intel_k8s.manifests.workloads import shapes as workloads
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
-
-_CONFIGS = {
-    "workerConfig": (workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY),
-    "masterConfig": (workloads.MASTER_CONFIG, workloads.MASTER_CONFIG_KEY),
-}
 
 
 class Description(NamedTuple):
@@ -83,7 +77,7 @@ async def _describe_originals(client: Client, part: str) -> Description:
     translation = await takeover.read_originals(client, programs, intent)
     trusted = await trust.carried_values(client, [], programs, intent, {})
     values = merged({"part": part} | translation.values, trusted)
-    for named in values.get("plugins", {}).values():  # the user's resources will name the family
+    for named in values.get("plugins", {}).values():  # the user's pools will name the family
         if named.get(SAMPLE_NAME) == {"disabled": True}:
             del named[SAMPLE_NAME]
     for patch in translation.patches:
@@ -99,7 +93,7 @@ async def _describe_originals(client: Client, part: str) -> Description:
 
 
 async def _edits(client: Client, values: Object, ours: list[Any]) -> Object:
-    """Return the user's edits to our plugin resources and config files, which Helm would undo."""
+    """Return the user's edits to our pools and config files, which Helm would undo."""
     effective = parse(values)
     edits = upgrades.inherited_values(ours, effective, values)
     edits |= await trust.carried_values(client, ours, [], effective, {})
@@ -113,7 +107,7 @@ async def _edits(client: Client, values: Object, ours: list[Any]) -> Object:
         }:
             pools = {PLUGIN_KINDS[live["kind"]].family: {live["metadata"]["name"]: changed}}
             edits = merged(edits, {"plugins": pools} if effective.has_operator else {})
-    for value, (name, key) in _CONFIGS.items():
+    for value, (name, key) in installed.CONFIGS.items():
         text = data_of(await client.get(CONFIG_MAP, name, effective.namespace)).get(key)
         if text and text != built.get((CONFIG_MAP.name, effective.namespace, name), {}).get("data", {}).get(
             key
@@ -123,7 +117,7 @@ async def _edits(client: Client, values: Object, ours: list[Any]) -> Object:
 
 
 async def _users_objects(client: Client, values: Object, remarks: list[str]) -> Object:
-    """Return the user's plugin resources and rules as values, so that one release can own them all."""
+    """Return the user's pools and rules as values, so that one release can own them all."""
     found: Object = {}
     for family, plugin in PLUGINS.items() if values["part"] in ("default", "agent") else ():
         for resource in await users_resources(client, plugin):

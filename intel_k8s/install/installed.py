@@ -33,8 +33,12 @@ from intel_k8s.manifests.values.types import image_parts
 from intel_k8s.manifests.workloads import pods
 from intel_k8s.manifests.workloads import shapes as workloads
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
-from intel_k8s.nfd.rules.intel import rule_objects
+from intel_k8s.nfd.rules.model import is_shipped
 
+CONFIGS = {  # by value: its ConfigMap, and the key there
+    "workerConfig": (workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY),
+    "masterConfig": (workloads.MASTER_CONFIG, workloads.MASTER_CONFIG_KEY),
+}
 # By the component of the DaemonSet. Up to 0.2.0, `default` had a worker in place of the agent.
 _PARTS = {"agent": "agent", "sgx": "epc-register", "nfd-worker": "nfd", "worker": "default"}
 _NODE_VALUES = ("nodeSelector", "affinity", "tolerations", "podAnnotations", "extraEnv", "securityContext")
@@ -84,7 +88,7 @@ def values_in_objects(ours: list[Any]) -> Object:
         found, rule_names = _stored_values(configs[stored.NAME])
     elif node:
         found = {"part": _PARTS[component]} | _values_of_0_2(ours, controller, node)
-        rule_names = [name for name in rules if name not in {r["metadata"]["name"] for r in rule_objects()}]
+        rule_names = [name for name in rules if not is_shipped(name)]
     else:
         return {}
     found |= {"namespace": controller.namespace, "image": _image(controller)}
@@ -92,10 +96,7 @@ def values_in_objects(ours: list[Any]) -> Object:
     for size, program in (("controller", controller), ("node", node)):
         if program:
             found = merged(found, {"resources": {size: _resources(program, pods.resources(size))}})
-    for value, name, key in (
-        ("workerConfig", workloads.WORKER_CONFIG, workloads.WORKER_CONFIG_KEY),
-        ("masterConfig", workloads.MASTER_CONFIG, workloads.MASTER_CONFIG_KEY),
-    ):
+    for value, (name, key) in CONFIGS.items():
         if name in configs and editable.is_as_installed(configs[name]):
             found[value] = data_of(configs[name]).get(key, "")
     return {"part": found.get("part", "default")} | stored.without(parse({}).model_dump(by_alias=True), found)

@@ -312,7 +312,7 @@ def _path_of(manifest: Manifest) -> str:
     return Kind.of(manifest).path(manifest["metadata"].get("namespace", ""), manifest["metadata"]["name"])
 
 
-def _decode(body: bytes | msgspec.Raw) -> Object:
+def _decode(body: bytes) -> Object:
     return msgspec.json.decode(body, type=Object)
 
 

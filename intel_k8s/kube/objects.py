@@ -37,7 +37,6 @@ class Metadata(TypedDict, total=False):
     generation: int
     creationTimestamp: str
     deletionTimestamp: str
-    deletionGracePeriodSeconds: int
     labels: dict[str, str]
     annotations: dict[str, str]
     ownerReferences: list[OwnerReference]

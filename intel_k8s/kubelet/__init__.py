@@ -3,6 +3,7 @@
 POD_RESOURCES_DIR = "/var/lib/kubelet/pod-resources"
 PLUGIN_DIR = "/var/lib/kubelet/device-plugins"
 REGISTRY_DIR = "/var/lib/kubelet/plugins_registry"
+CDI_DIR = "/var/run/cdi"
 KUBELET_SOCKET = "kubelet.sock"
 MAX_SOCKET_PATH = 107
 

@@ -15,8 +15,7 @@ import msgspec
 
 from intel_k8s.base.atomic import write_whole
 from intel_k8s.devices.model.device import Access, CdiDevice, DeviceNode
-
-CDI_DIR = "/var/run/cdi"
+from intel_k8s.kubelet import CDI_DIR
 
 
 class _Device(msgspec.Struct, rename="camel"):

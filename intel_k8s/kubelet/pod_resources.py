@@ -162,14 +162,7 @@ def _resources(
         tuple(sorted(message.cpu_ids)),
         tuple(Memory(each.memory_type, each.size, _numa_nodes(each.topology)) for each in message.memory),
         tuple(
-            ClaimedDevice(
-                claim.claim_namespace,
-                claim.claim_name,
-                each.driver_name,
-                each.pool_name,
-                each.device_name,
-                each.share_id,
-            )
+            ClaimedDevice(claim.claim_namespace, claim.claim_name, each.driver_name, each.device_name)
             for claim in claims
             for each in claim.claim_resources
         ),

@@ -30,9 +30,7 @@ class ClaimedDevice(NamedTuple):
     claim_namespace: str
     claim_name: str
     driver: str
-    pool: str
     device: str
-    share_id: str = ""
 
 
 class Memory(NamedTuple):

@@ -13,13 +13,10 @@ from intel_k8s.manifests.workloads import paths, pods
 Spec = Mapping[str, Any]
 
 FAMILY_OF_DRIVER = {family.domain: name for name, family in FAMILIES.items()}
-HELD_CLAIMS = "intel-k8s-pods-hold-claims"  # a ConfigMap that the operator keeps for as long as that is so
+HELD_CLAIMS = "intel-k8s-pods-hold-claims"  # a ConfigMap and a policy, which exist while that is so
 
-# A plugin's pod has these too: it ends the claims that its node prepared before the pool changed.
-MOUNTS = [
-    pods.host_mount("plugins-registry", REGISTRY_DIR, writable=True, kind="DirectoryOrCreate"),
-    pods.host_mount("cdi", paths.USUAL["cdi"], writable=True, kind="DirectoryOrCreate"),
-]
+# A plugin's pod has this too: it ends the claims that its node prepared before the pool changed.
+MOUNTS = [pods.host_mount("plugins-registry", REGISTRY_DIR, writable=True, kind="DirectoryOrCreate")]
 # The process trusts the kubelet's list of pods only once its own pod is in it.
 POD_NAME = pods.field_variable("POD_NAME", "metadata.name")
 # A pod with a claim cannot end without the driver, so the driver must outlast an eviction.

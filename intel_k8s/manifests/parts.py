@@ -16,6 +16,7 @@ from intel_k8s.manifests.values import Values, stored
 from intel_k8s.manifests.workloads import controller, node, pods, usage_by_pod
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
 from intel_k8s.nfd.rules.intel import rule_objects
+from intel_k8s.nfd.rules.model import RUNS_FIRST
 
 POD_SECURITY = "pod-security.kubernetes.io"
 
@@ -58,7 +59,7 @@ def pool_defaults(family: str, fpga_mode: str) -> Object:
 
 
 def own_pod_defaults(family: str) -> Object:
-    """Return what our resource states when it asks for a pod of its own, in place of the agent's flags.
+    """Return what our pool states when it asks for a pod of its own, in place of the agent's flags.
 
     A DaemonSet's defaults are Intel's, such as one enclave for a node. Nothing that is optional is turned on.
     """
@@ -68,9 +69,9 @@ def own_pod_defaults(family: str) -> Object:
 
 
 def pool_specs(values: Values, family: str) -> dict[str, Object]:
-    """Return the spec of each plugin resource that an install has for a family, by name.
+    """Return the spec of each pool that an install has for a family, by name.
 
-    The agent serves a family of `devices` without any resource. A family that needs a pod of its own gets
+    The agent serves a family of `devices` without any pool. A family that needs a pod of its own gets
     one, so that the operator makes its DaemonSet.
     """
     plugin, specs = plugins.PLUGINS[family], dict(values.plugins.get(family, {}))
@@ -95,7 +96,7 @@ def _install(values: Values) -> list[Object]:
         *_labelled("verify", [verify.priority_class()]),
         *_rules(values),
         *_labelled(values.preset.node.component, node.objects(values)),
-        *(_plugin_resources(values) if values.has_operator else []),
+        *(_pools(values) if values.has_operator else []),
         *_labelled("aesmd", [_aesmd(values)] if values.aesmd.image else []),
     ]
 
@@ -188,14 +189,20 @@ def _for_openshift(values: Values) -> list[Object]:
 
 
 def _rules(values: Values) -> list[Object]:
-    """Return our rules for devices, then the user's, so that one with the name of ours replaces it."""
-    theirs = [
-        manifest(NODE_FEATURE_RULE, name, spec={"rules": rules}) for name, rules in values.rules.items()
-    ]
-    return _labelled("rules", [*(rule_objects() if values.has_operator else []), *theirs])
+    """Return our rules for devices, and the user's. One with the name of ours replaces it."""
+    prefix = "" if values.nfd.enabled else RUNS_FIRST
+    ours = {
+        prefix + name: each["spec"]["rules"]
+        for each in (rule_objects() if values.has_operator else ())
+        if (name := each["metadata"]["name"]) not in values.rules
+    }
+    named = (ours | values.rules).items()
+    return _labelled(
+        "rules", (manifest(NODE_FEATURE_RULE, name, spec={"rules": each}) for name, each in named)
+    )
 
 
-def _plugin_resources(values: Values) -> list[Object]:
+def _pools(values: Values) -> list[Object]:
     objects = _labelled("fpga-plugin", rights.account(rbac.PLUGIN_ACCOUNT, values.namespace, ["fpga-plugin"]))
     if values.has_dra and values.device_classes:
         objects += _labelled(

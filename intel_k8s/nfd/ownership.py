@@ -14,7 +14,7 @@ from intel_k8s.kube.kinds import Object
 from intel_k8s.kube.nodes import Node, differences, metadata_patch, resources_patch
 from intel_k8s.nfd import api as nfd
 from intel_k8s.nfd.rules.model import Taint
-from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE, PROFILE_NAMESPACE, Key, Kind, Outputs, full_name
+from intel_k8s.nfd.rules.outputs import FEATURE_NAMESPACE, Key, Kind, Outputs, full_name, is_nfds
 
 _RECORDS: dict[Kind, str] = {
     "label": "feature-labels",
@@ -42,7 +42,8 @@ class Desired(NamedTuple):
     partial: bool = False
     """`outputs` may lack something. Keys are then only added, and no taint is, since it could evict pods."""
     overwrite: bool = True
-    """Take over a key in NFD's namespaces that is on the node already. No other key is ever taken over."""
+    """Take over a key that is on the node already, if it is in NFD's namespaces, is a family's
+    `node_resource`, or has the same value from another instance."""
     grpc_version: str | None = None
     """The version of the worker, if it reports by gRPC."""
     history: str | None = None
@@ -96,12 +97,7 @@ class Ownership:
     def conflicts(self, node: Node, outputs: Outputs, taints_writer: TaintsWriter) -> list[Key]:
         """Return the outputs that the node does not get, because someone else has given it another value."""
         desired, ours = Desired(outputs), self.owned(node, taints_writer)
-        wanted: dict[Kind, Mapping[str, str]] = {
-            "label": outputs.labels,
-            "annotation": outputs.annotations,
-            "resource": outputs.resources,
-            "taint": {taint.slot: taint.value for taint in outputs.taints},
-        }
+        wanted = {kind: outputs.of_kind(kind) for kind in _RECORDS}
         return [
             (kind, key)
             for kind, items in wanted.items()
@@ -143,7 +139,7 @@ class Ownership:
         annotations |= self._bookkeeping(desired)
         # Someone may have set a key since we read the node, and then it is theirs.
         new_keys = (*(labels.keys() - node.metadata.labels), *(resources.keys() - node.status.capacity))
-        shared = bool(self._others_records(node, "")) or not all(map(_is_nfds, new_keys))
+        shared = bool(self._others_records(node, "")) or not all(map(is_nfds, new_keys))
         retaint = list(taints.values()) != node.spec.taints
 
         if status := resources_patch(node, resources):
@@ -169,7 +165,7 @@ class Ownership:
             records |= {SHARED_TAINTS: None} | _own_taints_record([*self._own_taints(node), *taints])
         return metadata_patch(node, {}, records | other._erased(node))
 
-    def next_pruning_patch(self, node: Node, taints_writer: TaintsWriter = TaintsWriter.US) -> Patch | None:
+    def next_pruning_patch(self, node: Node, taints_writer: TaintsWriter) -> Patch | None:
         if patch := self.next_patch(node, Desired(Outputs(), history="", taints_writer=taints_writer)):
             return patch
         leftovers = self._erased(node)
@@ -292,14 +288,9 @@ class Ownership:
         return records if self.instance else records | {_OWN_TAINTS: None}
 
 
-def _is_nfds(key: str) -> bool:
-    """Whether a key lies in one of NFD's own namespaces, or below one."""
-    return f".{key.rpartition('/')[0]}".endswith((f".{FEATURE_NAMESPACE}", f".{PROFILE_NAMESPACE}"))
-
-
 def _may_overwrite(desired: Desired, kind: Kind, key: str) -> bool:
     """Whether we may take over a key that is not recorded as ours. `epc-hook` keeps no record of its own."""
-    return desired.overwrite and (_is_nfds(key) or (kind == "resource" and key in NODE_RESOURCES))
+    return desired.overwrite and (is_nfds(key) or (kind == "resource" and key in NODE_RESOURCES))
 
 
 def _has(node: Node, kind: Kind, key: str, value: str) -> bool:

@@ -105,6 +105,7 @@ class Agent:
         while True:
             if await sockets.wait(SOCKETS_SECONDS):
                 self._wake_all()  # another plugin may have come or gone
+            self.instructions.write_checkpoint()
             for each in families:
                 each.plugin.check_sockets()
 
@@ -162,7 +163,7 @@ class Reconciler:
             # Another process may have had the family since we last looked.
             record = self._saved = read_checkpoint(self.agent.settings.plugin_dir).family(self.family.name)
         driver = self._dra_driver() if may_serve_claims(pool.mode, record) else None
-        is_plugin = scan is not None and pool.mode is Mode.PLUGIN
+        is_plugin = pool.mode is Mode.PLUGIN
         resources = self.family.resources(scan.options, scan.inventory.devices) if scan and is_plugin else {}
         return Observed(
             now=time.monotonic(),
@@ -184,7 +185,7 @@ class Reconciler:
     def reconcile(self) -> None:
         observed = self.observe()
         self.plan = planned = plan(observed)
-        self._is_owner = bool(observed.pool.options) and not (observed.rival_plugin or observed.rival_driver)
+        self._is_owner = observed.is_ours
         self._save(planned.record)  # before any gate opens
         self.plugin.apply(planned)
         if self._driver:
@@ -214,7 +215,7 @@ class Reconciler:
     def _prompt_inputs(self, observed: Observed, planned: Plan) -> None:
         now = observed.now
         self.scanner.follow(observed.pool.options, planned.record.provisioning)
-        if planned.shown or planned.problems:
+        if planned.shown or planned.problems or planned.record.seen:
             self.agent.own_node.is_needed.set()
         if planned.ask_at <= now:
             self.agent.holders.ask_since(planned.ask_at)

@@ -115,7 +115,7 @@ def plan(observed: Observed) -> Plan:
         ask_at=_next_question(observed, unanswered_at, is_busy, is_watchful),
         scan_at=progress.scan_at if progress else NEVER,
         look_at=min(
-            [now + RIVAL_SECONDS if observed.rival_plugin or observed.rival_driver else NEVER]
+            [now + RIVAL_SECONDS if observed.has_rival else NEVER]
             + [each for each in recoveries if each > now]
         ),
         unlisted_claims={}
@@ -160,7 +160,7 @@ def _seen(observed: Observed, scan: Scan | None) -> dict[str, Seen]:
 
 
 def _wanted(observed: Observed, scan: Scan | None, devices: Sequence[Device]) -> Offering | None:
-    if scan is None or observed.rival_driver or observed.rival_plugin:
+    if scan is None or observed.has_rival:
         return None
     if observed.pool.mode is Mode.PLUGIN:
         return Offering(scan.options, devices, None)
@@ -198,10 +198,9 @@ def _make_offers(
 ) -> _Offers:
     family, promised = observed.family, observed.record.offered
     if offering is None:
-        is_ours = observed.pool.options and not (observed.rival_plugin or observed.rival_driver)
-        keeps_sockets = is_ours and observed.pool.mode is Mode.PLUGIN
+        keeps_sockets = observed.is_ours and observed.pool.mode is Mode.PLUGIN
         # Whoever else has the family makes no promise.
-        return _Offers(promised if is_ours else {}, () if keeps_sockets else None)
+        return _Offers(promised if observed.is_ours else {}, () if keeps_sockets else None)
 
     forms = offers.forms_of(family, offering) if forms is None else forms
     barred = offers.barred_while_unknown(ledger, forms, promised)
@@ -243,7 +242,7 @@ def _record(
             replace(observed.record, offered={}, holds=()) if observed.previous.offering else observed.record
         )
     record = replace(observed.record, offered=dict(made.offered), serves_claims=serves_claims)
-    if observed.rival_plugin or observed.rival_driver:  # it may start containers that we know nothing of
+    if observed.has_rival:  # it may start containers that we know nothing of
         return replace(record, holds=tuple(replace(hold, boot=observed.boot) for hold in record.holds))
     if scan:
         record = replace(record, health={observed.boot: scan.history} if scan.history != History() else {})

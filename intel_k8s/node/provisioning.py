@@ -219,7 +219,7 @@ def _clear(step: Pending, observed: Observed, ledger: Ledger) -> tuple[Pending, 
         return step._replace(free_at=NEVER), None
     if ledger.doubt:
         obstacle: Problem | None = waiting(change, f"we {ledger.doubt.cause}", ledger.doubt.fix)
-    elif observed.rival_plugin or observed.rival_driver:
+    elif observed.has_rival:
         obstacle = waiting(change, "another process offers it", "stop that one on this node")
     else:
         # After a reboot, no container has a device until we have offered or prepared it again.

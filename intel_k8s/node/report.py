@@ -73,7 +73,9 @@ def make_report(
         FORMAT,
         records,
         [ProblemRecord.of(each) for each in gravest_first[:MAX_PROBLEMS]],
-        pods_without_device=[] if ledger.doubt or not scan else _without_device(devices, ledger),
+        pods_without_device=[]
+        if ledger.doubt or not scan or scan.error
+        else _without_device(devices, ledger),
         provisioned=options.provisioning_digest if is_provisioned else "",
         allocation=DRA if observed.pool.mode is Mode.DRA else "",
         counted_in_slices=family.node_resource.name if is_counted and family.node_resource else "",

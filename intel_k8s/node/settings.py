@@ -9,20 +9,20 @@ from intel_k8s.base.settings import CommaList
 from intel_k8s.devices.families.table import DeviceSettings, ProvisioningFlags
 from intel_k8s.host.settings import NodeSettings
 from intel_k8s.kube.settings import ClusterSettings
-from intel_k8s.kubelet import KUBELET_SOCKET, MAX_SOCKET_PATH, PLUGIN_DIR, REGISTRY_DIR, dra_socket
+from intel_k8s.kubelet import CDI_DIR, KUBELET_SOCKET, MAX_SOCKET_PATH, PLUGIN_DIR, REGISTRY_DIR, dra_socket
 from intel_k8s.kubelet.pod_resources import PodResourcesSettings
 
 
 class OfferSettings(DeviceSettings, ProvisioningFlags, NodeSettings, ClusterSettings, PodResourcesSettings):
     plugin_dir: str = Field(PLUGIN_DIR, description="the kubelet's directory for plugins")
-    cdi_dir: str = Field("/var/run/cdi", description="where the container runtime reads CDI files")
+    cdi_dir: str = Field(CDI_DIR, description="where the container runtime reads CDI files")
     host_cdi_dir: str = Field("", description="the host's own path of --cdi-dir, if it is mounted elsewhere")
     registry_dir: str = Field(REGISTRY_DIR, description="the kubelet's directory for DRA drivers' sockets")
     follow_pools: bool = Field(
-        False, description="let the plugin resources that select this node override the families' flags"
+        False, description="let the pools that select this node override the families' flags"
     )
     pools_only: CommaList = Field(
-        (), description="those of --devices to offer only where a plugin resource selects the node"
+        (), description="those of --devices to offer only where a pool selects the node"
     )
 
     @model_validator(mode="after")

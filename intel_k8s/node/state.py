@@ -117,7 +117,16 @@ class Observed:
     previous: Plan
     writes: Mapping[str, "Outcome"] = field(default_factory=dict)  # the last to end on each card
 
-    rival_plugin: str = ""  # the path of one of our sockets that another process serves
+    rival_plugin: str = ""  # the path of a socket at which another process serves the family
     rival_driver: str = ""
     gates: Gates | Problem | None = None  # what slices may hold, or why there can be none
     kubelet_refuses_driver: bool = False
+
+    @property
+    def has_rival(self) -> bool:
+        return bool(self.rival_plugin or self.rival_driver)
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether this process is the one to offer the family."""
+        return self.pool.options is not None and not self.has_rival

@@ -1,1 +1,1 @@
-"""Assigns each node to a plugin resource, makes DaemonSets for those that need one, and writes status."""
+"""Assigns each node to a pool, makes DaemonSets for those that need one, and writes status."""

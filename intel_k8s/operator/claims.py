@@ -5,16 +5,19 @@ its pool is deleted, disabled or narrowed, or when its family leaves the agent. 
 a DaemonSet that offers nothing and only ends claims.
 
 The nodes with claims are kept in a ConfigMap, since their pools may be gone by the operator's next start.
-It exists only while there are such nodes, and the chart refuses `helm uninstall` for that long.
+It exists only while there are such nodes. For that long the chart refuses `helm uninstall`, and an admission
+policy refuses anyone who deletes the install's objects by other means.
 """
 
 import asyncio
+import logging
 from typing import Any
 
 import msgspec
 
+from intel_k8s.base.logs import ProblemLog
 from intel_k8s.kube.claims import decode_claim
-from intel_k8s.kube.client import Client
+from intel_k8s.kube.client import Client, unless_forbidden
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, RESOURCE_CLAIM, Object, manifest
 from intel_k8s.kube.objects import data_of
 from intel_k8s.kube.queue import WorkQueue
@@ -22,12 +25,17 @@ from intel_k8s.kube.watch import Informer, Key
 from intel_k8s.manifests.dra import FAMILY_OF_DRIVER, HELD_CLAIMS
 from intel_k8s.manifests.plugins.daemonset import OperatorConfig, daemon_set
 from intel_k8s.manifests.plugins.kinds import PLUGINS
+from intel_k8s.manifests.rbac import claims_guard
+from intel_k8s.manifests.rbac.accounts import POLICY
 from intel_k8s.manifests.workloads import pods
 from intel_k8s.operator.placement import Placement
 from intel_k8s.operator.watches import Watches
 
+log = logging.getLogger(__name__)
+
 GATHER_SECONDS = 1  # changes within this time share a pass
 RESYNC_SECONDS = 60
+POLICY_LAG_SECONDS = 3  # an API server enforces a deleted policy for about a second more
 
 Holding = frozenset[tuple[str, str]]  # families and nodes
 
@@ -72,6 +80,7 @@ class Claims:
         self._claims = Informer(client, RESOURCE_CLAIM, _holding, self._claim_changed)
         self._queue = WorkQueue("ConfigMap", self._reconcile)
         self._held: Holding = frozenset()
+        self._problems = ProblemLog(log)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -105,12 +114,23 @@ class Claims:
         self._placement.keep_records_of({node for _, node in held})
         if held and held != stored:
             record = await client.apply(held_claims(held, namespace))
-        if record is None:
-            return
         for family in {family for family, _ in held | stored}:
             await self._keep_driver(family, self._without_driver(family), record["metadata"]["uid"])
-        if not held:
+        unguarded = "nothing stops kubectl from deleting the DRA driver while pods hold its claims"
+        await unless_forbidden(self._guard() if held else self._lift_guard(), self._problems, unguarded)
+        if record and not held:
             await client.delete(CONFIG_MAP, name, namespace)
+
+    async def _guard(self) -> None:
+        for each in claims_guard.claims_guard(self._config.namespace):
+            await self._client.apply(each)
+
+    async def _lift_guard(self) -> None:
+        """Return once the install can be deleted, since Helm goes ahead as soon as the ConfigMap has gone."""
+        if await self._client.get(POLICY, HELD_CLAIMS):
+            for kind in claims_guard.KINDS:
+                await self._client.delete(kind, HELD_CLAIMS)
+            await asyncio.sleep(POLICY_LAG_SECONDS)
 
     def _without_driver(self, family: str) -> list[str]:
         """List the nodes that have claims of a family, and no agent or pool's pod to end them."""

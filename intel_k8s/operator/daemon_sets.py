@@ -1,4 +1,4 @@
-"""Finding, writing and removing a plugin resource's DaemonSet."""
+"""Finding, writing and removing a pool's DaemonSet."""
 
 import logging
 from typing import cast
@@ -29,9 +29,9 @@ _WRITTEN = {
     "Created": "created the DaemonSet {}",
     "Adopted": "adopted the DaemonSet {} and replaced its pod template",
     "Updated": "updated the DaemonSet {}",
-    "Repaired": "undid changes to the DaemonSet {}; edit this resource instead",
-    "Deleted": "deleted the DaemonSet {}, as this resource has an older one",
-    "Retired": "deleted the DaemonSet {}, as this resource needs none",
+    "Repaired": "undid changes to the DaemonSet {}; edit this pool instead",
+    "Deleted": "deleted the DaemonSet {}, as this pool has an older one",
+    "Retired": "deleted the DaemonSet {}, as this pool needs none",
 }
 
 
@@ -46,7 +46,7 @@ class DaemonSets:
         self._config = config
 
     async def owned(self, resource: CustomResource) -> list[Workload]:
-        """Return the DaemonSets that the resource controls, the oldest first."""
+        """Return the DaemonSets that the pool controls, the oldest first."""
         name = _name(resource)
         return [
             live
@@ -57,7 +57,7 @@ class DaemonSets:
         ]
 
     async def find(self, plugin: PluginKind, resource: CustomResource) -> Workload | None:
-        """Return the resource's DaemonSet: by its owner, else by the name that we would give it."""
+        """Return the pool's DaemonSet: by its owner, else by the name that we would give it."""
         name, found = _name(resource), await self.owned(resource)
         staying = [live for live in found if "deletionTimestamp" not in live["metadata"]]
         for extra in staying[1:]:  # two plugins on a node would take the resource from each other
@@ -71,8 +71,8 @@ class DaemonSets:
         if _controller_of(live) is None and drift.digest_of(live):  # ours, left by --cascade=orphan
             return live
         raise NameTakenError(
-            f"the DaemonSet {self._config.namespace}/{ours} exists and does not belong to this resource",
-            fix="delete it, or give the resource another name",
+            f"the DaemonSet {self._config.namespace}/{ours} exists and does not belong to this pool",
+            fix="delete it, or give the pool another name",
         )
 
     async def apply(
@@ -125,9 +125,9 @@ def _name(resource: CustomResource) -> ResourceName:
 
 
 def _is_handed_over(live: Workload, resource: CustomResource) -> bool:
-    """Whether a DaemonSet in another namespace is really the resource's.
+    """Whether a DaemonSet in another namespace is really the pool's.
 
-    A tenant can name any owner on a DaemonSet of their own, but cannot read a plugin resource's UID.
+    A tenant can name any owner on a DaemonSet of their own, but cannot read a pool's UID.
     """
     return any(each["uid"] == resource["metadata"]["uid"] for each in live["metadata"]["ownerReferences"])
 

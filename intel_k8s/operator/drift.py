@@ -90,7 +90,7 @@ def takeover(live: Workload, owner_uid: str) -> Object | None:
             taken.append(fields)
         if entry.get("fieldsV1"):
             others.append(entry)
-    # A resource that was deleted and made again has a new UID, and an object can have only one controller.
+    # A pool that was deleted and made again has a new UID, and an object can have only one controller.
     owners = metadata.get("ownerReferences", [])
     current = [each for each in owners if not each.get("controller") or each["uid"] == owner_uid]
     if not taken and current == owners:

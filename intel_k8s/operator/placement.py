@@ -1,4 +1,4 @@
-"""Records on each Node the resource that it follows: an annotation for the agent, labels for DaemonSets."""
+"""Records on each Node the pool that it follows: an annotation for the agent, labels for DaemonSets."""
 
 import asyncio
 import contextlib
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 WRITERS = 10
 REFUSED_SECONDS = 30  # before we try again to write, when we may not
-RELIST_SECONDS = 1  # between looks at whether the resources have been listed again
+RELIST_SECONDS = 1  # between looks at whether the pools have been listed again
 RECHECK_SECONDS = 60  # a write that is undone while our watch is down shows as no change
 NODES_IN_A_TURN = 100  # planned before we yield the event loop, which the webhook shares
 
@@ -64,7 +64,7 @@ def _packed(raw: msgspec.Raw) -> bytes:
 
 
 def _labels(node: Node, families: dict[str, Assignment]) -> dict[str, str | None]:
-    """Return the labels that admit the winning resource's DaemonSet to the node, and no other."""
+    """Return the labels that admit the winning pool's DaemonSet to the node, and no other."""
     labels: dict[str, str | None] = {}
     for family, each in families.items():
         key, name = pool_label(family), instance_name(each.resource)
@@ -78,7 +78,7 @@ def _labels(node: Node, families: dict[str, Assignment]) -> dict[str, str | None
 class Placement:
     """Keeps every Node's assignment current, and with that the operator's only copy of the Nodes.
 
-    Calls `changed` with each resource whose nodes have changed, and `node_changed` with each Node's name.
+    Calls `changed` with each pool whose nodes have changed, and `node_changed` with each Node's name.
     """
 
     def __init__(
@@ -245,7 +245,7 @@ class Placement:
         )
 
     def _may_come_back(self, family: str, resource: str) -> bool:
-        """Say whether a node's resource is missing but within its grace period, which this starts."""
+        """Say whether a node's pool is missing but within its grace period, which this starts."""
         pools, grace = self._pools[family], self._watches.grace[family]
         if not resource or pools is None or any(pool.name == resource for pool in pools):
             return False
@@ -255,9 +255,9 @@ class Placement:
     def _assignment(
         self, family: str, winner: Pool | None, node: Node, before: dict[str, Assignment] | None
     ) -> Assignment | None:
-        """Decide which resource a node follows for one family.
+        """Decide which pool a node follows for one family.
 
-        While its resource has an error, or the resources cannot be listed, the node stays as it was.
+        While its pool has an error, or the pools cannot be listed, the node stays as it was.
         """
         pools, old = self._pools[family], (before or {}).get(family)
         has_agent, labels = family in self._config.agent_devices, node.metadata.labels
@@ -283,7 +283,7 @@ class Placement:
         if not undecided and (winner.fault or self._lacks_daemon_set(family, winner)):
             return old
         if winner.fault and winner.served_by != DAEMON_SET:
-            return Assignment(winner.name, NOBODY, waits_for="the resource to be corrected")
+            return Assignment(winner.name, NOBODY, waits_for="the pool to be corrected")
         return Assignment(winner.name, winner.served_by, dict(winner.spec))
 
     def _lacks_daemon_set(self, family: str, pool: Pool) -> bool:
@@ -307,7 +307,7 @@ class Placement:
             if self._has_written:
                 raise
             self._refused_at = time.monotonic()
-            self._problems.report(["may not patch nodes, so overlapping resources are not kept apart"])
+            self._problems.report(["may not patch nodes, so overlapping pools are not kept apart"])
             self._queue.add_after(name, REFUSED_SECONDS)
             for resource in self._watches.resources():
                 self._changed(resource)

@@ -1,4 +1,4 @@
-"""Which plugin resource a node follows, and who serves it there."""
+"""Which pool a node follows, and who serves it there."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
@@ -21,7 +21,7 @@ _PLACING = ("nodeSelector", "tolerations")
 
 
 class Pool(NamedTuple):
-    """A plugin resource, as far as it decides what nodes do."""
+    """The part of an object such as a GpuDevicePlugin that decides what nodes do."""
 
     name: str
     selector: Labels
@@ -39,7 +39,7 @@ class Pool(NamedTuple):
 
 
 def served_by(family: str, spec: Object, config: OperatorConfig) -> str:
-    """Say who offers the family on a resource's nodes."""
+    """Say who offers the family on a pool's nodes."""
     if spec.get("disabled"):
         return NOBODY
     if family not in config.agent_devices or any(spec.get(field) for field in OWN_POD_FIELDS):
@@ -66,14 +66,14 @@ def read_pool(family: str, name: str, spec: Object, config: OperatorConfig) -> P
 def _check(family: str, pool: Pool, spec: Object, config: OperatorConfig) -> None:
     for key, value in pool.selector.items():
         if problem := label_problem(key, value):
-            raise SetupError(f"spec.nodeSelector: {problem}", fix="correct the resource")
+            raise SetupError(f"spec.nodeSelector: {problem}", fix="correct the pool")
     if pool.served_by != NOBODY and config.is_ours(config.image_for(spec.get("image"))):
         check_flags(PLUGINS[family], spec)
     if pool.served_by == AGENT:
         try:
             with_spec(FAMILIES[family].options(), spec)
         except ValueError as error:
-            raise SetupError(str(error), fix="correct the resource") from error
+            raise SetupError(str(error), fix="correct the pool") from error
 
 
 def ranked(pools: Iterable[Pool]) -> list[Pool]:

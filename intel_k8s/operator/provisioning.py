@@ -1,5 +1,6 @@
-"""A resource's condition `Provisioned`, from what its nodes report."""
+"""A pool's condition `Provisioned`, from what its nodes report."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def provisioning_in(report: Report | None) -> NodeProvisioning:
 
 
 def provisioning_state(digest: str, nodes: Mapping[str, NodeProvisioning]) -> State:
-    """Sum up the nodes of a resource that asks for the provisioning with this digest."""
+    """Sum up the nodes of a pool that asks for the provisioning with this digest."""
     behind = sorted(node for node, progress in nodes.items() if progress != NodeProvisioning(digest))
     message = f"{len(nodes) - len(behind)} of {len(nodes)} nodes are provisioned"
     if not behind:
@@ -45,7 +46,13 @@ def provisioning_state(digest: str, nodes: Mapping[str, NodeProvisioning]) -> St
     ]
     if not held_up:
         return State(Reason.IN_PROGRESS, f"{message}; waiting for {listed(behind)}")
-    quoted = [f"{node}: {each.cause[:300]}; {each.fix[:200]}" for node, each in held_up[:_NODES_QUOTED]]
+    quoted = [_quotation(node, problem) for node, problem in held_up[:_NODES_QUOTED]]
     if others := [node for node, _ in held_up[_NODES_QUOTED:]]:
         quoted.append(f"see also `intel-k8s doctor node` for {listed(others)}")
     return State(_REASONS[held_up[0][1].code], ". ".join([message, *quoted]))
+
+
+def _quotation(node: str, problem: ProblemRecord) -> str:
+    """Show a problem as the node's own words, since whoever controls the node chose them."""
+    words = json.dumps(f"{problem.cause[:300]}; {problem.fix[:200]}", ensure_ascii=False)
+    return f"{node} says {words}"

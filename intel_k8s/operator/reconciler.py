@@ -1,4 +1,4 @@
-"""Reconciles each plugin resource: writes or removes its DaemonSet, and then updates its status."""
+"""Reconciles each pool: writes or removes its DaemonSet, and then updates its status."""
 
 import asyncio
 import contextlib
@@ -34,9 +34,9 @@ RESYNC_SECONDS = 300
 NODE_NAMES_PER_SECOND = 1000  # each status holds all of them, and a rollout changes it for every node
 SETTLE_SECONDS = 5  # for Kubernetes to make a pod on a node that has just come, before we blame a taint
 
-PASSES = Counter("intel_k8s_operator_passes_total", "Passes over a plugin resource.", ["kind", "state"])
-PODS = Gauge("intel_k8s_operator_pods", "A plugin resource's pods.", ["kind", "resource", "state"])
-BLOCKED = Gauge("intel_k8s_operator_blocked", "Whether a resource cannot be applied.", ["kind", "resource"])
+PASSES = Counter("intel_k8s_operator_passes_total", "Passes over a pool.", ["kind", "state"])
+PODS = Gauge("intel_k8s_operator_pods", "A pool's pods.", ["kind", "resource", "state"])
+BLOCKED = Gauge("intel_k8s_operator_blocked", "Whether a pool cannot be applied.", ["kind", "resource"])
 UNSERVED = Gauge("intel_k8s_operator_unserved", "Whether its nodes all lack a pod.", ["kind", "resource"])
 
 _POD_STATES = ("desired", "ready")
@@ -55,7 +55,7 @@ class Reconciler:
         self._client = client
         self._plugins = {plugin.kind.name: plugin for plugin in plugins}
         self._config = config
-        self._queue = WorkQueue("plugin resource", self._reconcile)
+        self._queue = WorkQueue("pool", self._reconcile)
         listener = Listener(self._queue.add, self._pools_changed, self._agent_changed, self._replan)
         self._watches = Watches(client, plugins, config, listener)
         self._placement = Placement(client, self._watches, config, self._queue.add, self._node_changed)
@@ -165,7 +165,7 @@ class Reconciler:
         return self._pods_of(live), status.state_of(live, selected)
 
     def _served_without_agent(self, name: ResourceName, selected: SelectedNodes | None) -> list[str]:
-        """List the nodes that would be left without a plugin if the resource's DaemonSet went now."""
+        """List the nodes that would be left without a plugin if the pool's DaemonSet went now."""
         agents, owned = self._watches.agents(), self._watches.daemon_sets_of(name)
         won = selected.won if selected else ()
         served = {node for key in owned for node in self._watches.nodes_of(key, only_ready=True)}

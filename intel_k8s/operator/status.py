@@ -1,4 +1,4 @@
-"""Builds a plugin resource's status: Intel's fields, and conditions that say why it is not ready."""
+"""Builds a pool's status: Intel's fields, and conditions that say why it is not ready."""
 
 import re
 import time
@@ -17,7 +17,7 @@ _IDENTITY = ("namespace", "name", "uid")
 
 
 class Reason(StrEnum):
-    """The reasons of a resource's conditions: Ready, then Provisioned, then DRA."""
+    """The reasons of a pool's conditions: Ready, then Provisioned, then DRA."""
 
     PODS_READY = "PodsReady"
     PODS_NOT_READY = "PodsNotReady"
@@ -39,7 +39,7 @@ class Reason(StrEnum):
     UNAVAILABLE = "Unavailable"
 
 
-# Hardware that a cluster lacks is no fault, and `helm install --wait` waits for every resource.
+# Hardware that a cluster lacks is no fault, and `helm install --wait` waits for every pool.
 _READY = (Reason.PODS_READY, Reason.NO_MATCHING_NODES, Reason.OVERRIDDEN, Reason.DISABLED)
 
 
@@ -56,16 +56,16 @@ class State(NamedTuple):
 
 
 class SelectedNodes(NamedTuple):
-    """The nodes that a resource selects, split into those that follow it and those that follow another."""
+    """The nodes that a pool selects, split into those that follow it and those that follow another."""
 
     selector: str
     won: Sequence[str]
-    lost: Counter[str]  # by the name of the resource that wins them
+    lost: Counter[str]  # by the name of the pool that wins them
     unwritten: int  # how many of the won nodes the operator has yet to patch
 
 
 class Pods(NamedTuple):
-    """The pods that serve a resource: its DaemonSet's, or the agents on its nodes."""
+    """The pods that serve a pool: its DaemonSet's, or the agents on its nodes."""
 
     desired: int = 0
     ready: int = 0
@@ -94,7 +94,7 @@ def while_patching_nodes(selected: SelectedNodes | None) -> State | None:
 
 def _without_nodes(selected: SelectedNodes) -> State:
     if selected.lost:
-        return State(Reason.OVERRIDDEN, "other resources win every node that it selects")
+        return State(Reason.OVERRIDDEN, "other pools win every node that it selects")
     return State(
         Reason.NO_MATCHING_NODES, f"no node matches the selector {selected.selector}", needs_attention=True
     )
@@ -171,7 +171,7 @@ def failure(error: SetupError) -> State:
 
 
 def overridden(selected: SelectedNodes | None, *, enforced: bool) -> str:
-    """Name the resources that win nodes from this one, if any do."""
+    """Name the pools that win nodes from this one, if any do."""
     winners = [
         f"{name} wins {counted(n, 'node')}" for name, n in sorted(selected.lost.items() if selected else ())
     ]
@@ -187,7 +187,7 @@ def status_of(
     provisioning: State | None = None,
     dra: State | None = None,
 ) -> Object:
-    """Build the resource's status, which equals the stored one unless something has changed."""
+    """Build the pool's status, which equals the stored one unless something has changed."""
     conditions = [_condition(resource, "Ready", state.ready, state.reason, state.message)]
     if overridden:
         conditions.append(_condition(resource, "Overridden", True, "AnotherResourceWins", overridden))

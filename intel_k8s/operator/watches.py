@@ -1,6 +1,6 @@
-"""The operator's watches of plugin resources, DaemonSets and pods.
+"""The operator's watches of pools, DaemonSets and pods.
 
-They keep only enough to place nodes and to know when a resource needs a pass.
+They keep only enough to place nodes and to know when a pool needs a pass.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ from intel_k8s.operator.pools import Pool, ranked, read_pool
 
 
 class ResourceName(NamedTuple):
-    """Identifies a plugin resource."""
+    """Identifies a pool."""
 
     kind: str
     name: str
@@ -34,7 +34,7 @@ class ResourceName(NamedTuple):
 
 
 class _Owned(NamedTuple):
-    """What is kept of a DaemonSet that a plugin resource controls."""
+    """What is kept of a DaemonSet that a pool controls."""
 
     owner: ResourceName
     created: str
@@ -89,7 +89,7 @@ def _plugin_pod(raw: msgspec.Raw) -> _Placed | None:
 
 class Listener(NamedTuple):
     resource_changed: Callable[[ResourceName], None]  # it may need work
-    pools_changed: Callable[[], None]  # nodes may have to follow other resources
+    pools_changed: Callable[[], None]  # nodes may have to follow other pools
     agent_changed: Callable[[str], None]  # on this node
     plugin_pod_changed: Callable[[str], None]  # on this node
 
@@ -118,7 +118,7 @@ class Watches:
 
             return Informer(client, plugin.kind, decode, on_change)
 
-        self.owners: set[ResourceName] = set()  # the resources that have a DaemonSet
+        self.owners: set[ResourceName] = set()  # the pools that have a DaemonSet
         self.plugin_pods = Counter[tuple[str, str]]()  # by node and `app` label, with those that are ending
         self.grace = {plugin.family: Grace(client, plugin.kind, listener.pools_changed) for plugin in plugins}
         self._readiness = Counter[tuple[str, bool]]()  # of agents and plugins' pods, by node
@@ -157,7 +157,7 @@ class Watches:
             await informer.answered.wait()
 
     def is_relisting(self) -> bool:
-        """Say whether the resources that we hold may be from before a restore of etcd."""
+        """Say whether the pools that we hold may be from before a restore of etcd."""
         return any(informer.relisting for informer in self._resources.values())
 
     def pools(self) -> dict[str, list[Pool] | None]:
@@ -185,7 +185,7 @@ class Watches:
         ]
 
     def daemon_sets_of(self, resource: ResourceName) -> list[Key]:
-        """Return the DaemonSets that a resource controls, the oldest first."""
+        """Return the DaemonSets that a pool controls, the oldest first."""
         owned = self._daemon_sets.items.items()
         ages = sorted((each.created, key) for key, each in owned if each and each.owner == resource)
         return [key for _, key in ages]

@@ -7,13 +7,11 @@ import msgspec
 
 from intel_k8s.base.quantity import parse_quantity
 from intel_k8s.cluster.reader import Reader
-from intel_k8s.devices import FAMILY_NAMES
+from intel_k8s.devices.families.table import BY_DOMAIN
 from intel_k8s.devices.views.dra import SHARES
 from intel_k8s.kube.claims import ResourceClaim, Result, current_devices, decode_claim, decode_slice
 from intel_k8s.kube.client import Client
 from intel_k8s.kube.kinds import RESOURCE_CLAIM, RESOURCE_SLICE
-
-_DRIVERS = {f"{family}.intel.com" for family in FAMILY_NAMES}
 
 
 class Counts(msgspec.Struct):
@@ -65,7 +63,7 @@ async def claimable(
     given = Counter((each.driver, each.pool, each.device) for each in results)
     found: dict[str, dict[str, Counts]] = defaultdict(dict)
     slices = await Reader(client).read_all("the slices", RESOURCE_SLICE, decode_slice, fields=fields) or []
-    for part, device in current_devices([each for each in slices if each.driver in _DRIVERS]):
+    for part, device in current_devices([each for each in slices if each.driver in BY_DOMAIN]):
         shares = device.capacity.get(SHARES)
         offered = 0 if device.taints else int(parse_quantity(shares.value)) if shares else 1
         used = given[part.driver, part.pool.name, device.name]
@@ -77,4 +75,4 @@ async def claimable(
 
 
 def _intel_devices(claim: ResourceClaim) -> list[Result]:
-    return [each for each in claim.results if each.driver in _DRIVERS]
+    return [each for each in claim.results if each.driver in BY_DOMAIN]

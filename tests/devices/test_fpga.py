@@ -59,6 +59,12 @@ def test_a_port_without_its_fme_has_only_its_legacy_name():
     assert "no management device" in problem(scan("fpga", host))
 
 
+def test_a_port_whose_interface_is_unknown_outlasts_the_end_of_legacy_names():
+    host = machine("fpga", unreadable=[INTERFACE_FILE])
+    before = scan("fpga", host, legacy_names=True)
+    assert "dfl-port.0" in ids(scan("fpga", host).after(before))[f"af-{NLB0}"]
+
+
 @pytest.mark.parametrize(
     ("mode", "file", "names"), [("af", AFU_FILE, "dfl-port.{}"), ("region", INTERFACE_FILE, "dfl-fme.{}")]
 )

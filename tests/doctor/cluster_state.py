@@ -46,7 +46,7 @@ class ClusterState:
     def install(self, part="", *, only=(), **choices):
         """A part's workloads, which say that they are ready, its rules and its registration.
 
-        With no part, the agent is only the worker, so that every plugin resource gets a DaemonSet.
+        With no part, the agent is only the worker, so that every pool gets a DaemonSet.
         """
         if not part:
             part, choices = "agent", {"devices": ("fpga",)} | choices

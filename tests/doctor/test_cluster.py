@@ -9,7 +9,7 @@ import pytest
 
 from intel_k8s.admission.certificates import Stored, issue, secret_data
 from intel_k8s.base.errors import SetupError
-from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, SECRET, manifest
+from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, NODE, SECRET, manifest
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.addons import objects as addons
 from intel_k8s.manifests.plugins import kinds as plugins
@@ -236,6 +236,7 @@ def test_the_bundle_holds_no_secret_and_no_variables_value_and_nothing_is_writte
     site.api.kubectl("apply", "-f", "-", input=json.dumps(worker))
     site.client.apply(manifest(CONFIG_MAP, "intel-k8s-settings", HOME, data={"SETTING": "hush-setting"}))
     secret = site.client.get(SECRET.path(HOME, webhook.SECRET))["data"]
+    site.client.patch(NODE.path(name="a"), {"metadata": {"annotations": {"intel-k8s/note": "ours"}}})
     since = site.api.mark()
 
     site.ask("cluster", "--bundle", tmp_path / "report.tar.gz")
@@ -245,6 +246,7 @@ def test_the_bundle_holds_no_secret_and_no_variables_value_and_nothing_is_writte
     with tarfile.open(tmp_path / "report.tar.gz") as archive:
         files = {each.name.partition("/")[2]: archive.extractfile(each).read().decode() for each in archive}
     assert {"findings.json", "objects/nodes.json", "objects/nodefeatures.json"} <= files.keys()
+    assert "intel-k8s/note" in files["objects/nodes.json"]
     assert "PASSWORD" in files["objects/workloads.json"]
     assert "gpu.intel.com/i915" in files["objects/pods.json"]
     for private in ("hush", "bystander", "managedFields", "last-applied", "PRIVATE KEY", secret["tls.key"]):

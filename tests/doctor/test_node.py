@@ -97,6 +97,14 @@ def test_nothing_is_installed(state):
     state.ask("node", "a").only("worker-missing", "intel-k8s install --image")
 
 
+def test_the_advice_for_a_taint_keeps_the_tolerations_that_there_are(site):
+    site.add_node("a", taints=["b:NoSchedule"])
+    for each in site.client.list(DAEMON_SET.path(HOME)):
+        tolerating = {"spec": {"template": {"spec": {"tolerations": [{"key": "a", "operator": "Exists"}]}}}}
+        site.client.patch(DAEMON_SET.path(HOME, each["metadata"]["name"]), tolerating)
+    site.ask("node", "a").only("worker-not-scheduled", '[{"key": "a", "operator": "Exists"}, {"key": "b"')
+
+
 def test_a_taint_keeps_the_worker_off(site):
     site.add_node("a", taints=["dedicated:NoSchedule"])
     site.ask("node", "a").only("worker-not-scheduled", "--toleration dedicated:NoSchedule")
@@ -310,7 +318,7 @@ def test_the_resource_that_a_node_follows_is_named(site):
     )
     site.client.apply(manifest(plugins.PLUGINS["sgx"].kind, "vms", spec={"disabled": True}))
     site.offer("a", {ENCLAVE: "0"})
-    eventually(lambda: "vms, which overrides intel-k8s; that resource keeps" in site.text("node", "a"))
+    eventually(lambda: "vms, which overrides intel-k8s; that pool keeps" in site.text("node", "a"))
     assert site.ask("node", "a") == HEALTHY
 
 

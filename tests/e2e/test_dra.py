@@ -22,6 +22,7 @@ from tests.e2e.claims import (
     installed,
     tool,
 )
+from tests.install.support import everything_of_ours, is_guarded
 from tests.roles.dra_driver.support import CARD0, CARD1, GPU, entries_of
 from tests.support import eventually, run
 
@@ -194,8 +195,8 @@ def test_no_card_is_in_two_pods_and_every_pod_ends_under_faults(machine, gated):
     FaultRun(machine).run(seed=1, steps=8)
 
 
-def test_pods_end_after_the_pools_whose_daemon_sets_served_their_claims(machine, gated):
-    """It comes last, since it deletes two of the pools."""
+def test_pods_end_though_kubectl_has_deleted_their_pools_and_all_else_that_it_could(machine, gated):
+    """It comes last, since it removes the install."""
     if gated:
         pytest.skip("the gates make no difference to this")
     families, held = ("fpga", "npu"), CONFIG_MAP.path("intel-k8s", HELD_CLAIMS)  # the agent has only the NPU
@@ -203,6 +204,12 @@ def test_pods_end_after_the_pools_whose_daemon_sets_served_their_claims(machine,
         machine.wait_for_pod(create_sample(machine, family, command=LIST_AND_WAIT), PATIENCE)
     eventually(lambda: set(families) <= (machine.client.get(held) or {}).get("data", {}).keys(), PATIENCE)
 
+    eventually(lambda: is_guarded(machine.client, "/api/v1/namespaces/intel-k8s"))
+
+    everything = json.dumps({"apiVersion": "v1", "kind": "List", "items": everything_of_ours(machine)})
+    delete_everything = "delete", "--wait=false", "--ignore-not-found", "--filename=-"
+    with pytest.raises(RuntimeError, match="pods still hold devices"):
+        machine.kubectl(*delete_everything, input=everything)
     for family in families:
         machine.client.delete(PLUGINS[family].kind.path(name="claims"))
     eventually(lambda: not machine.client.list("/api/v1/pods", labelSelector=f"{INSTANCE}=claims"), PATIENCE)
@@ -210,3 +217,4 @@ def test_pods_end_after_the_pools_whose_daemon_sets_served_their_claims(machine,
 
     eventually(lambda: not machine.client.get(held), PATIENCE)
     assert not machine.client.get(DAEMON_SET.path("intel-k8s", "intel-k8s-fpga-claims"))
+    machine.kubectl(*delete_everything, input=everything)

@@ -93,6 +93,9 @@ def test_a_helm_release_upgrades_with_nothing_lost(machines, command, helm, upgr
 
     with upgrading():
         command("install", "crds")
-        helm("upgrade", "intel-k8s", CHART, "--namespace=default", "--wait", values=values_for(image))
+        upgrade, values = ("upgrade", "intel-k8s", CHART, "--namespace=default", "--wait"), values_for(image)
+        with pytest.raises(RuntimeError, match='"sharedDevNum":3'):
+            helm(*upgrade, values=values)
+        helm(*upgrade, values=values | {"plugins": {"gpu": {"intel-k8s": {"sharedDevNum": 3}}}})
 
     helm("uninstall", "intel-k8s", "--namespace=default", "--wait")

@@ -85,7 +85,7 @@ def test_it_leaves_nothing_behind_when_it_is_ended(installed, machines, start, h
     process = start("verify", "--devices=sgx", "--timeout=5s", f"--kubeconfig={machines.kubeconfig}")
     eventually(lambda: len(left_behind(machines)) == 2)
     process.popen.send_signal(how)
-    assert process.popen.wait()
+    assert process.popen.wait() == (-how if how == signal.SIGKILL else 128 + how)
     assert bool(left_behind(machines)) == (how == signal.SIGKILL)
     eventually(lambda: not left_behind(machines), 120)
 

@@ -78,6 +78,7 @@ list (get (dict "a" 1) "a") (hasKey dict "a") (set dict "b" 2) (unset (dict "a" 
 list (pick (dict "a" 1 "b" 2) "a") (omit (dict "a" 1) "a") (pluck "a" dict (dict "a" 1)) (dig "a" "b" 0 (dict "a" (dict "b" 5))) ==> [map[a:1] map[] [1] 5]
 list (merge (dict "a" 1) (dict "a" 2 "b" 2)) (mergeOverwrite (dict "a" 1) (dict "a" 2)) ==> [map[a:1 b:2] map[a:2]]
 list (default "d" "") (default "d" 1) (empty list) (coalesce 0 "" 3) (all 1 0) (any 1 0) (ternary 1 2 false) ==> [d 1 true 3 false true 2]
+list (fromJson "NaN") ==> [<nil>]
 list (fromJson `{"a":[1,"<"]}` | toJson) (toRawJson "<") (fromJson "{") (mustFirst (list 1)) ==> [{"a":[1,"\u003c"]} "<" <nil> 1]
 list (semver "v1.2").Minor (semver "1.2.3-rc.1") (semver "1.10" | (semver "1.9").Compare) ==> [2 1.2.3-rc.1 -1]
 list (semverCompare ">=5.4, <6" "5.15.0") (semverCompare ">=5.4" "5.15.0-91") (semverCompare ">=5.4-0" "5.15.0-91") ==> [true false true]

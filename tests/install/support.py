@@ -18,6 +18,7 @@ from intel_k8s.manifests.verify import PRIORITY_CLASS
 from intel_k8s.manifests.workloads.pods import OURS
 from intel_k8s.nfd.api import NODE_FEATURE
 from tests.cluster.apiserver import WRITES
+from tests.cluster.client import ApiError
 
 IMAGE = "registry.example.com/intel-k8s:1"
 TRACKED = "nfd.node.kubernetes.io/feature-labels"
@@ -45,6 +46,17 @@ def add_claim(api, namespace, family, node):
     result = {"request": "device", "driver": driver, "pool": node, "device": "card"}
     allocated = {"status": {"allocation": {"devices": {"results": [result]}}}}
     return api.client.patch(api.client.create(claim), allocated, subresource="status")
+
+
+def is_guarded(client, found):
+    """Whether the guard of held claims would refuse to delete this object, or the one at this path."""
+    try:
+        client.request("DELETE", client.path(found), dryRun="All")
+    except ApiError as error:
+        if "pods still hold devices" not in error.message:
+            raise
+        return True
+    return False
 
 
 def names(api, kind):

@@ -4,8 +4,12 @@ import io
 
 import pytest
 
-from intel_k8s.cluster.components import rollout, stated_reason
+from intel_k8s.cluster.components import is_owned, rollout, stated_reason
+from intel_k8s.cluster.installation import Installation
+from intel_k8s.cluster.programs import our_programs
 from intel_k8s.install.progress import Progress
+from intel_k8s.manifests.parts import build
+from intel_k8s.manifests.values import parse
 from intel_k8s.manifests.workloads.pods import labels
 
 
@@ -96,7 +100,7 @@ async def test_progress_is_plain_unless_it_goes_to_a_terminal(terminal, monkeypa
     [
         ("agent", "arm64", "`kubernetes.io/arch: amd64` to the value node.nodeSelector"),
         ("controller", "amd64", "`kubernetes.io/arch: arm64` to the value controller.nodeSelector"),
-        ("gpu-plugin", "", "`kubernetes.io/arch: amd64` to its plugin resource's nodeSelector"),
+        ("gpu-plugin", "", "`kubernetes.io/arch: amd64` to its pool's nodeSelector"),
     ],
 )
 def test_an_image_of_the_wrong_architecture_comes_with_the_selector(state, component, node, advice):
@@ -107,3 +111,16 @@ def test_an_image_of_the_wrong_architecture_comes_with_the_selector(state, compo
 
     assert reason.startswith("its image is not built for the node's architecture")
     assert reason.endswith(advice)
+
+
+def test_advice_to_add_a_family_does_not_spread_one_that_only_pools_have():
+    objects = build(parse({"devices": ["gpu"], "plugins": {"qat": {"crypto": {"nodeSelector": {"a": "b"}}}}}))
+    [agent] = (each for each in objects if each["kind"] == "DaemonSet")
+    assert "--devices sgx,gpu`" in Installation("intel-k8s", ours=our_programs(agent)).how_to_add("sgx")
+
+
+@pytest.mark.parametrize(("kind", "name"), [("Deployment", "web"), ("ReplicaSet", "web-5c6f8d94b7")])
+def test_a_pod_belongs_to_its_replica_set_and_to_that_ones_deployment(kind, name):
+    pod = {"metadata": {"ownerReferences": [{"kind": "ReplicaSet", "name": "web-5c6f8d94b7"}]}}
+    assert is_owned(pod, {"kind": kind, "metadata": {"name": name}})
+    assert not is_owned(pod, {"kind": kind, "metadata": {"name": "other"}})

@@ -13,8 +13,10 @@ from intel_k8s.manifests import webhook
 from intel_k8s.manifests.parts import build, identity
 from intel_k8s.manifests.plugins.daemonset import OperatorConfig, daemon_set
 from intel_k8s.manifests.plugins.kinds import PLUGINS
+from intel_k8s.manifests.rbac.claims_guard import claims_guard
 from intel_k8s.manifests.values.flags import PARTS, Choices
 from intel_k8s.nfd.api import NODE_FEATURE_RULE
+from intel_k8s.operator.claims import held_claims
 from tests.install import originals
 from tests.install.originals import thing
 from tests.install.support import (
@@ -24,6 +26,7 @@ from tests.install.support import (
     controllers_resources,
     deletions,
     everything_of_ours,
+    is_guarded,
     names,
     versions,
     writes,
@@ -238,6 +241,30 @@ def test_no_command_takes_the_driver_from_a_claim_even_one_that_outlasts_its_poo
     assert_refused(command, "uninstall")
     server.client.delete(claim)
     command("uninstall")
+
+
+@pytest.mark.parametrize("words", [["uninstall"], ["install", "nfd", "--image", IMAGE, "--wait=false"]])
+def test_the_guard_of_claims_keeps_what_runs_the_driver_until_a_command_finds_none(
+    server, install, command, words
+):
+    install()
+    client, guard = server.client, claims_guard("intel-k8s")
+    client.apply(*guard, held_claims(frozenset({("gpu", "n1")}), "intel-k8s"))
+    others = client.create(thing("v1", "ServiceAccount", "intel-k8s-node", server.namespace()))
+    eventually(lambda: is_guarded(client, NAMESPACE))
+
+    of_the_driver = {"Namespace", "Deployment", "DaemonSet", "ServiceAccount"}
+    for each in everything_of_ours(server):
+        is_needed = each["kind"] in of_the_driver or each["kind"].startswith("ClusterRole")
+        is_needed |= "Role" in each["kind"] and each["metadata"]["name"] == "intel-k8s-controller"
+        is_needed |= each["metadata"]["name"].endswith(".deviceplugin.intel.com")
+        assert is_guarded(client, each) == is_needed, client.path(each)
+    assert not is_guarded(client, others)
+
+    command(*words)  # as when the controller has died before the last claim ended
+
+    assert "intel-k8s-controller" not in names(server, DEPLOYMENT)
+    assert not any(map(client.get, guard))
 
 
 def test_a_helm_release_is_left_to_helm(server, install, command):

@@ -9,7 +9,8 @@ from intel_k8s.devices.views.slices import resource_slices
 from intel_k8s.kube.kinds import DAEMON_SET, DEVICE_CLASS, EVENT, NODE, POD, RESOURCE_SLICE
 from intel_k8s.manifests.dra import device_classes
 from intel_k8s.manifests.plugins.kinds import DIGEST
-from intel_k8s.manifests.rbac.accounts import account, rule
+from intel_k8s.manifests.rbac.accounts import POLICY_BINDING, account, rule
+from intel_k8s.manifests.rbac.claims_guard import claims_guard
 from intel_k8s.nfd.api import NODE_FEATURE, NODE_NAME_LABEL, NODE_RESOURCE_TOPOLOGY
 from tests.cluster.client import ApiError
 from tests.install.originals import node_feature, thing
@@ -51,6 +52,10 @@ def topology(node):
 def create(kind, found):
     path = kind.path(found["metadata"].get("namespace", "") if kind.namespaced else "")
     return lambda client: client.create(found, path, dryRun="All")
+
+
+def apply(found):
+    return lambda client: client.apply(found, dryRun="All")
 
 
 def patch(kind, name, namespace="", subresource="", **body):
@@ -120,7 +125,7 @@ ON_ANOTHER_NODE = {
     "an Event": (create(EVENT, event("Node", "b")), "only Events about"),
 }
 OWNED = {"ownerReferences": [PLUGIN | {"controller": True}]}
-NOT_A_PLUGINS, NOT_ITS_FIELD = "DaemonSets of plugin resources", "labels, annotations, taints and resources"
+NOT_A_PLUGINS, NOT_ITS_FIELD = "DaemonSets of pools", "labels, annotations, taints and resources"
 CONTROLLER = {
     "a plugin": (create(DAEMON_SET, daemon_set("new", HOME, **OWNED)), ""),
     "adopting": (patch(DAEMON_SET, "intels", "kube-system", spec={"minReadySeconds": 1}), ""),
@@ -132,6 +137,9 @@ CONTROLLER = {
     "Ready": (status(status={"conditions": [{"type": "Ready", "status": "False"}]}), "only conditions"),
     "a driver for the last claims": (create(DAEMON_SET, daemon_set("intel-k8s-gpu-claims", HOME)), ""),
     "its class": (create(DEVICE_CLASS, device_classes("gpu")[0]), ""),
+    "the guard of claims": (apply(claims_guard(HOME)[0]), ""),
+    "another policy": (apply(with_metadata(claims_guard(HOME)[0], name="more")), "cannot patch"),
+    "its own policy": (delete(POLICY_BINDING, "intel-k8s-controller"), "cannot delete"),
     "another DaemonSet": (create(DAEMON_SET, daemon_set("new", HOME)), NOT_A_PLUGINS),
     "a plugin elsewhere": (create(DAEMON_SET, daemon_set("new", "kube-system", **OWNED)), "cannot create"),
     "changing kube-proxy": (

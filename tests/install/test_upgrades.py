@@ -1,5 +1,8 @@
 """Upgrades of the objects that each release's chart makes. tests/e2e/test_upgrade.py has the pods."""
 
+import json
+import re
+
 import pytest
 
 from intel_k8s.base.documents import parse_documents
@@ -13,6 +16,8 @@ from tests.manifests.helm import CHART, helm
 
 CHARTS = REPOSITORY / "tests/e2e/charts"
 GPU, QAT, SGX = (PLUGINS[family].kind for family in ("gpu", "qat", "sgx"))
+_MONITOR = {"name": "main", "image": "x", "resources": {"limits": {"gpu.intel.com/monitoring": "1"}}}
+EXPORTER = thing("v1", "Pod", "exporter", "intel-k8s", spec={"containers": [_MONITOR]})
 
 
 @pytest.fixture
@@ -52,8 +57,7 @@ def test_default_becomes_the_agent_and_keeps_edits_but_not_monitoring(server, re
 
 def test_monitoring_that_a_pod_uses_stops_the_upgrade(server, released, install, values_file):
     released("0.2.0")
-    container = {"name": "main", "image": "x", "resources": {"limits": {"gpu.intel.com/monitoring": "1"}}}
-    server.client.create(thing("v1", "Pod", "exporter", "intel-k8s", spec={"containers": [container]}))
+    server.client.create(EXPORTER)
     since = server.mark()
 
     with pytest.raises(SetupError, match="Pod intel-k8s/exporter") as refusal:
@@ -88,30 +92,59 @@ def test_the_agent_does_not_take_a_node_that_a_selector_kept_out(server, release
     assert names(server, QAT) == {"intel-k8s"}
 
 
-def test_helm_keeps_edits_and_what_offered_more_and_stops_at_a_dormant_resource(server, crds):
+@pytest.fixture
+def release(server, crds):
     def release(verb, chart, **values):
         flags = "--namespace=intel-k8s", "--skip-crds", f"--kubeconfig={server.kubeconfig}"
         helm(verb, "ours", chart, *flags, values=values | {"image": IMAGE})
 
-    def spec(family):
-        return server.client.get(PLUGINS[family].kind.path(name="intel-k8s"))["spec"]
-
     server.client.create(thing("v1", "Namespace", "intel-k8s"))
+    return release
+
+
+def test_helm_stops_at_a_dormant_pool(server, release):
     release("install", CHARTS / "intel-k8s-0.1.0.tgz", part="agent")
-    dormant = server.client.create(thing(QAT.api_version, QAT.name, "left-over", spec={}))
+    server.client.create(thing(QAT.api_version, QAT.name, "left-over", spec={}))
+
     with pytest.raises(RuntimeError, match="QatDevicePlugin left-over does nothing now"):
         release("upgrade", CHART, part="agent")
-    server.client.delete(dormant)
 
-    release("upgrade", CHARTS / "intel-k8s-0.2.0.tgz", part="default")
-    server.client.patch(
-        GPU.path(name="intel-k8s"), {"spec": {"sharedDevNum": 3}}, fieldManager="kubectl-edit"
-    )
-    for _ in range(2):
-        release("upgrade", CHART, part="default")
-        assert spec("gpu") == {"sharedDevNum": 3, "nodeSelector": PLUGINS["gpu"].node_selector}
-        assert spec("dsa")["sharedDevNum"] == 10
-        assert not names(server, SGX)
+
+def test_helm_stops_and_prints_the_values_that_keep_what_is_in_use(server, release):
+    def path(family):
+        return PLUGINS[family].kind.path(name="intel-k8s")
+
+    release("install", CHARTS / "intel-k8s-0.2.0.tgz")
+    server.client.patch(path("gpu"), {"spec": {"sharedDevNum": 3}}, fieldManager="kubectl-edit")
+    on_one_node = {"status": {"desiredNumberScheduled": 1, "numberReady": 1}}
+    server.client.patch(f"{path('dsa')}/status", on_one_node)  # while no node has an IAA
+    server.client.create(EXPORTER)
+
+    with pytest.raises(RuntimeError, match="add these to your values") as refusal:
+        release("upgrade", CHART)
+    values = json.loads(re.search(r"\{.*\}", str(refusal.value))[0])
+    kept = {"gpu": {"sharedDevNum": 3, "enableMonitoring": True}, "dsa": {"sharedDevNum": 10}}
+    assert values == {"plugins": {family: {"intel-k8s": spec} for family, spec in kept.items()}}
+
+    release("upgrade", CHART, **values)
+    for family, spec in kept.items():
+        assert server.client.get(path(family))["spec"] == spec | {
+            "nodeSelector": PLUGINS[family].node_selector
+        }
+    assert not names(server, SGX)
+
+
+def test_helm_does_not_let_the_agent_take_a_node_that_a_selector_kept_out(server, release):
+    pools = {"qat": {"intel-k8s": {"nodeSelector": {"crypto": "yes"}}}}
+    release("install", CHARTS / "intel-k8s-0.2.0.tgz", devices=["qat"], plugins=pools)
+    add_node(server, "plain")
+    add_node(server, "chosen", crypto="yes", **PLUGINS["qat"].node_selector)
+    add_node(server, "spare", **PLUGINS["qat"].node_selector)
+
+    with pytest.raises(RuntimeError, match="qat on spare"):
+        release("upgrade", CHART, devices=["qat"], plugins=pools)
+
+    release("upgrade", CHART, devices=[], plugins=pools)
 
 
 def test_one_node_gets_one_replica_unless_the_values_say_otherwise(server, install, values_file):

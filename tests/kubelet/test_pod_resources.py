@@ -42,9 +42,7 @@ def test_a_pods_claims_name_their_devices():
         ]
         idle, holder = list_pods(kubelet.socket)
     assert idle == ("media", "a", {})
-    assert holder.containers["main"].claimed == (
-        ClaimedDevice("media", "mine", "gpu.intel.com", "node-1", "card"),
-    )
+    assert holder.containers["main"].claimed == (ClaimedDevice("media", "mine", "gpu.intel.com", "card"),)
 
 
 def test_a_kubelet_that_is_away_is_an_error_and_no_empty_list(tmp_path):

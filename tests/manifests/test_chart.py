@@ -15,6 +15,7 @@ from intel_k8s.manifests.plugins.kinds import PLUGINS
 from intel_k8s.manifests.values import parse, read_values
 from intel_k8s.manifests.values.documents import json_schema
 from intel_k8s.manifests.values.flags import Choices
+from intel_k8s.nfd.rules.model import is_shipped
 from tests.manifests.generated import generated_values
 from tests.manifests.helm import CHART, by_identity, helm, template
 from tests.manifests.test_parts import objects
@@ -243,7 +244,9 @@ def test_beside_another_nfd_only_our_rules_and_plugins_come():
 
     assert found == by_identity(build(parse({"part": "agent", "nfd": {"enabled": False}})))
     assert not any(name.endswith("nfd.k8s-sigs.io") for _, _, name in found)
-    assert any(kind == "NodeFeatureRule" for kind, _, _ in found)
+    rules = [name for kind, _, name in found if kind == "NodeFeatureRule"]
+    assert all(map(is_shipped, rules))
+    assert max(rules) < "00-first"  # NFD's master runs the user's rules later, so their values win
     assert not re.search(
         "nfd-(master|worker)", str([each for each in found.values() if "template" in each.get("spec", ())])
     )

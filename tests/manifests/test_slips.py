@@ -47,7 +47,11 @@ REFUSED = [
     ),
     ("node: {nodeSelector: {worker: }}", *["node.nodeSelector.worker has no value"] * 2),
     ("plugins:\n  gpu: {media: {}}\n  gpu: {training: {}}", "line 2: plugins.gpu is given twice", None),
-    ("plugins: {gpu: {a: {nodeSelector: {pool: 'a, b'}}}}", "plugins.gpu.a: nodeSelector.pool: ", None),
+    (
+        "plugins: {gpu: {a: {nodeSelector: {pool: 'a, b'}}}}",
+        "plugins.gpu.a: nodeSelector.pool: ",
+        "plugins.gpu.a.nodeSelector.pool: no label can have the value",
+    ),
     ("node: {}\nnode: {}", "node is given twice", None),
     ("tolerations: [{key: a, key: b}]", "tolerations[0].key is given twice", None),
     (

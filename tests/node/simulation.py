@@ -242,7 +242,7 @@ class Node:
 
     def resources(self, pod):
         if pod.by_claim:
-            return Resources(claimed=(ClaimedDevice("default", pod.name, GPU.domain, "node", pod.unit),))
+            return Resources(claimed=(ClaimedDevice("default", pod.name, GPU.domain, pod.unit),))
         return Resources((DeviceId(pod.resource, pod.unit),))
 
     def healthy_ids(self):

@@ -65,7 +65,7 @@ def machine(api, start, short_dir, tmp_path):
 
 
 def test_a_cordon_outlasts_a_restart_without_the_api_server(machine, tmp_path):
-    result = machine.tool("cordon", "card0", "--reason", 'fan "2" rattles')
+    result = machine.tool("cordon", "Card0", "--reason", 'fan "2" rattles')
     assert result.stdout.startswith(f"{ADDRESS} on {machine.name} is cordoned.\n"), result.stderr
     eventually(lambda: machine.withheld(GPU) == {"card0-0"})
     stored = json.loads(machine.api.client.get(machine.node)["metadata"]["annotations"][CORDONS])

@@ -14,6 +14,7 @@ import pytest
 
 from intel_k8s.devices.families.table import FAMILIES
 from intel_k8s.devices.views.pools import AGENT, RECORD, Assignment, encode_record
+from intel_k8s.devices.views.records import Health
 from intel_k8s.host.machine import LiveHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.node.inputs.scanner import Scanner
@@ -213,6 +214,17 @@ def test_a_change_to_one_device_leaves_the_other_slices_alone(node, start):
     node.cordon(FIRST)
     eventually(lambda: len(node.entries()) == 128)
     assert [old == new for old, new in zip(before, node.slices(), strict=True)] == [False, False, False, True]
+
+
+def test_a_nodes_only_cards_are_missed_by_a_plugin_that_follows_no_pools(node, start):
+    def health():
+        return {each.health for each in report.devices} if (report := report_of(node, "gpu")) else set()
+
+    first = start("device-plugin", *GPUS, *node.flags)
+    eventually(lambda: health() == {Health.HEALTHY})
+    first.stop()
+    start("device-plugin", "--sample=npu", "--devices=gpu", *node.flags)
+    eventually(lambda: health() == {Health.MISSING})
 
 
 async def test_a_fault_shows_while_scans_fail(tmp_path):

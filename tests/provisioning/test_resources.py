@@ -112,5 +112,5 @@ def test_the_status_quotes_the_gravest_problems_and_counts_only_this_setting():
         "1 of 2 nodes are provisioned; waiting for b",
     )
     nodes |= {"c": NodeProvisioning("", waiting), "d": NodeProvisioning("new", failed)}
-    message = "1 of 4 nodes are provisioned. d: dsa0 failed; fix. c: dsa0 waiting; fix"
+    message = '1 of 4 nodes are provisioned. d says "dsa0 failed; fix". c says "dsa0 waiting; fix"'
     assert provisioning_state("new", nodes)[:2] == ("Failed", message)

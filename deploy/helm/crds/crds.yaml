@@ -45,7 +45,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -246,7 +246,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -446,7 +446,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -749,7 +749,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -992,7 +992,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -1217,7 +1217,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.
@@ -1433,7 +1433,7 @@ spec:
                   type: string
               disabled:
                 type: boolean
-                description: Keeps the plugin off the nodes that this resource wins.
+                description: Keeps the plugin off the nodes that this pool wins.
               allocation:
                 type: string
                 description: Who offers the devices. Unset means the device plugin.

@@ -45,7 +45,7 @@
       expression: request.userInfo.username in ['system:serviceaccount:%namespace%:intel-k8s-controller']
     validations:
     - expression: request.resource.resource != 'daemonsets' || (((object == null || object.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false)).exists(o, o.apiVersion.startsWith('deviceplugin.intel.com/')) || (size(object.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false))) == 0 && 'intel-k8s/digest' in object.metadata.?annotations.orValue({}))) && (oldObject == null || oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false)).exists(o, o.apiVersion.startsWith('deviceplugin.intel.com/')) || (size(oldObject.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false))) == 0 && 'intel-k8s/digest' in oldObject.metadata.?annotations.orValue({})))) || (request.namespace == '%namespace%' && request.name.matches('^intel-k8s-[a-z]+-claims$')))
-      message: the controller may write only the DaemonSets of plugin resources
+      message: the controller may write only the DaemonSets of pools
       reason: Forbidden
     - expression: request.resource.resource != 'deviceclasses' || ((request.?dryRun.orValue(false) && request.operation == 'CREATE') || request.name in ['sgx.intel.com', 'sgx-provision.intel.com', 'fpga.intel.com', 'gpu.intel.com', 'gpu-vfio.intel.com', 'qat.intel.com', 'dsa.intel.com', 'iaa.intel.com', 'npu.intel.com'])
       message: the controller may write only the DeviceClasses of its own drivers

@@ -8,14 +8,6 @@ mounts:
   volumeMount:
     name: plugins-registry
     mountPath: /var/lib/kubelet/plugins_registry
-- volume:
-    name: cdi
-    hostPath:
-      path: /var/run/cdi
-      type: DirectoryOrCreate
-  volumeMount:
-    name: cdi
-    mountPath: /var/run/cdi
 env:
 - name: POD_NAME
   valueFrom:

@@ -229,6 +229,18 @@ operator:
     - list
     - watch
   - apiGroups:
+    - admissionregistration.k8s.io
+    resources:
+    - validatingadmissionpolicies
+    - validatingadmissionpolicybindings
+    verbs:
+    - get
+    - create
+    - patch
+    - delete
+    resourceNames:
+    - intel-k8s-pods-hold-claims
+  - apiGroups:
     - resource.k8s.io
     resources:
     - deviceclasses

@@ -137,10 +137,8 @@ template:
 {{- $replicas := dig "replicas" .replicas $values.controller | int }}
 {{- $onHost := and (has "webhook" .roles) $values.webhook.hostNetwork }}
 {{- $controlPlane := dict "key" "node-role.kubernetes.io/control-plane" "operator" "Exists" "effect" "NoSchedule" }}
-{{- $spec := dict "tolerations" (prepend $values.tolerations $controlPlane) }}
-{{- if gt $replicas 1 }}
-  {{- $_ := set $spec "affinity" (include "intel-k8s.apart" .component | fromYaml) }}
-{{- end }}
+{{- $affinity := include "intel-k8s.file" (list .root "controller-affinity") | replace "%component%" .component | fromYaml }}
+{{- $spec := dict "tolerations" (prepend $values.tolerations $controlPlane) "affinity" $affinity }}
 {{- if $onHost }}
   {{- $spec = merge $spec (dict "hostNetwork" true "dnsPolicy" "ClusterFirstWithHostNet") }}
 {{- else if and (has "webhook" .roles) (lt (int $values.webhook.port) 1024) }}
@@ -160,15 +158,4 @@ spec:
       maxSurge: {{ ternary 0 1 $onHost }}
       maxUnavailable: {{ ternary 1 0 $onHost }}
   {{- include "intel-k8s.pod" (merge (dict "workload" "controller" "account" "intel-k8s-controller" "spec" $spec) .) | nindent 2 }}
-{{- end }}
-
-{{- define "intel-k8s.apart" -}}
-podAntiAffinity:
-  preferredDuringSchedulingIgnoredDuringExecution:
-    - weight: 100
-      podAffinityTerm:
-        topologyKey: kubernetes.io/hostname
-        labelSelector:
-          matchLabels:
-            {{- include "intel-k8s.selectorLabels" . | nindent 12 }}
 {{- end }}

@@ -25,6 +25,9 @@ nulls are dropped. Helm has already read the file, so it cannot show a repeated 
       {{- if and (has $name $facts.selectors) (kindIs "invalid" $item) }}
         {{- fail (print $place " has no value; write \"\" to select a label that is empty, or remove the line") }}
       {{- end }}
+      {{- if and (has $name $facts.selectors) (kindIs "string" $item) (not (regexMatch "^([A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?)?$" $item)) }}
+        {{- fail (print $place ": no label can have the value " (quote $item) "; give one value of up to 63 letters, digits, '-', '_' and '.'") }}
+      {{- end }}
       {{- $unit := get $facts.wrongUnits $key }}
       {{- if and $unit (has $name (list "requests" "limits")) }}
         {{- if regexMatch $unit.pattern (toString $item) }}

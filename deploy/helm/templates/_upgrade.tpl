@@ -1,40 +1,102 @@
 {{/*
-What Helm reads from the cluster. `helm template` reads nothing, and an install reads only to refuse.
+What Helm reads from the cluster. It reads only to refuse, so the chart renders the same with and without a cluster.
 */}}
 
 {{/*
-What has to stay of this release's resource `intel-k8s`, in JSON. Takes (list $ FAMILY). Up to 0.2.0 the part
-default had such a resource for each family, which Helm would now delete.
-  edits       the fields that someone else has set
-  inherited   the field in which it offered more than the agent does by default
+Fails if an upgrade from the part default of 0.1.0 or 0.2.0 would change what a node offers. That part had a pool named
+`intel-k8s` for each family, which Helm now deletes or rewrites, and a family was offered only where a pool selected it.
 */}}
-{{- define "intel-k8s.kept" }}
-  {{- $root := first . }}
-  {{- $family := last . }}
-  {{- $edits := dict }}
-  {{- $inherited := dict }}
-  {{- if and $root.Release.IsUpgrade (has $family.name $root.Values.devices) }}
-    {{- $live := lookup "deviceplugin.intel.com/v1" $family.kind "" "intel-k8s" }}
-    {{- $annotations := dig "metadata" "annotations" dict $live }}
-    {{- if eq (get $annotations "meta.helm.sh/release-name") $root.Release.Name }}
-      {{- range $live.metadata.managedFields }}
-        {{- if not (or (contains "helm" .manager) (eq .manager "intel-k8s")) }}
-          {{- range $field, $_ := dig "fieldsV1" "f:spec" dict . }}
-            {{- $edits = merge $edits (pick $live.spec (trimPrefix "f:" $field)) }}
-          {{- end }}
+{{- define "intel-k8s.refuseToChangeOffers" }}
+  {{- if and .Release.IsUpgrade (lookup "apps/v1" "DaemonSet" .Values.namespace "intel-k8s-worker") }}
+    {{- $lost := dict }}
+    {{- range $family := include "intel-k8s.file" (list . "families") | fromYamlArray }}
+      {{- if has .name $.Values.devices }}
+        {{- with include "intel-k8s.lostFields" (list $ $family) | fromJson }}
+          {{- $_ := set $lost $family.name (dict "intel-k8s" .) }}
         {{- end }}
       {{- end }}
-      {{- if or (get $annotations "intel-k8s/inherited") (lookup "apps/v1" "DaemonSet" $root.Values.namespace "intel-k8s-worker") }}
-        {{- $isStated := hasKey (dig $family.name "intel-k8s" dict $root.Values.plugins) $family.inherited }}
-        {{- if not $isStated }}{{ $inherited = pick $live.spec $family.inherited }}{{ end }}
-      {{- end }}
+    {{- end }}
+    {{- with $lost }}
+      {{- fail (print "your pools would lose fields that are in use; add these to your values, changed if you like: " (toJson (dict "plugins" .))) }}
+    {{- end }}
+    {{- range .Values.agentFamilies }}
+      {{- if has .name $.Values.devices }}{{ include "intel-k8s.refuseToSpread" (list $ .) }}{{ end }}
     {{- end }}
   {{- end }}
-  {{- dict "edits" $edits "inherited" $inherited | toJson }}
 {{- end }}
 
 {{/*
-Fails if the agent of 0.1.0, which had no operator, would get one that acts on a resource which the values do not
+The fields of this release's pool `intel-k8s` that matter and that the values leave out, in JSON. Takes (list $ FAMILY).
+They are someone's edits, the field in which it offers its nodes more than the agent would, and monitoring that a pod uses.
+*/}}
+{{- define "intel-k8s.lostFields" }}
+  {{- $root := first . }}
+  {{- $family := last . }}
+  {{- $live := lookup "deviceplugin.intel.com/v1" $family.kind "" "intel-k8s" }}
+  {{- $fields := list }}
+  {{- if eq (dig "metadata" "annotations" "meta.helm.sh/release-name" "" $live) $root.Release.Name }}
+    {{- range $live.metadata.managedFields }}
+      {{- if not (or (contains "helm" .manager) (eq .manager "intel-k8s")) }}
+        {{- $fields = concat $fields (dig "fieldsV1" "f:spec" dict . | keys) }}
+      {{- end }}
+    {{- end }}
+    {{- if dig "status" "desiredNumberScheduled" 0 $live }}{{ $fields = append $fields $family.inherited }}{{ end }}
+    {{- if dig "spec" "enableMonitoring" false $live }}
+      {{- range (lookup "v1" "Pod" "" "").items }}
+        {{- $asks := regexMatch `"gpu\.intel\.com/(i915_|xe_)?monitoring":` (toJson .spec) }}
+        {{- if and $asks (not (has .status.phase (list "Succeeded" "Failed"))) }}
+          {{- $fields = append $fields "enableMonitoring" }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+  {{- $lost := dict }}
+  {{- range $fields }}
+    {{- $field := trimPrefix "f:" . }}
+    {{- if and (hasKey $live.spec $field) (not (hasKey (dig $family.name "intel-k8s" dict $root.Values.plugins) $field)) }}
+      {{- $_ := set $lost $field (get $live.spec $field) }}
+    {{- end }}
+  {{- end }}
+  {{- toJson $lost }}
+{{- end }}
+
+{{/* Fails if the agent would offer a family on a node that the pools' selectors have kept out. Takes (list $ FAMILY). */}}
+{{- define "intel-k8s.refuseToSpread" }}
+  {{- $family := last . }}
+  {{- $selectors := list }}
+  {{- range (lookup "deviceplugin.intel.com/v1" $family.kind "" "").items }}
+    {{- $selectors = append $selectors (dig "spec" "nodeSelector" dict .) }}
+  {{- end }}
+  {{- if $selectors }}
+    {{- range $name, $spec := get (first .).Values.plugins $family.name | default dict }}
+      {{- if or (ne $name "intel-k8s") (hasKey $spec "nodeSelector") }}
+        {{- $selectors = append $selectors ($spec.nodeSelector | default dict) }}
+      {{- end }}
+    {{- end }}
+    {{- range $node := (lookup "v1" "Node" "" "").items }}
+      {{- if not (include "intel-k8s.unmetLabels" (list $family.nodeSelector $node)) }}
+        {{- $isSelected := false }}
+        {{- range $selectors }}
+          {{- $isSelected = or $isSelected (not (include "intel-k8s.unmetLabels" (list . $node))) }}
+        {{- end }}
+        {{- if not $isSelected }}
+          {{- fail (printf "the agent would also offer %s on %s, which no pool selects; take %[1]s out of devices, or add a pool for such nodes to plugins.%[1]s" $family.name $node.metadata.name) }}
+        {{- end }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{/* Empty if a selector matches a node. Takes (list SELECTOR NODE). */}}
+{{- define "intel-k8s.unmetLabels" }}
+  {{- $labels := dig "metadata" "labels" dict (last .) }}
+  {{- range $key, $value := first . }}
+    {{- if not (and (hasKey $labels $key) (eq (get $labels $key) $value)) }}{{ $key }}{{ end }}
+  {{- end }}
+{{- end }}
+
+{{/*
+Fails if the agent of 0.1.0, which had no operator, would get one that acts on a pool which the values do not
 name. Takes (list $ FAMILY SPECS).
 */}}
 {{- define "intel-k8s.refuseDormant" }}

@@ -6,4 +6,8 @@
   {{- include "intel-k8s.refuseOldCrds" (list . (get .Subcharts "nfd-crds").Files) }}
 {{- end }}
 {{- end }}
-{{- if not .Values.hasOperator }}{{ include "intel-k8s.refuseToStrandPods" . }}{{ end }}
+{{- if .Values.hasOperator }}
+  {{- include "intel-k8s.refuseToChangeOffers" . }}
+{{- else }}
+  {{- include "intel-k8s.refuseToStrandPods" . }}
+{{- end }}

@@ -1,20 +1,19 @@
-{{- /* A plugin resource for each pool, and ours for a family of `devices` that needs a pod of its own. */}}
+{{- /* The pools of the values, and ours for a family of `devices` that needs a pod of its own. */}}
 {{- include "intel-k8s.values" . }}
 {{- if .Values.hasOperator }}
 {{- range $family := include "intel-k8s.file" (list . "families") | fromYamlArray }}
 {{- $specs := get $.Values.plugins .name | default dict | deepCopy }}
 {{- include "intel-k8s.refuseDormant" (list $ $family $specs) }}
-{{- $kept := include "intel-k8s.kept" (list $ $family) | fromJson }}
-{{- if or $kept.edits $kept.inherited (and .hasOwnPod (has .name $.Values.devices)) }}
+{{- if and .hasOwnPod (has .name $.Values.devices) }}
   {{- $_ := set $specs "intel-k8s" (get $specs "intel-k8s" | default dict) }}
 {{- end }}
 {{- range $name, $given := $specs }}
 {{- $layers := list (get $family.poolDefaults $.Values.fpgaMode) }}
 {{- if eq $name "intel-k8s" }}
   {{- range $family.ownPodFields }}
-    {{- if or (get $given .) (get $kept.edits .) }}{{ $layers = append $layers $family.ownPodDefaults }}{{ end }}
+    {{- if get $given . }}{{ $layers = append $layers $family.ownPodDefaults }}{{ end }}
   {{- end }}
-  {{- $layers = concat $layers (list (dict "nodeSelector" $family.nodeSelector) $kept.inherited $kept.edits) }}
+  {{- $layers = append $layers (dict "nodeSelector" $family.nodeSelector) }}
 {{- end }}
 {{- $spec := include "intel-k8s.over" (append $layers $given) | fromJson }}
 {{- with concat $.Values.tolerations $.Values.node.tolerations ($spec.tolerations | default list) }}
@@ -27,10 +26,6 @@ metadata:
   name: {{ quote $name }}
   labels:
     {{- include "intel-k8s.labels" (list $ (print $family.name "-plugin")) | nindent 4 }}
-  {{- if and (eq $name "intel-k8s") $kept.inherited }}
-  annotations:
-    intel-k8s/inherited: {{ $family.inherited }}
-  {{- end }}
 spec: {{ include "intel-k8s.inline" $spec }}
 {{- end }}
 {{- end }}

@@ -3,7 +3,12 @@
 {{- if ne .Values.part "none" }}
 {{- $ours := dict }}
 {{- if .Values.hasOperator }}
-  {{- $ours = include "intel-k8s.file" (list . "rules") | fromYaml }}
+  {{- range $name, $rules := include "intel-k8s.file" (list . "rules") | fromYaml }}
+    {{- if not (hasKey $.Values.rules $name) }}
+      {{- /* Another NFD runs rules in the order of their names, and the later value wins. */}}
+      {{- $_ := set $ours (print (ternary "" "0-" $.Values.nfd.enabled) $name) $rules }}
+    {{- end }}
+  {{- end }}
 {{- end }}
 {{- range $name, $rules := include "intel-k8s.over" (list $ours .Values.rules) | fromJson }}
 ---

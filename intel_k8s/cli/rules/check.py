@@ -9,7 +9,7 @@ from intel_k8s.nfd.rules.check import check, unconditional
 from intel_k8s.nfd.rules.compiler import compile_objects, object_name
 from intel_k8s.nfd.rules.conflicts import possible_conflicts
 from intel_k8s.nfd.rules.files import RuleFiles
-from intel_k8s.nfd.rules.model import Origin, Problem, is_shipped
+from intel_k8s.nfd.rules.model import RUNS_FIRST, Origin, Problem, is_shipped
 
 Settings = RuleSettings
 
@@ -53,9 +53,8 @@ def run(settings: Settings) -> int:
 
 def _conflicts(files: RuleFiles) -> list[Problem]:
     """Warn of rules that override another of the files', or one of those that an install has."""
-    ours = compile_objects(
-        each for each in intel.rule_objects() if object_name(each) not in dict(files.objects)
-    )
+    given = {name.removeprefix(RUNS_FIRST) for name, _ in files.objects}
+    ours = compile_objects(each for each in intel.rule_objects() if object_name(each) not in given)
     rules = (ours + files.worker + files.master).rules
     found = possible_conflicts(sorted(rules, key=lambda rule: not is_shipped(rule.origin.source)))
     return [Problem(each.winner, f"where both match, {each.message}") for each in found if each.winner.file]

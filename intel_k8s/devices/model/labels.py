@@ -10,7 +10,7 @@ LABEL_NAMESPACE = "intel.feature.node.kubernetes.io"
 
 
 class NodeLabel(NamedTuple):
-    """The label that plugin resources select on."""
+    """The label that pools select on."""
 
     name: str
     conditions: Object  # the rest of its rule

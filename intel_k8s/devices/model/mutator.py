@@ -31,7 +31,7 @@ class Mutator(NamedTuple):
     # Make the mutation from the webhook's --mode, the mappings, and the namespace whose mappings all share.
     mutation: Callable[[str, Sequence[Any], str], Mutation]
     mappings: Mappings | None = None
-    # The values of --mode that it knows, each with the spec of a plugin resource that offers those names.
+    # The values of --mode that it knows, each with the spec of a pool that offers those names.
     modes: Mapping[str, Mapping[str, Any]] = {}
     # For the doctor: mistakes in a pod that the webhook lets pass.
     check_pod: Callable[[Pod], Iterable[Problem]] = lambda pod: ()

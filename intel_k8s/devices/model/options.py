@@ -1,4 +1,4 @@
-"""A family's options. Each is declared once, and is both a flag and a field of its plugin resource."""
+"""A family's options. Each is declared once, and is both a flag and a field of its pool."""
 
 import functools
 import json
@@ -16,7 +16,7 @@ CONFIG_FOLDER = "/etc/intel-k8s/provisioning"
 
 
 class InSpec(NamedTuple):
-    """Annotates an option whose field in Intel's resource is not simply the flag in camel case."""
+    """Annotates an option whose field in a pool is not simply the flag in camel case."""
 
     name: str = ""
     unset: Any = None  # what Intel's operator passes for no value, which is not always the plugin's default
@@ -25,25 +25,25 @@ class InSpec(NamedTuple):
     needs: str = ""  # another field, without which this one is left out
     joined: bool = False  # passed as -flag=value
     ours: bool = False  # passed as a variable, since Intel's program would stop at the flag
-    absent: bool = False  # the resource has no such field
+    absent: bool = False  # a pool has no such field
     schema: Mapping[str, Any] = {}  # of a field that is a list of objects
 
 
 class Provisions(NamedTuple):
     """Annotates an option that asks for provisioning. `scan` and `doctor` have no flag for it."""
 
-    name: str = ""  # of its field under the resource's `provisioning`
+    name: str = ""  # of its field under a pool's `provisioning`
     schema: Mapping[str, Any] = {}
     by_presence: bool = False  # the switch that `provisioning` turns on, even when it is empty
-    is_config_folder: bool = False  # where the resource's `provisioningConfig` is mounted
+    is_config_folder: bool = False  # where a pool's `provisioningConfig` is mounted
 
 
 class SpecField(NamedTuple):
-    """A field of a plugin resource's spec, and the flag or variable that it becomes."""
+    """A field of a pool's spec, and the flag or variable that it becomes."""
 
     field: str
     flag: str  # one that ends in = is joined to its value; empty for a field that is no flag
-    type: type  # bool, int (at least 1), str, or list (of str)
+    type: type  # bool, int (at least 1), str, or list (of str, unless it has a `schema`)
     about: str
     unset: Any = None
     choices: Sequence[str] = ()
@@ -104,7 +104,7 @@ class Options(BaseModel):
 
     @classmethod
     def provisioning_in(cls, spec: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the options that a resource's `provisioning` and `provisioningConfig` state."""
+        """Return the options that a pool's `provisioning` and `provisioningConfig` state."""
         stated, options = spec.get("provisioning"), dict[str, Any]()
         is_ours = stated is not None or not spec.get(
             "initImage"

@@ -1,4 +1,4 @@
-"""How a family describes its plugin resource. `manifests` makes the CRD and the DaemonSet from it."""
+"""How a family describes its pool. `manifests` makes the CRD and the DaemonSet from it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ class InitContainer(NamedTuple):
     folders: Mapping[str, str] = {}  # the host's folders to make and fill, by volume name
     sysfs: Mapping[str, str] = {}  # the same for what it changes in /sys, which makes it privileged
     scratch: str = ""
-    config_path: str = ""  # where it reads the resource's provisioningConfig
+    config_path: str = ""  # where it reads the pool's provisioningConfig
     variables: Callable[[Mapping[str, Any]], dict[str, str]] = lambda spec: {}
     installs: str = ""  # where our own image puts our binary
 
@@ -45,14 +45,14 @@ class PodNeeds(NamedTuple):
 class PodContext(NamedTuple):
     """What a family may look at to work out its `PodNeeds`."""
 
-    spec: Mapping[str, Any]  # of the plugin resource
+    spec: Mapping[str, Any]  # of the pool
     is_dra: bool  # the pod runs the DRA driver
     paths: Mapping[str, str]  # the values under `paths`
     binary: str  # where our single executable is in the image
 
 
 class PluginResource(NamedTuple):
-    """A family's custom resource, such as a GpuDevicePlugin, and the pods that serve it."""
+    """A family's kind of pool, such as GpuDevicePlugin, and the pods that serve it."""
 
     sample: Mapping[str, Any] = {}  # the spec of the one that we ship
     other_fields: Sequence[SpecField] = ()  # beside the family's options

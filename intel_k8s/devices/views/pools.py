@@ -1,4 +1,4 @@
-"""The record on a Node of the plugin resource that it follows for each family.
+"""The record on a Node of the pool that it follows for each family.
 
 The operator writes it. The node's process, `status` and the doctor read it.
 """
@@ -17,7 +17,7 @@ VERSION = 1
 
 # Who offers the family. A reader takes any other word for "not the agent".
 AGENT, DAEMON_SET, NOBODY = "agent", "daemonSet", "nobody"
-# How it is offered: the values of a resource's `allocation`.
+# How it is offered: the values of a pool's `allocation`.
 PLUGIN, DRA = "plugin", "dra"
 PLUGIN_POD_ENDING = "the plugin's own pod to end"  # the one `waits_for` that needs nothing of anybody
 
@@ -27,10 +27,10 @@ OptionsT = TypeVar("OptionsT", bound=Options)
 class Assignment(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
     """What a node does about one family."""
 
-    resource: str
+    resource: str  # the pool's name
     served_by: str
-    spec: dict[str, Any] = {}  # for the agent: the resource's, without the fields that place it
-    waits_for: str = ""  # why it is not yet known whether the resource applies; nothing is offered meanwhile
+    spec: dict[str, Any] = {}  # for the agent: the pool's, without the fields that place it
+    waits_for: str = ""  # why it is not yet known whether the pool applies; nothing is offered meanwhile
 
 
 class _Versioned(msgspec.Struct):
@@ -42,7 +42,7 @@ class _Record(_Versioned):
 
 
 def pool_label(family: str) -> str:
-    """Return the key of the label that names the resource, by which its DaemonSet finds its nodes."""
+    """Return the key of the label that names the pool, by which its DaemonSet finds its nodes."""
     return f"intel-k8s/{family}-pool"
 
 
@@ -69,7 +69,7 @@ def recorded(annotations: Mapping[str, str]) -> dict[str, Assignment] | None:
 
 
 def with_spec(base: OptionsT, spec: Mapping[str, Any]) -> OptionsT:
-    """Return the options with those that a resource's spec states in their place. Raises ValueError."""
+    """Return the options with those that a pool's spec states in their place. Raises ValueError."""
     fields = {each.setting: each.field for each in base.spec_fields()}
     stated = {name: spec[field] for name, field in fields.items() if spec.get(field) not in (None, "", [])}
     if provisioning := base.provisioning_in(spec):  # it replaces that of the flags as a whole
@@ -87,7 +87,7 @@ def with_spec(base: OptionsT, spec: Mapping[str, Any]) -> OptionsT:
 
 
 def dra_options(spec: Mapping[str, Any]) -> DraOptions | None:
-    """Return how a resource offers its devices to claims, or None if it leaves them to the plugin."""
+    """Return how a pool offers its devices to claims, or None if it leaves them to the plugin."""
     stated = spec.get("dra") or {}
     options = DraOptions(stated.get("consumableCapacity"), bool(stated.get("manageBinding")))
     return options if spec.get("allocation") == DRA else None

@@ -35,7 +35,7 @@ _ALL = (
     *(plugin.kind for plugin in PLUGINS.values()),
 )
 # Tools keep whole copies of a manifest in annotations, so only these stay.
-_ANNOTATIONS = (nfd.DOMAIN, FEATURE_NAMESPACE, "intel.com")
+_ANNOTATIONS = (nfd.DOMAIN, FEATURE_NAMESPACE, "intel.com", "intel-k8s")
 # Of a user's pod, only what bears on devices and scheduling. A command line or a probe may hold a password.
 _POD_FIELDS = ("nodeName", "nodeSelector", "affinity", "tolerations", "securityContext", "runtimeClassName")
 _CONTAINER_FIELDS = ("name", "resources", "securityContext", "restartPolicy")

@@ -200,7 +200,7 @@ async def _check_other_installs(reader: Reader, installation: Installation) -> l
         read = foreign_registrations(reader.client, Values())
         for each in await reader.attempt("for a second webhook", read) or ():
             if (name := each["metadata"]["name"]) != webhook.REGISTRATION:
-                cause = f"{each['kind']} {name} also sends pods or plugin resources to Intel's webhook"
+                cause = f"{each['kind']} {name} also sends pods or pools to Intel's webhook"
                 lines.append(finding("second-install", f"{each['kind'].lower()}/{name}", cause, take_over))
     for program in installation.foreign:
         workload = program.workload

@@ -120,5 +120,6 @@ def _lacking(wanted: Object, found: Object, path: str = "") -> Iterator[str]:
             yield from _lacking(below, found["properties"][name], f"{path}{name}.")
         elif not found.get("x-kubernetes-preserve-unknown-fields"):
             yield path + name
-    if "items" in wanted and "items" in found:
-        yield from _lacking(wanted["items"], found["items"], path)
+    for key in ("items", "additionalProperties"):
+        if isinstance(wanted.get(key), dict) and isinstance(found.get(key), dict):
+            yield from _lacking(wanted[key], found[key], path)

@@ -1,6 +1,5 @@
 """Checks a node step by step: worker, NodeFeature, rule, label, plugin pod and resource."""
 
-import json
 from collections.abc import Iterator
 
 from intel_k8s.base.prose import counted, listed
@@ -9,7 +8,7 @@ from intel_k8s.cluster.naming import full_name, kubectl
 from intel_k8s.cluster.nodes import offered
 from intel_k8s.cluster.platforms import distribution
 from intel_k8s.cluster.programs import Program
-from intel_k8s.cluster.scheduling import CONTROL_PLANE, node_state_fix, toleration_for
+from intel_k8s.cluster.scheduling import CONTROL_PLANE, node_state_fix
 from intel_k8s.devices.families.table import FAMILIES, NODE_RESOURCES
 from intel_k8s.devices.views.records import read_reports
 from intel_k8s.doctor.findings import (
@@ -31,7 +30,12 @@ from intel_k8s.doctor.node.confidential import check_confidential
 from intel_k8s.doctor.node.devices import check_devices
 from intel_k8s.doctor.node.health import check_served, check_silence
 from intel_k8s.doctor.node.labels import absent_families, check_label, check_other_rules
-from intel_k8s.doctor.node.plugins import check_node_resource, check_plugin, template_placement
+from intel_k8s.doctor.node.plugins import (
+    check_node_resource,
+    check_plugin,
+    how_to_tolerate,
+    template_placement,
+)
 from intel_k8s.doctor.node.state import ClusterState
 from intel_k8s.doctor.platforms import PLATFORMS, USUAL_KUBELET
 from intel_k8s.kube.nodes import Node
@@ -129,12 +133,11 @@ def _lacks_label(lines: list[Line]) -> bool:
 
 def _check_reporting(state: ClusterState, node: Node, subject: str) -> tuple[list[Line], bool]:
     """Check that the node is up and reports its features. Also return whether later checks make sense."""
-    for condition in node.status.conditions:
-        if condition.type == "Ready" and condition.status != "True":
-            cause = f"the node is not Ready: {condition.message or 'its kubelet gives no reason'}"
-            cause = f"{cause.rstrip('.')}. The state of its devices is unknown"
-            fix = "check that the machine is up and reaches the API server; there, `systemctl status kubelet`"
-            return [finding("node-not-ready", subject, cause, fix)], False
+    if (ready := node.condition("Ready")) and ready.status != "True":
+        cause = f"the node is not Ready: {ready.message or 'its kubelet gives no reason'}"
+        cause = f"{cause.rstrip('.')}. The state of its devices is unknown"
+        fix = "check that the machine is up and reaches the API server; there, `systemctl status kubelet`"
+        return [finding("node-not-ready", subject, cause, fix)], False
 
     installation, labelling = state.installation, state.labelling
     workers = installation.with_job("nfd-worker")
@@ -185,10 +188,7 @@ def _check_worker(
     if not selecting:
         return skipped(f"the {name} is only for nodes with {template_placement(programs[0]).unmet(node)}")
     if taints := template_placement(selecting[0]).untolerated(node):
-        fix = state.installation.how_to_reapply(
-            *(word for taint in taints for word in ("--toleration", str(taint))),
-            values=f"node.tolerations: {json.dumps(list(map(toleration_for, taints)))}",
-        )
+        fix = how_to_tolerate(state, selecting[0], taints)
         if all(taint.key in CONTROL_PLANE for taint in taints):
             return skipped(f"the {name} keeps off the control plane; to change that, {fix}")
         cause = f"the {name} does not tolerate the taint {listed(list(map(str, taints)))}"
@@ -237,8 +237,8 @@ def _check_family(state: ClusterState, node: Node, subject: str, family: str) ->
 
 
 def _is_left_out(state: ClusterState, family: str) -> bool:
-    """Whether the install chose to leave a family out. One with its own pod may just lack a resource."""
+    """Whether the install chose to leave a family out. One with its own pod may just lack a pool."""
     installation = state.installation
-    if not installation.ours or installation.with_job(f"{family}-plugin") or state.plugin_resources[family]:
+    if not installation.ours or installation.with_job(f"{family}-plugin") or state.pools[family]:
         return False
     return not PLUGINS[family].has_own_pod or not installation.with_job("operator")

@@ -1,19 +1,18 @@
 """Whether a node is served and reporting, and what it reports. `status` and the doctor both show this."""
 
-import json
 from collections.abc import Iterator
 
 from intel_k8s.base.prose import listed
 from intel_k8s.cluster.components import is_ready
 from intel_k8s.cluster.naming import full_name
 from intel_k8s.cluster.nodes import offered
-from intel_k8s.cluster.scheduling import CONTROL_PLANE, node_state_fix, toleration_for
+from intel_k8s.cluster.scheduling import CONTROL_PLANE, node_state_fix
 from intel_k8s.devices.families.table import FAMILIES
 from intel_k8s.devices.views.pools import AGENT, DAEMON_SET, Assignment, recorded
 from intel_k8s.devices.views.records import read_reports
 from intel_k8s.doctor.findings import Finding, finding
 from intel_k8s.doctor.node.devices import check_devices
-from intel_k8s.doctor.node.plugins import template_placement, why_no_pod
+from intel_k8s.doctor.node.plugins import how_to_tolerate, template_placement, why_no_pod
 from intel_k8s.doctor.node.pools import is_agent, serving
 from intel_k8s.doctor.node.state import ClusterState
 from intel_k8s.kube.nodes import Node
@@ -62,7 +61,7 @@ def _asked_for(state: ClusterState, node: Node) -> Iterator[str]:
 
 def _is_meant_for(state: ClusterState, node: Node, family: str, assignment: Assignment) -> bool:
     """Whether a node has some of a pool's labels, and lacks only those that NFD would give it there."""
-    specs = {each["metadata"]["name"]: each.get("spec") or {} for each in state.plugin_resources[family]}
+    specs = {each["metadata"]["name"]: each.get("spec") or {} for each in state.pools[family]}
     selector = specs.get(assignment.resource, {}).get("nodeSelector") or {}
     chosen = selector.keys() - {"kubernetes.io/arch", "kubernetes.io/os"}
     return bool(assignment.waits_for and chosen & node.metadata.labels.keys())
@@ -83,8 +82,4 @@ def _kept_off(state: ClusterState, node: Node, family: str) -> Iterator[Finding]
         return
     name = full_name(programs[0].workload)
     cause = f"no agent runs there, since DaemonSet {name} does not tolerate {listed(list(map(str, taints)))}"
-    fix = state.installation.how_to_reapply(
-        *(word for taint in taints for word in ("--toleration", str(taint))),
-        values=f"node.tolerations: {json.dumps(list(map(toleration_for, taints)))}",
-    )
-    yield finding("plugin-not-tolerated", subject, cause, fix)
+    yield finding("plugin-not-tolerated", subject, cause, how_to_tolerate(state, programs[0], taints))

@@ -14,16 +14,16 @@ from intel_k8s.doctor.node.state import ClusterState
 from intel_k8s.kube.nodes import Node, differences, resources_patch
 from intel_k8s.nfd.master.recorder import conflict_message
 from intel_k8s.nfd.ownership import Desired, TaintsWriter
-from intel_k8s.nfd.rules import intel
 from intel_k8s.nfd.rules.conflicts import conflicts_on_node
 from intel_k8s.nfd.rules.explain import Explanation, Miss
+from intel_k8s.nfd.rules.model import is_shipped
 from intel_k8s.nfd.rules.outputs import Key
 
 _MOST_UNMATCHED = 10
 
 
 def check_label(state: ClusterState, node: Node, subject: str, family: str) -> Iterator[Line]:
-    """Check that the node has a family's label, by which plugin resources select it."""
+    """Check that the node has a family's label, by which pools select it."""
     label, labelling = FAMILY_LABELS[family], state.labelling
     if label in node.metadata.labels:
         yield Note(f"the node has the label {label}")
@@ -178,12 +178,11 @@ def check_other_rules(
 
 def _other_unmatched(state: ClusterState, node: Node, subject: str) -> Iterator[Line]:
     """List the users' rules that do not match, for information: few are meant for every node."""
-    ours = {each["metadata"]["name"] for each in intel.rule_objects()}
     unmatched = [
         found
         for rule, found in state.labelling.explained(node.name)
         if found.misses
-        and rule.origin.source not in ours
+        and not is_shipped(rule.origin.source)
         and rule.labels.keys().isdisjoint(FAMILY_LABELS.values())
     ]
     for each in unmatched[:_MOST_UNMATCHED]:

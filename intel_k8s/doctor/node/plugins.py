@@ -1,7 +1,7 @@
 """Checks that a plugin runs on a node, and that the kubelet lists its resources."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import format_binary
@@ -21,11 +21,20 @@ from intel_k8s.doctor.node.state import ClusterState
 from intel_k8s.kube.nodes import Node
 from intel_k8s.kube.objects import Pod, Resource, condition
 from intel_k8s.manifests.plugins.kinds import PLUGINS
+from intel_k8s.nfd.rules.model import Taint
 
 
 def template_placement(program: Program) -> Placement:
     """Read where a DaemonSet's pods may go."""
     return placement_of(program.pod, daemon=True)
+
+
+def how_to_tolerate(state: ClusterState, program: Program, taints: Sequence[Taint]) -> str:
+    """Say how to let one of the install's DaemonSets onto a node with these taints too."""
+    present = program.pod.get("tolerations") or []  # a flag or a value replaces the whole list
+    flags = [] if present else [word for taint in taints for word in ("--toleration", str(taint))]
+    tolerations = json.dumps([*present, *map(toleration_for, taints)])
+    return state.installation.how_to_reapply(*flags, values=f"node.tolerations: {tolerations}")
 
 
 def _is_withheld(node: Node, family: str) -> bool:
@@ -76,11 +85,11 @@ def check_plugin(state: ClusterState, node: Node, subject: str, family: str) -> 
 
 def _why_no_plugin(state: ClusterState, subject: str, family: str) -> Finding:
     kind = PLUGINS[family].kind.name
-    for resource in state.plugin_resources[family][:1]:
-        reason = condition(resource, "Ready").get("message") or state.installation.why_down("operator")
+    for pool in state.pools[family][:1]:
+        reason = condition(pool, "Ready").get("message") or state.installation.why_down("operator")
         reason = reason or "the operator has not acted on it"
-        cause = f"{kind} {resource['metadata']['name']} has no DaemonSet: {reason}"
-        return finding("plugin-resource-failed", subject, cause, f"run {kubectl('describe', resource)}")
+        cause = f"{kind} {pool['metadata']['name']} has no DaemonSet: {reason}"
+        return finding("plugin-resource-failed", subject, cause, f"run {kubectl('describe', pool)}")
     cause = f"the node has {family} hardware, but there is no {kind} and no DaemonSet runs that plugin"
     if not state.installation.ours:
         return finding("plugin-not-installed", subject, cause, "run `intel-k8s install --image IMAGE`")

@@ -1,4 +1,4 @@
-"""Which plugin resource a node follows, and whether that keeps a family from being offered."""
+"""Which pool a node follows, and whether that keeps a family from being offered."""
 
 from intel_k8s.base.prose import listed
 from intel_k8s.cluster.components import component_of
@@ -41,12 +41,12 @@ def serving(state: ClusterState, node: Node, family: str) -> list[Program]:
 
 
 def check_pool(state: ClusterState, node: Node, subject: str, family: str) -> tuple[list[Line], bool]:
-    """Say which resource the node follows, and whether a plugin should offer the family there."""
+    """Say which pool the node follows, and whether a plugin should offer the family there."""
     assignment, flags = _assignment(node, family), _agent_flags(state)
     if assignment is None:
         if "follow_pools" in flags and recorded(node.metadata.annotations) is None:
             trouble = state.installation.why_down("operator")
-            cause = "the operator has not told the node which plugin resources it follows"
+            cause = "the operator has not told the node which pools it follows"
             fix = "start the operator; `intel-k8s doctor cluster` says what is wrong"
             return [
                 finding("pool-undecided", subject, f"{cause}: {trouble}" if trouble else cause, fix)
@@ -56,25 +56,23 @@ def check_pool(state: ClusterState, node: Node, subject: str, family: str) -> tu
                 skipped(f"no pool selects the node, and {family} is not among the install's devices")
             ], False
         return [], True
-    resource = f"{PLUGINS[family].kind.name} {assignment.resource}"
+    pool = f"{PLUGINS[family].kind.name} {assignment.resource}"
     if assignment.waits_for:
-        cause = f"{family} is held back for {resource}, waiting for {assignment.waits_for}"
+        cause = f"{family} is held back for {pool}, waiting for {assignment.waits_for}"
         if assignment.waits_for == PLUGIN_POD_ENDING:  # it is passing from a DaemonSet to the agent
             return [finding("pool-undecided", subject, cause, "none; the agent then takes over", INFO)], False
-        fix = (
-            "check that the worker runs on the node, and that `intel-k8s status` shows the resource as sound"
-        )
+        fix = "check that the worker runs on the node, and that `intel-k8s status` shows the pool as sound"
         return [finding("pool-undecided", subject, cause, fix)], False
     overridden = [name for name in _selecting(state, node, family) if name != assignment.resource]
-    note = f"it follows {resource}" + (f", which overrides {listed(overridden)}" if overridden else "")
+    note = f"it follows {pool}" + (f", which overrides {listed(overridden)}" if overridden else "")
     if assignment.served_by in (AGENT, DAEMON_SET):
         return [Note(note, is_outcome=True)], True
-    return [Note(f"{note}; that resource keeps the plugin off", skipped=True, is_outcome=True)], False
+    return [Note(f"{note}; that pool keeps the plugin off", skipped=True, is_outcome=True)], False
 
 
 def _selecting(state: ClusterState, node: Node, family: str) -> list[str]:
     pools = (
         Pool(each["metadata"]["name"], (each.get("spec") or {}).get("nodeSelector") or {})
-        for each in state.plugin_resources[family]
+        for each in state.pools[family]
     )
     return [pool.name for pool in selecting(ranked(pools), node.metadata.labels)]

@@ -37,7 +37,7 @@ class ClusterState:
     named: bool  # whether the user named one node, whose report then has every detail
     installation: Installation
     labelling: Labelling
-    plugin_resources: dict[str, list[CustomResource]] = field(default_factory=dict)  # by family
+    pools: dict[str, list[CustomResource]] = field(default_factory=dict)  # by family
     pods: dict[str, dict[str, Pod]] = field(default_factory=dict)  # by DaemonSet that we may see, and node
     complaints: dict[str, str] = field(default_factory=dict)  # by pod, from its events and its log
     worker_reports: dict[str, Report] = field(default_factory=dict)  # by family; only for a named node
@@ -73,8 +73,8 @@ async def read_cluster_state(
     labelling = await read_labelling(reader, installation, name) if labels else Labelling.unread()
     state = ClusterState(nodes, bool(name), installation, labelling)
     for family, plugin in PLUGINS.items():
-        found = await reader.attempt("the plugin resources", list_if_served(reader.client, plugin.kind))
-        state.plugin_resources[family] = found or []
+        found = await reader.attempt("the pools", list_if_served(reader.client, plugin.kind))
+        state.pools[family] = found or []
 
     programs = (*installation.ours, *installation.foreign)
     daemon_sets = {

@@ -208,7 +208,8 @@ def _nearest(entries: Sequence[SliceEntry], expressions: Sequence[str]) -> _Unme
 
 def _large_enough(ask: ExactRequest, entries: list[SliceEntry]) -> list[SliceEntry]:
     for name, wanted in ask.capacity.requests.items():
-        sizes = [each.device.capacity[name].value for each in entries if name in each.device.capacity]
+        having = [each for each in entries if name in each.device.capacity]
+        sizes = [each.device.capacity[name].value for each in having]
         if not sizes:
             hint = suggestion(name, list(entries[0].device.capacity))
             fix = "spell it as the slice does, or ask without it"
@@ -217,10 +218,8 @@ def _large_enough(ask: ExactRequest, entries: list[SliceEntry]) -> list[SliceEnt
             )
         if parse_quantity(largest := max(sizes, key=parse_quantity)) < (amount := parse_quantity(wanted)):
             cause = f"asks for {wanted} of {name}, and the largest device has {largest}"
-            its = (each for each in entries if name in each.device.capacity)
-            cause += next(each for each in its if each.device.capacity[name].value == largest).doubts([name])
+            cause += having[sizes.index(largest)].doubts([name])
             raise _Unmet("claim-selector-unmet", cause, f"ask for at most {largest}")
-        having = (each for each in entries if name in each.device.capacity)
         entries = [each for each in having if parse_quantity(each.device.capacity[name].value) >= amount]
     return entries
 

@@ -10,12 +10,12 @@ import msgspec
 
 from intel_k8s.base.prose import counted, listed
 from intel_k8s.base.quantity import format_binary
+from intel_k8s.cluster.cordons import devices_of
 from intel_k8s.cluster.naming import full_name
 from intel_k8s.cluster.pods import ACTIVE, Requests, requests_of
 from intel_k8s.cluster.reader import Reader
 from intel_k8s.cluster.scheduling import CORDON, Placement, node_state_fix, toleration_for
 from intel_k8s.devices.families.table import FAMILIES, NODE_RESOURCES
-from intel_k8s.devices.views.records import read_reports
 from intel_k8s.doctor.findings import Finding, Line, Note, finding, grouped, skipped
 from intel_k8s.kube.kinds import POD
 from intel_k8s.kube.nodes import Node
@@ -120,8 +120,7 @@ def _misfit(
 
 def _on_withdrawn_devices(node: Node, resource: str) -> set[str]:
     """Name the pods that hold a resource on a device which is cordoned or unhealthy."""
-    devices = (each for report in read_reports(node.metadata.annotations).values() for each in report.devices)
-    return {pod for each in devices if resource in each.resources for pod in each.pods or ()}
+    return {pod for each in devices_of(node) if resource in each.resources for pod in each.pods or ()}
 
 
 def _shortage(name: str, wanted: int | Fraction, node: Node, holders: Sequence[Holder]) -> Finding | None:

@@ -17,7 +17,7 @@ _BY_RESOURCE = {
 }
 
 
-def check_needs(subject: str, pod: Pod, claims: PodClaims, security_level: str = "") -> Iterator[Finding]:
+def check_needs(subject: str, pod: Pod, claims: PodClaims, security_level: str) -> Iterator[Finding]:
     """`security_level` is the level of Pod Security that the pod's namespace enforces, if it is strict."""
     for container in (*(pod["spec"].get("initContainers") or ()), *pod["spec"]["containers"]):
         who, needs = f"container {container.get('name')}", list(_needs_of(container, claims))

@@ -12,12 +12,14 @@ from intel_k8s.cluster.components import component_of
 from intel_k8s.cluster.inventory import PLUGIN_KINDS, of_kind
 from intel_k8s.devices.views.pools import dra_options
 from intel_k8s.install.apply import editable
-from intel_k8s.install.changes import title
+from intel_k8s.install.changes import Changes, title
 from intel_k8s.kube.claims import ResourceClaim
 from intel_k8s.kube.client import Client, list_if_served
-from intel_k8s.kube.kinds import RESOURCE_CLAIM
-from intel_k8s.manifests.dra import FAMILY_OF_DRIVER
+from intel_k8s.kube.errors import Forbidden
+from intel_k8s.kube.kinds import CONFIG_MAP, DEPLOYMENT, RESOURCE_CLAIM
+from intel_k8s.manifests.dra import FAMILY_OF_DRIVER, HELD_CLAIMS
 from intel_k8s.manifests.plugins.kinds import PLUGINS
+from intel_k8s.manifests.rbac import claims_guard
 from intel_k8s.manifests.values import Values
 from intel_k8s.manifests.workloads import controller
 
@@ -50,6 +52,29 @@ async def refuse_to_strand_pods(client: Client, families: Collection[str]) -> No
             f"pods still hold devices of our DRA driver, through {listed(names)}",
             fix="delete those pods first; without the driver they would stay Terminating",
         )
+
+
+async def lift_guard(changes: Changes, ours: list[Any]) -> None:
+    """Remove the operator's guard of claims that have ended. It may be late in doing so, or not running."""
+    client, controllers = changes.client, [each["metadata"] for each in of_kind(ours, DEPLOYMENT.name)]
+    guard = [found for kind in claims_guard.KINDS if (found := await client.get(kind, HELD_CLAIMS))]
+    # Where the operator has only just removed the guard, its ConfigMap is still there.
+    records = [await client.get(CONFIG_MAP, HELD_CLAIMS, each["namespace"]) for each in controllers]
+    for found in guard:
+        await changes.delete(found)
+
+    async def still_guarded() -> list[str]:
+        try:
+            for each in controllers:
+                await client.delete(DEPLOYMENT, each["name"], each["namespace"], {"dryRun": ["All"]})
+        except Forbidden as error:
+            if HELD_CLAIMS not in error.message:
+                raise
+            return [f"the API server to drop the policy {HELD_CLAIMS}"]
+        return []
+
+    if (guard or any(records)) and not changes.dry_run:
+        await changes.progress.wait(still_guarded)
 
 
 async def _is_intels(client: Client, family: str) -> bool:

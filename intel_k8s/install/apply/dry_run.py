@@ -61,6 +61,6 @@ async def try_out(client: Client, plan: Plan, objects: list[Any]) -> None:
             fix = error.fix if isinstance(error, Forbidden) else "correct the value that this comes from"
             raise SetupError(cause, fix=f"{fix}; the install is as it was") from error
 
-    # Intel's webhooks would judge plugin resources by Intel's rules, and a take-over removes them first.
+    # Intel's webhooks would judge pools by Intel's rules, and a take-over removes them first.
     passed_over = (CRD.name, *(PLUGIN_KINDS if plan.registrations else ()))
     await in_batches(judge, [each for each in objects if each["kind"] not in passed_over])

@@ -1,4 +1,4 @@
-"""Objects that we make once and users then edit: plugin resources, FPGA mappings and the worker's config.
+"""Objects that we make once and users then edit: pools, FPGA mappings and the worker's config.
 
 Each has an annotation with a digest of every field as the last install rendered it. An install writes a field
 only if it renders differently now, so the user's edits to the other fields stay.

@@ -10,7 +10,7 @@ from intel_k8s.cluster import health
 from intel_k8s.cluster.components import Component, component_of, rollout
 from intel_k8s.cluster.inventory import PLUGIN_KINDS, of_kind, plugin_family
 from intel_k8s.devices.views.pools import RECORD
-from intel_k8s.install.apply import checks, dry_run, editable, lock, upgrades
+from intel_k8s.install.apply import checks, claims, dry_run, editable, lock, upgrades
 from intel_k8s.install.apply.plan import Plan, Request, make_plan
 from intel_k8s.install.changes import Changes, title
 from intel_k8s.install.record import TakeOver, write_record
@@ -81,6 +81,8 @@ async def _carry_out(changes: Changes, plan: Plan, untried: list[Any], wait: boo
     await handover.stop_the_rest(changes, take_over, values)
     if plan.record.take_over:
         await write_record(changes, msgspec.structs.replace(plan.record, take_over=None), values.namespace)
+    if values.main_part and not values.has_operator:
+        await claims.lift_guard(changes, plan.ours)
     await _stop(changes, stopped_first)
     await _start(changes, starting, plan, waits=waits, agents_first=hands_over and waits)
     if hands_over:
@@ -121,7 +123,7 @@ def _obsolete(changes: Changes, ours: list[Any], wanted: list[Object], values: V
                 changes.report("kept", f"{title(found)}: it has your edits")
         else:
             obsolete.append(found)
-    if values.has_operator:  # the garbage collector may take minutes over the plugins whose resources go
+    if values.has_operator:  # the garbage collector may take minutes over the plugins whose pools go
         leaving = {each["metadata"]["uid"] for each in of_kind(obsolete, *PLUGIN_KINDS)}
         for found in filter(plugin_family, ours):
             if any(owner["uid"] in leaving for owner in found["metadata"]["ownerReferences"]):

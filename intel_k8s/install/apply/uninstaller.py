@@ -87,6 +87,8 @@ async def _remove(changes: Changes, ours: list[Resource], only_kata: bool) -> No
     """Delete in such an order that, wherever it stops, what is left still leads to the rest."""
     client = changes.client
     namespaces = await client.list(NAMESPACE, labels=OURS)
+    if not only_kata:
+        await claims.lift_guard(changes, ours)
     for kind in inventory.KINDS:
         if kind in (DEPLOYMENT, DAEMON_SET):
             # The operator may have made another since we looked.

@@ -1,7 +1,7 @@
 """What an upgrade has to mind in an install by an earlier release.
 
-Up to 0.2.0 the part `default` had a worker on each node and a plugin resource for each family, whose GPU one
-switched `enableMonitoring` on. In 0.1.0 the part `agent` had no operator, so plugin resources did nothing.
+Up to 0.2.0 the part `default` had a worker on each node and a pool for each family, whose GPU one
+switched `enableMonitoring` on. In 0.1.0 the part `agent` had no operator, so pools did nothing.
 """
 
 from typing import Any
@@ -17,7 +17,7 @@ from intel_k8s.kube.nodes import list_nodes
 from intel_k8s.manifests.plugins.kinds import PLUGINS, SAMPLE_NAME
 from intel_k8s.manifests.values import Values
 
-# Where those resources offered more than the agent does by default. An upgraded install keeps these fields.
+# Where those pools offered more than the agent does by default. An upgraded install keeps these fields.
 INHERITED = {"qat": "kernelVfDrivers", "dsa": "sharedDevNum", "iaa": "sharedDevNum"}
 
 _MONITORING = "enableMonitoring"
@@ -30,7 +30,7 @@ def has_worker(ours: list[Any]) -> bool:
 
 
 def inherited_values(ours: list[Any], values: Values, last_stated: Object) -> Object:
-    """Return the INHERITED fields that our resources have from a release and not from the user's values."""
+    """Return the INHERITED fields that our pools have from a release and not from the user's values."""
     pools = {}
     for resource in of_kind(ours, *PLUGIN_KINDS):
         family, name = PLUGIN_KINDS[resource["kind"]].family, resource["metadata"]["name"]
@@ -42,7 +42,7 @@ def inherited_values(ours: list[Any], values: Values, last_stated: Object) -> Ob
 
 
 def _unasked_monitoring(ours: list[Any], values: Values) -> Any:
-    """Return our GPU resource if it offers monitoring only because an earlier release switched that on."""
+    """Return our GPU pool if it offers monitoring only because an earlier release switched that on."""
     if not has_worker(ours) or _MONITORING in values.plugins.get("gpu", {}).get(SAMPLE_NAME, {}):
         return None
     found = (each for each in of_kind(ours, PLUGINS["gpu"].kind.name) if each["spec"].get(_MONITORING))
@@ -66,14 +66,14 @@ async def refuse_to_withdraw_monitoring(client: Client, ours: list[Any], values:
 
 
 async def switch_monitoring_off(changes: Changes, ours: list[Any], values: Values) -> None:
-    """Take the field out of our GPU resource, which outlasts the upgrade if the user has edited it."""
+    """Take the field out of our GPU pool, which outlasts the upgrade if the user has edited it."""
     if resource := _unasked_monitoring(ours, values):
         await changes.patch(resource, {"spec": {_MONITORING: None}})
         changes.report("updated", f"{title(resource)}: {_MONITORING} is off unless the values ask for it")
 
 
 async def refuse_to_spread(client: Client, ours: list[Any], values: Values) -> None:
-    """Stop if the agent would offer a family on nodes that the plugin resources' selectors have kept out."""
+    """Stop if the agent would offer a family on nodes that the pools' selectors have kept out."""
     if not (values.has_operator and has_worker(ours)):
         return
     nodes = await list_nodes(client)
@@ -91,13 +91,13 @@ async def refuse_to_spread(client: Client, ours: list[Any], values: Values) -> N
         ]
         if gained:
             raise SetupError(
-                f"the agent would also offer {family} on {listed(gained)}, which no plugin resource selects",
+                f"the agent would also offer {family} on {listed(gained)}, which no pool selects",
                 fix=f"take {family} out of devices, or add a pool for those nodes to plugins.{family}",
             )
 
 
 async def refuse_to_wake_resources(client: Client, ours: list[Any], values: Values) -> None:
-    """Stop if the first operator beside an agent would act on resources that the values do not name."""
+    """Stop if the first operator beside an agent would act on pools that the values do not name."""
     has_agent = any(component_of(each) == "agent" for each in of_kind(ours, DAEMON_SET.name))
     pods = [each["spec"]["template"]["spec"] for each in of_kind(ours, DEPLOYMENT.name)]
     flags = [flag for pod in pods for flag in pod["containers"][0].get("args", ())]
@@ -113,7 +113,7 @@ async def refuse_to_wake_resources(client: Client, ours: list[Any], values: Valu
     ]
     if dormant:
         raise SetupError(
-            f"these plugin resources do nothing now, and would take effect: {listed(dormant, 20)}",
+            f"these pools do nothing now, and would take effect: {listed(dormant, 20)}",
             fix="delete each, or name it in the value plugins, as `intel-k8s values` does; "
             "a QatDevicePlugin takes virtual functions from the kernel's driver",
         )

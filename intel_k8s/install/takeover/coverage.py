@@ -83,7 +83,7 @@ def _has_hardware(node: Node, plugin: PluginKind) -> bool:
 def _serving(
     family: str, specs: dict[str, Object], values: Values, wanted: list[Any]
 ) -> Callable[[Node, Mapping[str, str]], bool]:
-    """Return a test of whether our install, with these plugin resources, serves a node with more labels."""
+    """Return a test of whether our install, with these pools, serves a node with more labels."""
     config = OperatorConfig(values.namespace, values.image, agent_devices=values.agent_families)
     pools = ranked(read_pool(family, name, spec, config) for name, spec in specs.items())
     agents = _placements(wanted, values.preset.node.component)

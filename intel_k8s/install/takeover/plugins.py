@@ -74,7 +74,7 @@ async def users_resources(client: Client, plugin: PluginKind) -> list[CustomReso
 
 
 def _must_disable_ours(family: str, intent: Values, has_pools: bool) -> bool:
-    """Whether to disable the resource that we ship, which has the nodes that no other selects."""
+    """Whether to disable the pool that we ship, which has the nodes that no other selects."""
     if "devices" in intent.model_fields_set and family in intent.devices:
         return True
     # The agent takes on a family only if the values name it.
@@ -88,7 +88,7 @@ def _is_everywhere(plugin: PluginKind, spec: Object) -> bool:
 def _translate_resource(
     plugin: PluginKind, resource: CustomResource, programs: list[Program], translation: Translation
 ) -> None:
-    """Add the patch that makes our plugin serve a resource of Intel's operator as Intel's plugin did."""
+    """Add the patch that makes our plugin serve a pool of Intel's operator as Intel's plugin did."""
     spec = resource.get("spec", {})
     patch: Object = {}
     unsupported = FAMILIES[plugin.family].options.unsupported
@@ -127,14 +127,14 @@ def _running_images(resource: CustomResource, programs: list[Program]) -> list[s
 
 
 def _init_fields(plugin: PluginKind, image: str) -> dict[str, Any]:
-    """Return the fields of a resource that do the work of an init image. None removes a field."""
+    """Return the fields of a pool that do the work of an init image. None removes a field."""
     if image_name(image) in _PROVISIONING_IMAGES and FAMILIES[plugin.family].provisioning:
         return {"initImage": None, "provisioning": {}}
     return {"initImage": None if plugin.resource.has_hook else image}
 
 
 def _spec(plugin: PluginKind, program: Program, intent: Values, translation: Translation) -> Object:
-    """Describe what a plugin's DaemonSet does as the spec of a plugin resource."""
+    """Describe what a plugin's DaemonSet does as the spec of a pool."""
     options, fields = (
         _read_options(plugin.family, program, translation),
         FAMILIES[plugin.family].options.model_fields,
@@ -181,7 +181,7 @@ def _placed(specs: list[Object], program: Program, translation: Translation) -> 
 def _init_spec(
     plugin: PluginKind, program: Program, container: Container, spec: Object, translation: Translation
 ) -> Object:
-    """Describe an init container. A resource can name one image, which gets Intel's mounts and variables."""
+    """Describe an init container. A pool can name one image, which gets Intel's mounts and variables."""
     ours = plugin.resource.init
     volumes = {volume["name"]: volume for volume in program.pod.get("volumes", ())}
     configs = {
@@ -201,7 +201,7 @@ def _init_spec(
         or container.get("args")
         or not configs.keys() <= {ours.config_path}
     ):
-        what = f"a plugin resource cannot describe its init container {container['name']}"
+        what = f"a pool cannot describe its init container {container['name']}"
         translation.add_obstacle(program, what, "move that to a DaemonSet of its own")
         return {}
     translation.needed += [(CONFIG_MAP.name, program.namespace, name) for name in configs.values()]
@@ -214,7 +214,7 @@ def _check_variables(program: Program, translation: Translation) -> None:
     for variable in own_variables(program.container):
         if not variable["name"].startswith("INTEL_K8S_"):
             translation.add_obstacle(
-                program, f"a plugin resource has no place for the variable {variable['name']}", "remove it"
+                program, f"a pool has no place for the variable {variable['name']}", "remove it"
             )
 
 
@@ -237,7 +237,7 @@ def _selectors(program: Program, translation: Translation) -> list[dict[str, str
         found = list(itertools.islice(choices, _MOST_SELECTORS + 1))
         if len(found) <= _MOST_SELECTORS:  # a key with two values matches no node
             return [dict(pairs) for pairs in found if len(dict(pairs)) == len(set(pairs))]
-    what = "a plugin resource's nodeSelector cannot say what its node affinity does"
+    what = "a pool's nodeSelector cannot say what its node affinity does"
     translation.add_obstacle(program, what, "label its nodes, and give it a nodeSelector instead")
     return [selector]
 

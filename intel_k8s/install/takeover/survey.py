@@ -25,7 +25,7 @@ def replaced_programs(foreign: list[Program], intent: Values) -> list[Program]:
     if intent.has_operator and "devices" not in intent.model_fields_set:
         intent = intent.model_copy(update={"devices": list(PLUGINS)})
     programs = in_the_way(foreign, intent)
-    if intent.has_operator:  # our operator serves every resource that theirs did
+    if intent.has_operator:  # our operator serves every pool that theirs did
         programs += [each for each in foreign if plugin_family(each.workload) and each not in programs]
     return programs
 

@@ -7,6 +7,7 @@ from intel_k8s.cluster.programs import Program
 from intel_k8s.install.changes import title
 from intel_k8s.kube.kinds import SECRET, Object
 from intel_k8s.kube.objects import Container
+from intel_k8s.manifests.workloads.pods import non_empty
 
 # Variables that only tell a program where it runs, or tune Go's runtime.
 _ROUTINE_VARIABLES = ("NODE_NAME", "NODE_ADDRESS", "HOST_IP", "POD_", "KUBERNETES_NAMESPACE", "GO")
@@ -28,7 +29,7 @@ class Translation:
     values: Object = field(default_factory=dict)
     obstacles: list[str] = field(default_factory=list)  # each says what cannot be carried, and what to do
     needed: list[tuple[str, str, str]] = field(default_factory=list)  # to copy: kind, namespace and name
-    patches: list[Object] = field(default_factory=list)  # for the user's plugin resources, which stay
+    patches: list[Object] = field(default_factory=list)  # for the user's pools, which stay
 
     def add_values(self, **values: Any) -> None:
         self.values = merged_with_lists(self.values, values)
@@ -86,4 +87,4 @@ def pod_values(program: Program) -> Object:
         "updateStrategy": strategy.get("rollingUpdate", {}).get("maxUnavailable", 1) != 1 and strategy,
         "replicas": spec.get("replicas", 0) > 2 and spec["replicas"],
     }
-    return {name: value for name, value in found.items() if value}
+    return non_empty(found)

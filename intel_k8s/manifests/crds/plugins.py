@@ -49,7 +49,7 @@ def _spec(plugin: PluginKind) -> Schema:
         "image": text("The plugin's image, used as written. Empty means the operator's own."),
         **({"initImage": text("An image that prepares the node first.")} if plugin.resource.init else {}),
         "nodeSelector": map_of(text(), "The nodes to run on. Empty means every amd64 node."),
-        "disabled": boolean("Keeps the plugin off the nodes that this resource wins."),
+        "disabled": boolean("Keeps the plugin off the nodes that this pool wins."),
         "allocation": one_of([PLUGIN, DRA], "Who offers the devices. Unset means the device plugin."),
         "dra": _dra(plugin),
         "tolerations": list_of(

@@ -1,1 +1,1 @@
-"""The plugin resources, and the DaemonSets that the operator makes for them."""
+"""The pools, and the DaemonSets that the operator makes for them."""

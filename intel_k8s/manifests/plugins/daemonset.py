@@ -1,4 +1,4 @@
-"""A plugin resource's DaemonSet. It starts the original program, so Intel's images and ours both run."""
+"""A pool's DaemonSet. It starts the original program, so Intel's images and ours both run."""
 
 import copy
 import json
@@ -25,7 +25,7 @@ from intel_k8s.manifests.plugins.init import init_container
 from intel_k8s.manifests.plugins.kinds import PluginKind, host_mounts
 from intel_k8s.manifests.workloads import paths, pod_names, pods, usage_by_pod
 
-INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two resources of one kind apart
+INSTANCE = "app.kubernetes.io/instance"  # keeps the pods of two pools of one kind apart
 
 ANY_NODE = {"kubernetes.io/arch": "amd64"}
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
@@ -34,7 +34,7 @@ _APPARMOR = "container.apparmor.security.beta.kubernetes.io/"
 
 
 class OperatorConfig(NamedTuple):
-    """What the operator, and not the resource, decides."""
+    """What the operator, and not the pool, decides."""
 
     namespace: str
     image: str  # ours
@@ -56,7 +56,7 @@ class OperatorConfig(NamedTuple):
         return self._replace(node_reader="", settings=settings)
 
     def possible(self, spec: Object) -> Object:
-        """Return a resource's spec as it takes effect: without DRA, the plugin stays."""
+        """Return a pool's spec as it takes effect: without DRA, the plugin stays."""
         return {field: value for field, value in spec.items() if field != "allocation" or not self.no_dra}
 
     def image_for(self, written: str | None) -> str:
@@ -76,7 +76,7 @@ def daemon_set_name(plugin: PluginKind, resource_name: str) -> str:
 
 
 def instance_name(resource_name: str) -> str:
-    """Return a resource's name as a label's value."""
+    """Return a pool's name as a label's value."""
     return shortened(resource_name, 63)
 
 
@@ -88,9 +88,9 @@ def selects_by_label(plugin: PluginKind, live: Workload) -> bool:
 
 
 def on_its_own_nodes(built: Object, plugin: PluginKind, resource_name: str) -> Object:
-    """Return a DaemonSet that keeps to the nodes that the operator has labelled as its resource's.
+    """Return a DaemonSet that keeps to the nodes that the operator has labelled as its pool's.
 
-    It names no other resource, so a new pool changes no pod template and restarts no pod on other nodes.
+    It names no other pool, so a new one changes no pod template and restarts no pod on other nodes.
     """
     narrowed = copy.deepcopy(built)
     own = {"key": pool_label(plugin.family), "operator": "In", "values": [instance_name(resource_name)]}
@@ -154,7 +154,7 @@ def _flags(plugin: PluginKind, spec: Object) -> Iterator[tuple[SpecField, str]]:
 
 
 def _own_options(plugin: PluginKind, spec: Object) -> Iterator[tuple[SpecField, Any]]:
-    """Yield the options that Intel's program lacks, where a resource gives one other than its default."""
+    """Yield the options that Intel's program lacks, where a pool gives one other than its default."""
     fields = FAMILIES[plugin.family].options.model_fields
     for option in plugin.options:
         if option.variable and spec.get(option.field) not in (None, [], fields[option.setting].default):
@@ -162,12 +162,12 @@ def _own_options(plugin: PluginKind, spec: Object) -> Iterator[tuple[SpecField, 
 
 
 def check_flags(plugin: PluginKind, spec: Object) -> None:
-    """Raise a SetupError if our plugin would refuse the flags that a resource gives it.
+    """Raise a SetupError if our plugin would refuse the flags that a pool gives it.
 
     The CRDs admit all that Intel's do, and a pod that cannot start must not replace one that runs.
     """
     options = FAMILIES[plugin.family].options
-    fix = "correct the resource, or name Intel's image in it"
+    fix = "correct the pool, or name Intel's image in it"
     for option, value in (*_flags(plugin, spec), *_own_options(plugin, spec)):
         if isinstance(refused := options.unsupported.get(option.flag.strip("-=")), Refused):
             raise SetupError(f"spec.{option.field} is not supported: {refused.reason}", fix=fix)
@@ -196,7 +196,7 @@ def _pod(plugin: PluginKind, spec: Object, config: OperatorConfig) -> Object:
             raise SetupError(f"Intel's plugin has no {option.field}", fix="remove spec.image or that field")
     if is_ours:
         check_flags(plugin, spec)
-        mounts = pods.unique([*mounts, *dra.MOUNTS])
+        mounts += dra.MOUNTS
         variables["INTEL_K8S_METRICS_BIND_ADDRESS"] = f":{pods.HTTP_PORT}"
         health = {"ports": [{"name": "http", "containerPort": pods.HTTP_PORT}], **pods.probes()}
         mounts += _needed_mounts(needs)

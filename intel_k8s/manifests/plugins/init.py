@@ -27,7 +27,7 @@ class InitContainer(NamedTuple):
             optional["command"] = ["sh", "-c", _install_script(self.installs)]
         return {
             **container,
-            **{key: value for key, value in optional.items() if value},
+            **pods.non_empty(optional),
             "securityContext": context | {"seLinuxOptions": {"type": pods.SELINUX_TYPE}},
             "terminationMessagePolicy": "FallbackToLogsOnError",
             "volumeMounts": pods.volume_mounts(self.mounts),
@@ -41,7 +41,7 @@ def _install_script(target: str) -> str:
 
 
 def init_container(family: str, spec: Object, *, always: bool = False) -> InitContainer | None:
-    """Return the init container that a resource's spec calls for, if any."""
+    """Return the init container that a pool's spec calls for, if any."""
     init = FAMILIES[family].resource.init
     if not init or not (always or spec.get("initImage")):
         return None

@@ -1,4 +1,4 @@
-"""The kinds of plugin resource, one for each family. Their CRDs, DaemonSets and samples follow from these."""
+"""The kinds of pool, one for each family. Their CRDs, DaemonSets and samples follow from these."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -52,7 +52,7 @@ class PluginKind(NamedTuple):
         return {FAMILIES[self.family].label.key: "true"}
 
     def pod_needs(self, spec: Object, folders: Mapping[str, str] = {}) -> PodNeeds:
-        """Return what our pod for a resource needs beyond any plugin's. `folders` is the value `paths`."""
+        """Return what our pod for a pool needs beyond any plugin's. `folders` is the value `paths`."""
         if not self.resource.pod_needs:
             return PodNeeds()
         is_dra = dra_options(spec) is not None
@@ -64,7 +64,7 @@ PLUGINS = {family: PluginKind(family) for family in FAMILIES}
 
 
 def sample(family: str, **spec: Any) -> Object:
-    """Return an example of a family's resource. `spec` adds fields; empty ones are left out."""
+    """Return an example of a family's pool. `spec` adds fields; empty ones are left out."""
     plugin = PLUGINS[family]
     return {
         "apiVersion": API_VERSION,

@@ -12,14 +12,14 @@ WRITABLE_SYSFS = [pods.machine_mount(path)._replace(writable=True) for path in (
 
 
 def asked_of(family: str, spec: Object) -> Options | None:
-    """Return a resource's options if it asks for provisioning. Raises SetupError if it asks wrongly."""
+    """Return a pool's options if it asks for provisioning. Raises SetupError if it asks wrongly."""
     entry = FAMILIES[family]
     if not (stated := entry.options.provisioning_in(spec)):
         return None
     try:
         options: Options = with_spec(entry.options(), spec)
     except ValueError as error:
-        raise SetupError(str(error), fix="correct the resource") from error
+        raise SetupError(str(error), fix="correct the pool") from error
     if CONFIG_FOLDER not in stated.values():  # only a node has that folder
         entry.planner().wanted_state(options, None)
     return options

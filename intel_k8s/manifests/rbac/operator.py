@@ -3,7 +3,7 @@
 from intel_k8s.kube.kinds import DAEMON_SET, DEVICE_CLASS, LEASE, RESOURCE_CLAIM, RESOURCE_SLICE, Object
 from intel_k8s.manifests.dra import HELD_CLAIMS
 from intel_k8s.manifests.plugins.kinds import PLUGINS
-from intel_k8s.manifests.rbac.accounts import rule
+from intel_k8s.manifests.rbac.accounts import POLICY, POLICY_BINDING, rule
 
 OPERATOR_LEASE = "d1c7b6d5.intel.com"  # Intel's, so that in one namespace its operator and ours take turns
 
@@ -16,11 +16,13 @@ def operator_cluster_rules() -> list[Object]:
         # An adopted DaemonSet stays in whichever namespace it was made.
         rule(DAEMON_SET.group, DAEMON_SET.plural, "get list watch patch delete"),
         rule("", "pods", "list watch"),  # for status.nodeNames
-        rule("", "nodes", "list watch patch"),  # to write on each which resource it follows
+        rule("", "nodes", "list watch patch"),  # to write on each which pools it follows
         rule("", "nodes/status", "patch"),  # for our conditions
         rule(RESOURCE_SLICE.group, RESOURCE_SLICE.plural, "list watch"),  # for IntelDevicesReady
         rule("", "events", "create"),
         rule(RESOURCE_CLAIM.group, RESOURCE_CLAIM.plural, "list watch"),  # to keep a driver until they end
+        rule(POLICY.group, f"{POLICY.plural} {POLICY_BINDING.plural}", "get create patch delete")
+        | {"resourceNames": [HELD_CLAIMS]},
         # Where owner references are policed, changing one takes the right to delete.
         rule(DEVICE_CLASS.group, DEVICE_CLASS.plural, "get create patch delete"),
     ]

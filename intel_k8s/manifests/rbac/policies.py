@@ -5,22 +5,9 @@ that may change and refuse all others, so a field that a later Kubernetes adds i
 account write one more field, add it to that list, and a row to tests/install/test_rights.py.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
-
 from intel_k8s.devices.families.table import FAMILIES, NODE_RESOURCES
 from intel_k8s.devices.views.records import OUR_CONDITIONS, REPORT_PREFIX
-from intel_k8s.kube.kinds import (
-    DAEMON_SET,
-    DEVICE_CLASS,
-    EVENT,
-    NODE,
-    POD,
-    RESOURCE_SLICE,
-    Kind,
-    Object,
-    manifest,
-)
+from intel_k8s.kube.kinds import DAEMON_SET, DEVICE_CLASS, EVENT, NODE, POD, RESOURCE_SLICE, Object
 from intel_k8s.manifests import dra
 from intel_k8s.manifests.plugins.kinds import DIGEST, PLUGINS
 from intel_k8s.manifests.rbac import failed_pods
@@ -29,18 +16,12 @@ from intel_k8s.manifests.rbac.accounts import (
     CONTROLLER_ACCOUNT,
     NODE_ACCOUNT,
     PLUGIN_ACCOUNT,
-    POLICY,
-    POLICY_BINDING,
 )
+from intel_k8s.manifests.rbac.admission import Check, policy
 from intel_k8s.nfd.api import DOMAIN, NODE_FEATURE, NODE_NAME_LABEL, NODE_RESOURCE_TOPOLOGY
 
 _SET_BY_THE_SERVER = ["resourceVersion", "generation", "managedFields"]
 _AMOUNTS = ["capacity", "allocatable"]
-
-
-class Check(NamedTuple):
-    expression: str  # CEL that must hold
-    message: str
 
 
 def own_node_policy(namespace: str) -> list[Object]:
@@ -68,7 +49,7 @@ def own_node_policy(namespace: str) -> list[Object]:
         RESOURCE_SLICE: [*_own_slice_checks(), _blocks_no_deletion()],
         EVENT: [event],
     }
-    return _policy(
+    return policy(
         "intel-k8s-own-node",
         _is_account(namespace, NODE_ACCOUNT, PLUGIN_ACCOUNT, BARE_NODE_ACCOUNT),
         checks,
@@ -83,7 +64,7 @@ def controller_policy(namespace: str) -> list[Object]:
     """Return the policy that keeps the controller to its own DaemonSets, classes and parts of a Node."""
 
     def is_a_plugins(found: str) -> str:
-        """One that a plugin resource controls, as Intel's are, or one of ours that has been orphaned."""
+        """One that a pool controls, as Intel's are, or one of ours that has been orphaned."""
         group = next(iter(PLUGINS.values())).kind.group
         controllers = f"{found}.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false))"
         return (
@@ -95,14 +76,14 @@ def controller_policy(namespace: str) -> list[Object]:
         mine, theirs = (f"{each}.?status.?conditions.orValue([])" for each in (one, other))
         return f"{mine}.all(each, each.type.startsWith('{OUR_CONDITIONS}') || each in {theirs})"
 
-    # These outlast their plugin resource, until the last claim has ended.
+    # These outlast their pool, until the last claim has ended.
     ends_claims = f"request.namespace == '{namespace}' && request.name.matches('^intel-k8s-[a-z]+-claims$')"
     classes = [each["metadata"]["name"] for family in PLUGINS for each in dra.device_classes(family)]
     checks = {
         DAEMON_SET: [
             Check(
                 f"({is_a_plugins('object')} && {is_a_plugins('oldObject')}) || ({ends_claims})",
-                "the controller may write only the DaemonSets of plugin resources",
+                "the controller may write only the DaemonSets of pools",
             )
         ],
         DEVICE_CLASS: [
@@ -126,7 +107,7 @@ def controller_policy(namespace: str) -> list[Object]:
             ),
         ],
     }
-    return _policy("intel-k8s-controller", _is_account(namespace, CONTROLLER_ACCOUNT), checks)
+    return policy("intel-k8s-controller", _is_account(namespace, CONTROLLER_ACCOUNT), checks)
 
 
 def failed_pods_policy(namespace: str) -> list[Object]:
@@ -150,7 +131,7 @@ def failed_pods_policy(namespace: str) -> list[Object]:
         Check(asks_for_ours, f"{only} ask for an Intel resource"),
     ]
     who = _is_account(namespace, CONTROLLER_ACCOUNT)
-    return _policy("intel-k8s-failed-pods", who, {POD: checks}, operations=["DELETE"])
+    return policy("intel-k8s-failed-pods", who, {POD: checks}, operations=["DELETE"])
 
 
 def records_policy() -> list[Object]:
@@ -167,7 +148,7 @@ def records_policy() -> list[Object]:
         f"object == null || (oldObject == null ? {none} : {unchanged})",
         "a kubelet may not change the annotations that say which labels and taints are NFD's",
     )
-    return _policy(
+    return policy(
         "intel-k8s-records", "'system:nodes' in request.userInfo.?groups.orValue([])", {NODE: [check]}
     )
 
@@ -271,38 +252,3 @@ def _unchanged_but(path: str, may_change: str) -> str:
         f"{old}.all(key, {may_change} || key in {new}) && "
         f"{new}.all(key, {may_change} || (key in {old} && {old}[key] == {new}[key]))"
     )
-
-
-def _policy(
-    name: str,
-    who: str,
-    checks: Mapping[Kind, Sequence[Check]],
-    always: Sequence[Check] = (),
-    variables: Mapping[str, str] | None = None,
-    operations: Sequence[str] = ("CREATE", "UPDATE", "DELETE"),
-) -> list[Object]:
-    """Return a policy and its binding. It applies to the requests for which the CEL in `who` holds."""
-    rules = [
-        {
-            "apiGroups": [kind.group],
-            "apiVersions": ["*"],
-            "operations": list(operations),
-            "resources": [kind.plural, f"{kind.plural}/status"],
-        }
-        for kind in checks
-    ]
-    of_kinds = (
-        check._replace(expression=f"request.resource.resource != '{kind.plural}' || ({check.expression})")
-        for kind, of_kind in checks.items()
-        for check in of_kind
-    )
-    spec = {
-        "failurePolicy": "Fail",
-        "matchConstraints": {"resourceRules": rules},
-        "matchConditions": [{"name": "who", "expression": who}],
-        "validations": [check._asdict() | {"reason": "Forbidden"} for check in (*always, *of_kinds)],
-    }
-    if variables:
-        spec["variables"] = [{"name": key, "expression": value} for key, value in variables.items()]
-    binding = {"policyName": name, "validationActions": ["Deny"]}
-    return [manifest(POLICY, name, spec=spec), manifest(POLICY_BINDING, name, spec=binding)]

@@ -30,8 +30,6 @@ from intel_k8s.manifests.values.slips import check_configs
 from intel_k8s.manifests.values.types import Image, Namespace, OptionalName, image_parts
 from intel_k8s.manifests.workloads import pods
 
-__all__ = ["DEFAULT_NAMESPACE", "EXCLUSIVE_PARTS", "PARTS", "Choices", "Image"]
-
 EXCLUSIVE_PARTS = ("default", "agent", "epc-register", "nfd")
 PARTS = (*EXCLUSIVE_PARTS, "kata", "crds")
 WORKLOADS = ("controller", "node", "plugin", "kata")
@@ -214,7 +212,7 @@ def _toleration(taint: str) -> Object:
         "value": value,
         "effect": effect,
     }
-    return {name: text for name, text in fields.items() if text}
+    return pods.non_empty(fields)
 
 
 def _resources(entries: tuple[str, ...]) -> Object:

@@ -81,7 +81,7 @@ class Node(PodValues):
 class AllResources(Section):
     controller: types.Resources = value({}, "The controller's.")
     node: types.Resources = value({}, "The agent's.")
-    plugin: types.Resources = value({}, "A plugin's own pod's, unless its resource states some.")
+    plugin: types.Resources = value({}, "A plugin's own pod's, unless its pool states some.")
     kata: types.Resources = value({}, "Those of Kata's installer.")
 
 
@@ -104,7 +104,7 @@ class PluginPods(Node):
     image_pull_policy: types.PullPolicy = value("IfNotPresent", "As in a container.")
     service_account_name: types.OptionalName = value("", "For the pods that need no token.")
     paths: Paths = section(Paths, "The host's folders.")
-    resources: types.Resources = value({}, "For a plugin resource that states none.")
+    resources: types.Resources = value({}, "For a pool that states none.")
 
 
 class Nfd(Section):
@@ -209,7 +209,7 @@ class Values(Section):
         list(DEFAULT_DEVICES), "The families to serve everywhere. The plugin for `qat` rebinds functions."
     )
     plugins: Plugins = value(
-        {}, "Family → name → a plugin resource's spec. The name `intel-k8s` changes the one that we ship."
+        {}, "Pools: family → name → spec. The name `intel-k8s` changes the one that we ship."
     )
     device_classes: bool = value(
         True, "Bring the DeviceClasses if a pool has DRA. False leaves the missing ones to the operator."
@@ -317,7 +317,7 @@ class Values(Section):
 
     @property
     def mutated_families(self) -> list[str]:
-        """The families whose pods the webhook changes. With an operator, a resource can bring any family."""
+        """The families whose pods the webhook changes. With an operator, a pool can bring any family."""
         return [name for name in webhook.MUTATED if self.has_operator or name in self.families]
 
     @property

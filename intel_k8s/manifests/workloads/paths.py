@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from intel_k8s.kubelet import PLUGIN_DIR
+from intel_k8s.kubelet import CDI_DIR, PLUGIN_DIR
 from intel_k8s.manifests.workloads import pods
 
 # The first that holds a path moves it. A kubelet with another --root-dir leaves device-plugins where it was.
-USUAL = {"devicePlugins": PLUGIN_DIR, "kubelet": "/var/lib/kubelet", "cdi": "/var/run/cdi"}
+USUAL = {"devicePlugins": PLUGIN_DIR, "kubelet": "/var/lib/kubelet", "cdi": CDI_DIR}
 
 
 def moved(mounts: Iterable[pods.Mount], paths: Mapping[str, str]) -> list[pods.Mount]:

@@ -25,11 +25,8 @@ TOPOLOGY_UPDATER = "nfd-topology-updater"
 # The kubelet replaces its state files by renaming, so only a mount of the whole folder shows their changes.
 KUBELET_MOUNT = pods.machine_mount("/var/lib/kubelet")
 
-_CONTROL_PLANE = {
-    "key": "node-role.kubernetes.io/control-plane",
-    "operator": "Exists",
-    "effect": "NoSchedule",
-}
+_CONTROL_PLANE = {"key": "node-role.kubernetes.io/control-plane", "operator": "Exists"}  # a label and a taint
+_PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 
 class Process(NamedTuple):
@@ -89,18 +86,33 @@ def config_map(name: str, key: str, config: Object | str, namespace: str) -> Obj
     return manifest(CONFIG_MAP, name, namespace, data={key: pods.config_text(config)})
 
 
+def controller_affinity(component: str) -> Object:
+    """Prefer the control plane's nodes, and then different nodes.
+
+    Root on the controller's node can read its token. The scheduler weighs a node's affinity no higher than
+    a pod's, so the replicas also attract each other there, or the second would leave a lone such node.
+    """
+
+    def near_replicas(label: str, weight: int) -> Object:
+        term = {"labelSelector": selector(component), "topologyKey": label}
+        return {_PREFERRED: [{"weight": weight, "podAffinityTerm": term}]}
+
+    return {
+        "nodeAffinity": {_PREFERRED: [{"weight": 100, "preference": {"matchExpressions": [_CONTROL_PLANE]}}]},
+        "podAffinity": near_replicas(_CONTROL_PLANE["key"], 100),
+        "podAntiAffinity": near_replicas("kubernetes.io/hostname", 50),
+    }
+
+
 def deployment(process: Process, values: Values) -> Object:
     replicas = values.preset.replicas if values.controller.replicas is None else values.controller.replicas
     pod = pods.pod_spec(
         [process.container(values, on_node=False)],
         mounts=process.mounts,
         account=CONTROLLER_ACCOUNT,
-        tolerations=[_CONTROL_PLANE, *values.shared_tolerations],
+        tolerations=[_CONTROL_PLANE | {"effect": "NoSchedule"}, *values.shared_tolerations],
     )
-    if replicas > 1:
-        apart = {"labelSelector": selector(process.component), "topologyKey": "kubernetes.io/hostname"}
-        preferred = [{"weight": 100, "podAffinityTerm": apart}]
-        pod["affinity"] = {"podAntiAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": preferred}}
+    pod["affinity"] = controller_affinity(process.component)
     rolling = {"maxSurge": 1, "maxUnavailable": 0}
     if "webhook" in process.roles and values.webhook.host_network:
         pod |= {"hostNetwork": True, "dnsPolicy": "ClusterFirstWithHostNet"}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from intel_k8s.host.machine import MAX_FILE_BYTES, Host
+from intel_k8s.host.machine import Host
 from intel_k8s.nfd.features.config import Sources
 from intel_k8s.nfd.features.hooks import Hooks
 from intel_k8s.nfd.featureset import Features
@@ -47,10 +47,10 @@ def entries(host: Host, directory: str) -> list[str]:
         return []
 
 
-def content(host: Host, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+def content(host: Host, path: str) -> bytes | None:
     """Return a file's bytes, or None if it is missing. Raises OSError if we cannot tell."""
     try:
-        return host.read_bytes(path, limit)
+        return host.read_bytes(path)
     except FileNotFoundError:
         return None
 

@@ -84,8 +84,8 @@ class Evaluator:
         contents: Sequence[Content],
         record: str,
         owned: Callable[[], Mapping[Key, str]],
-        is_gone: Callable[[str], bool] = lambda name: True,
-        has_worker: bool = False,
+        is_gone: Callable[[str], bool],
+        has_worker: bool,
     ) -> Result:
         """Return what the rules give a node with this history. With none, any `owned` key may be a rule's."""
         entry = self._evaluate(contents, {})
@@ -93,9 +93,7 @@ class Evaluator:
             return Result(entry.outputs, entry.record(has_worker))
         before = history.decode(record) or History({UNKNOWN: Given(owned())})
         last = self._without_deleted(before.given, entry.outputs, is_gone)
-        troubled = entry.outputs.failed | {
-            item.origin for item in entry.outputs.rejected if not item.by_policy
-        }
+        troubled = _troubled(entry.outputs)
         if any(origin in troubled or origin not in self._origins for origin in last):
             entry = self._evaluate(contents, last)
         awaited = {origin.source for origin in last if origin != UNKNOWN} - self.objects.keys()
@@ -108,10 +106,7 @@ class Evaluator:
         last: dict[Origin, Given] = {}
         unreadable = {error.origin.source for error in self.rules.errors if not error.origin.rule}
         # One edit may both rename a rule and break it.
-        troubled = outputs.failed | {
-            item.origin for item in outputs.rejected if item.origin and not item.by_policy
-        }
-        renamed = sorted((troubled & self._new) - given.keys(), key=lambda origin: origin.rule)
+        renamed = sorted((_troubled(outputs) & self._new) - given.keys(), key=lambda origin: origin.rule)
         successors = {origin.source: origin for origin in renamed}
         for origin, items in given.items():
             if origin == UNKNOWN:
@@ -161,6 +156,11 @@ class Evaluator:
                 self._overruns[name] += 1
                 if self._overruns[name] == _CHANCES:
                     self.running = self.running.stopping(name, OVER_NODE_BUDGET)
+
+
+def _troubled(outputs: Outputs) -> set[Origin]:
+    """Return the rules that failed, or gave something invalid."""
+    return outputs.failed | {item.origin for item in outputs.rejected if item.origin and not item.by_policy}
 
 
 def _unexplained(owned: Given, outputs: Outputs, some_rule_failed: bool) -> dict[Key, str]:

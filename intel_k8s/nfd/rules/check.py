@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from intel_k8s.base.names import suggestion
 from intel_k8s.nfd.rules.cost import check_budgets
 from intel_k8s.nfd.rules.model import Problem, Rule, RuleSet, Term
-from intel_k8s.nfd.rules.outputs import Kind, Policy, full_name, refusal_of, split_reference, taint_refusal
+from intel_k8s.nfd.rules.outputs import Policy, full_name, refusal_of, split_reference, stated, taint_refusal
 
 # The worker's features. Elements are listed where their names are fixed.
 KNOWN_FEATURES = {
@@ -147,12 +147,7 @@ def unconditional(rules: RuleSet) -> Iterator[Problem]:
 
 
 def _check_outputs(rule: Rule, policy: Policy, in_worker: bool) -> Iterator[_Finding]:
-    outputs: dict[Kind, dict[str, str]] = {
-        "label": dict(rule.labels),
-        "annotation": dict(rule.annotations),
-        "resource": dict(rule.resources),
-    }
-    for kind, items in outputs.items():
+    for kind, items in stated(rule).items():
         for key, value in items.items():
             subject = f"{kind} {key[:330]!r}"
             if value.startswith("@") and kind != "annotation":

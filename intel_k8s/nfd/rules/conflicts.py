@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from intel_k8s.nfd.rules.expressions import Expression
 from intel_k8s.nfd.rules.model import Origin, Rule, Term
-from intel_k8s.nfd.rules.outputs import Key, Kind, Outputs, prefixed
+from intel_k8s.nfd.rules.outputs import Key, Outputs, prefixed, stated
 
 # These keep the work in proportion to the rules' size. What lies beyond them is not compared.
 _MOST_EARLIER_RULES, _MOST_ALTERNATIVES, _MOST_VALUES = 20, 5, 100
@@ -59,14 +59,9 @@ def possible_conflicts(rules: Iterable[Rule]) -> Iterator[Conflict]:
 
 
 def _fixed_values(rule: Rule) -> Mapping[Key, str]:
-    outputs: dict[Kind, Mapping[str, str]] = {
-        "label": rule.labels,
-        "annotation": rule.annotations,
-        "resource": rule.resources,
-    }
     return {
         (kind, key): value
-        for kind, items in outputs.items()
+        for kind, items in stated(rule).items()
         for key, value in prefixed(items).items()
         if not value.startswith("@")
     }

@@ -10,7 +10,8 @@ from intel_k8s.nfd.rules.expressions import Expression
 Render = Callable[[dict[str, Any], Callable[[int], None]], str]
 """A template: it takes its data, and a function to charge its steps to."""
 
-_SHIPPED = re.compile("intel-k8s-(devices|[a-z]+-models)")
+RUNS_FIRST = "0-"  # starts our rules' names beside another NFD, whose master runs rules in the order of names
+_SHIPPED = re.compile(f"({RUNS_FIRST})?intel-k8s-(devices|[a-z]+-models)")
 
 
 def is_shipped(name: str) -> bool:

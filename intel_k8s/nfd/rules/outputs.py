@@ -16,7 +16,7 @@ from intel_k8s.base.regexps import compile_regexp
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.engine import BACK_REFERENCES, Match, evaluate
 from intel_k8s.nfd.rules.expressions import parse_integer
-from intel_k8s.nfd.rules.model import Origin, Problem, RuleSet, Taint, is_shipped
+from intel_k8s.nfd.rules.model import Origin, Problem, Rule, RuleSet, Taint, is_shipped
 
 FEATURE_NAMESPACE = "feature.node.kubernetes.io"
 PROFILE_NAMESPACE = "profile.node.kubernetes.io"
@@ -241,6 +241,11 @@ def _fill(outputs: Outputs, items: Mapping[Key, str], policy: Policy) -> None:
             outputs.resources.setdefault(key, value)
 
 
+def stated(rule: Rule) -> dict[Kind, Mapping[str, str]]:
+    """Return the labels, annotations and resources that a rule spells out, without its template's."""
+    return {"label": rule.labels, "annotation": rule.annotations, "resource": rule.resources}
+
+
 def giver(outputs: Outputs, key: Key) -> Origin | None:
     """Return the rule that gave a key its value, or None for a label that came with the features."""
     return next((origin for origin, given in reversed(outputs.given.items()) if key in given.items), None)
@@ -248,6 +253,11 @@ def giver(outputs: Outputs, key: Key) -> Origin | None:
 
 def full_name(key: str) -> str:
     return key if "/" in key else f"{FEATURE_NAMESPACE}/{key}"
+
+
+def is_nfds(key: str) -> bool:
+    """Whether a key lies in one of NFD's own namespaces, or below one."""
+    return f".{key.rpartition('/')[0]}".endswith((f".{FEATURE_NAMESPACE}", f".{PROFILE_NAMESPACE}"))
 
 
 def prefixed(items: Mapping[str, str]) -> dict[str, str]:
@@ -327,8 +337,7 @@ def _label_rejection(policy: Policy, key: str, value: str) -> Rejection | None:
     if problem := label_problem(key, value):
         return Rejection(problem)
     namespace, _, name = key.rpartition("/")
-    ours = _within(namespace, (FEATURE_NAMESPACE, PROFILE_NAMESPACE))
-    if namespace and not ours and namespace not in policy.extra_label_namespaces:
+    if namespace and not is_nfds(key) and namespace not in policy.extra_label_namespaces:
         if _within(namespace, ["kubernetes.io"]):
             return Rejection(f"{namespace} belongs to Kubernetes; the master's --extra-label-ns can allow it")
         for denied in policy.denied_label_namespaces:

@@ -1,1 +1,1 @@
-"""What the node reads. Each input keeps its newest value, wakes the queue, and calls nobody else."""
+"""What the node reads. Each input keeps its newest value, wakes the queue, and calls no output."""

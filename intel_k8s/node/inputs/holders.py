@@ -1,4 +1,4 @@
-"""Gathers what the ledger is made of. In a node's process, nothing else asks the kubelet who holds what."""
+"""Gathers what the ledger is made of. Nothing else in `node` asks the kubelet who holds what."""
 
 import asyncio
 import contextlib

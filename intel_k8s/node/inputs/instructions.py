@@ -44,6 +44,7 @@ class Instructions:
         self._settings = settings
         self._own_node = own_node
         self._saved = checkpoint
+        self._unwritten: dict[str, object] = {}  # the fields of it that the file still lacks
         self._wake = wake
         self._assignments: Mapping[str, Assignment] | None = None
         self._problems, self._notes = ProblemLog(log), ProblemLog(log, logging.INFO)
@@ -60,6 +61,12 @@ class Instructions:
         if self._settings.follow_pools:
             self._read_pools(annotations or {})
         self._wake()
+
+    def write_checkpoint(self) -> None:
+        """Write what has changed. After a failure, as on a full disk, the next call tries again."""
+        fields, folder = self._unwritten, self._settings.plugin_dir
+        if fields and update_checkpoint(folder, lambda stored: replace(stored, **fields)):
+            self._unwritten = {}
 
     def _read_cordons(self, annotations: Mapping[str, str] | None) -> None:
         cordons, problems = self._saved.cordons, []
@@ -90,13 +97,11 @@ class Instructions:
             problems.append(f"cannot read the Node's annotation {RECORD}, so going by its last value")
             followed = self._usable(last, None, problems)
         elif self._own_node.no_access:
-            problems.append(
-                "cannot follow plugin resources without the right to list our Node; using the flags"
-            )
+            problems.append("cannot follow pools without the right to list our Node; using the flags")
             followed = {}
         else:
             followed = None
-            self._notes.report(["waiting for the operator to say which plugin resources this node follows"])
+            self._notes.report(["waiting for the operator to say which pools this node follows"])
         self._problems.report(problems, RECORD)
         if followed is not None and followed != self._assignments:
             self._follow(followed)
@@ -110,7 +115,7 @@ class Instructions:
             try:
                 self._pool(name, stated[name])
             except ValueError as error:
-                problems.append(f"{name}: staying as it is, as its resource does not fit the flags: {error}")
+                problems.append(f"{name}: staying as it is, as its pool does not fit the flags: {error}")
                 del usable[name]
                 if last is None:
                     usable[name] = Assignment(stated[name].resource, NOBODY)
@@ -124,7 +129,7 @@ class Instructions:
             if (assignment := assignments.get(name)) != before.get(name):
                 log.info("%s: %s", name, _describe(assignment))
             self.pools[name] = self._pool(name, assignment)
-        # One process has one log, so the most talkative resource decides.
+        # One process has one log, so the most talkative pool decides.
         levels = (each.spec.get("logLevel") for each in assignments.values())
         set_verbosity(max([self._settings.v, *(level for level in levels if isinstance(level, int))]))
 
@@ -140,14 +145,15 @@ class Instructions:
 
     def _save(self, **fields: object) -> None:
         self._saved = replace(self._saved, **fields)
-        update_checkpoint(self._settings.plugin_dir, lambda stored: replace(stored, **fields))
+        self._unwritten |= fields
+        self.write_checkpoint()
 
 
 def _describe(assignment: Assignment | None) -> str:
     if assignment is None:
-        return "no resource selects this node"
+        return "no pool selects this node"
     if assignment.waits_for:
         return f"not offered yet: waiting for {assignment.waits_for}"
     remarks = {AGENT: "", DAEMON_SET: ", which has its own DaemonSet"}
     remark = remarks.get(assignment.served_by, ", which keeps the device plugin off")
-    return f"following the resource {assignment.resource}{remark}"
+    return f"following the pool {assignment.resource}{remark}"

@@ -1,6 +1,6 @@
 """The option that a Node may override by an annotation.
 
-It is read once, before the family offers anything, and wins over the flags and the plugin resource.
+It is read once, before the family offers anything, and wins over the flags and the pool.
 """
 
 import asyncio

@@ -60,6 +60,9 @@ class Reporter:
                 self._is_refused = isinstance(error, Forbidden)
                 self._queue.add_after(family, REPAIR_SECONDS)
                 self._problems.report([f"`cordon`, `top` and `doctor` cannot see our devices: {error.cause}"])
+            else:
+                self._is_refused = False
+                self._problems.report([])
             await asyncio.sleep(PACE_SECONDS)
 
     async def _announce(self, node: "Node", family: str, report: Report) -> None:

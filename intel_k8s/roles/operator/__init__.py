@@ -1,1 +1,1 @@
-"""Keeps a DaemonSet for each device plugin resource."""
+"""Tells each node which pools it follows, and keeps a DaemonSet for each pool that needs one."""

@@ -47,9 +47,9 @@ class Settings(NamespaceSettings, RoleSettings):
         "metrics-secure": Refused("metrics are served over plain HTTP; put a proxy in front of them"),
     }
 
-    devices: FamilyNames = Field(tuple(PLUGINS), description="the device families whose resources to serve")
+    devices: FamilyNames = Field(tuple(PLUGINS), description="the device families whose pools to serve")
     agent_devices: FamilyNames | None = Field(
-        None, description="the families whose resources an agent on each node follows, with no DaemonSet"
+        None, description="the families whose pools an agent on each node follows, with no DaemonSet"
     )
     agent_provisions: bool = Field(
         False, description="the agent may write to sysfs, so provisioning needs no DaemonSet either"
@@ -57,7 +57,7 @@ class Settings(NamespaceSettings, RoleSettings):
     agent_programs: bool = Field(
         False, description="the agent may program FPGAs for claims, so that needs no DaemonSet either"
     )
-    image: str = Field("", description="the image for resources that name none (default: this pod's)")
+    image: str = Field("", description="the image for pools that name none (default: this pod's)")
     deviceplugin_namespace: str = Field(
         "",
         description="where new DaemonSets go; DEVICEPLUGIN_NAMESPACE wins (default: --namespace, "
@@ -160,7 +160,7 @@ async def _own_image(client: Client) -> str:
     except Forbidden:
         pod = None
     if pod is None:
-        log.warning("resources that name no image get %s; choose another with --image", LOCAL_IMAGE)
+        log.warning("pools that name no image get %s; choose another with --image", LOCAL_IMAGE)
         return LOCAL_IMAGE
     images: dict[str, str] = {each["name"]: each["image"] for each in pod["spec"]["containers"]}
     return images.get("manager") or next(iter(images.values()))

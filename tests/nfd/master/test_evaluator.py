@@ -31,7 +31,8 @@ class Node:
         found = read_node_feature_rule(msgspec.Raw(msgspec.json.encode(stored)))
         self.evaluator = Evaluator([found], policy, None if restart else self.evaluator)
         features = Features(attributes={"vendor.card": {"model": "x1"} if card is None else card})
-        result = self.evaluator.result([report_of_call("a", "", {}, features).content], self.record, dict)
+        contents = [report_of_call("a", "", {}, features).content]
+        result = self.evaluator.result(contents, self.record, dict, lambda name: True, has_worker=False)
         self.record = result.record
         return {key.removeprefix(F): value for key, value in result.outputs.labels.items()}
 

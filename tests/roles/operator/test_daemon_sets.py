@@ -195,7 +195,7 @@ def test_a_strangers_daemon_set_with_our_name_is_not_touched(bench):
     del stranger["metadata"]["ownerReferences"]
     stranger = bench.client.create(stranger)
     bench.operator()
-    assert "does not belong to this resource" in bench.condition(resource, "ApplyFailed")["message"]
+    assert "does not belong to this pool" in bench.condition(resource, "ApplyFailed")["message"]
     assert bench.client.get(stranger) == stranger
 
     bench.client.delete(stranger)

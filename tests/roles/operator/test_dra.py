@@ -3,7 +3,7 @@
 import pytest
 
 from intel_k8s.devices.views.pools import AGENT, DAEMON_SET, recorded
-from intel_k8s.kube.kinds import CONFIG_MAP, DEVICE_CLASS, NODE
+from intel_k8s.kube.kinds import CONFIG_MAP, DEVICE_CLASS, NAMESPACE, NODE
 from intel_k8s.kube.kinds import DAEMON_SET as DAEMON_SETS
 from intel_k8s.manifests.crds import plugin_crds
 from intel_k8s.manifests.dra import HELD_CLAIMS
@@ -11,7 +11,7 @@ from intel_k8s.manifests.plugins.daemonset import OperatorConfig, daemon_set
 from intel_k8s.manifests.plugins.kinds import PLUGINS
 from intel_k8s.operator.pools import read_pool
 from tests.cluster.apiserver import ApiServer
-from tests.install.support import add_claim
+from tests.install.support import add_claim, is_guarded
 from tests.roles.operator.conftest import IMAGE, Bench, container_of, pod_of
 from tests.support import eventually, run
 
@@ -107,6 +107,9 @@ def test_a_node_keeps_a_driver_until_its_claims_end_though_its_pool_is_gone(benc
     affinity = pod_of(eventually(lambda: client.get(ending)))["affinity"]
     assert "'ours'" in str(affinity)
     assert "intels" not in str(affinity)
+    home = NAMESPACE.path(name=bench.namespace)
+    eventually(lambda: is_guarded(client, home))
     client.delete(claims[0])
     eventually(lambda: not client.get(held) and not client.get(ending))
+    assert not is_guarded(client, home)
     client.delete(claims[1])

@@ -1,1 +1,1 @@
-"""Provisioning for the idxd driver, which DSA and IAA share."""
+"""The idxd driver, which DSA and IAA share: finding, provisioning, offering and probing work queues."""

@@ -6,7 +6,7 @@ from pydantic import Field, create_model, model_validator
 
 from intel_k8s.devices.model.options import Options, Provisions
 
-MAX_TEMPLATE_LENGTH = 32 << 10  # in a resource: it is copied to an annotation of each node
+MAX_TEMPLATE_LENGTH = 32 << 10  # in a pool: it is copied to an annotation of each node
 
 
 class _ExclusiveLayoutOptions(Options):

@@ -23,6 +23,7 @@ from intel_k8s.devices.families.fpga.ports import (
 )
 from intel_k8s.devices.family import DoctorChecks, Family, NodeOverride
 from intel_k8s.devices.model.device import Access, CdiDevice, Device, DeviceNode, Inventory
+from intel_k8s.devices.model.health import unhealthy
 from intel_k8s.devices.model.labels import pci_label
 from intel_k8s.devices.model.options import InSpec, Options
 from intel_k8s.devices.model.problems import Problem, UnusableError, unusable
@@ -37,7 +38,7 @@ HARDWARE = Hardware(
     ("dfl-pci", "intel-fpga-pci"), devices=("09c4", "09c5", "0b2b", "0b2c", "bcbd", "bcbf", "bcc0", "bcc1")
 )
 _CRIO_HOOK_TRIGGER = ("com.intel.fpga.mode", f"{DOMAIN}/region")
-_DEAD = Problem("device-unhealthy", "unhealthy, because its ID reads as all ones", "power-cycle the card")
+_DEAD = unhealthy("its ID reads as all ones", "power-cycle the card")
 
 
 class FpgaOptions(Options):
@@ -145,7 +146,7 @@ def shares(options: FpgaOptions, devices: Sequence[Device]) -> Iterator[Share]:
         ids = device.traits
         if options.mode != "af":
             resource = region_resource(ids["interfaceId"])
-        elif options.legacy_names:
+        elif options.legacy_names or "interfaceId" not in ids:  # the latter, if found under those names
             resource = legacy_af_resource(ids["afuId"])
         else:
             resource = af_resource(ids["interfaceId"], ids["afuId"])
@@ -203,7 +204,7 @@ FAMILY = Family(
     ),
     shares=shares,
     dra_defaults={"mode": "region"},
-    label=pci_label("fpga-arria10", HARDWARE),  # Intel's resources select every FPGA node by this one name
+    label=pci_label("fpga-arria10", HARDWARE),  # Intel's pools select every FPGA node by this one name
     resource=PluginResource(
         sample={"mode": "af"},
         init=InitContainer(

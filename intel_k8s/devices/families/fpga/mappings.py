@@ -76,7 +76,7 @@ class Catalog:
     A namespace's own mappings win over the shared namespace's, and those over ones with no namespace.
     """
 
-    def __init__(self, mappings: Iterable[FpgaMapping] = (), shared_namespace: str = "") -> None:
+    def __init__(self, mappings: Iterable[FpgaMapping], shared_namespace: str) -> None:
         self._own: dict[str, dict[str, FpgaMapping]] = defaultdict(dict)
         # Functions come last, so that one wins over a region of the same name.
         for mapping in sorted(mappings, key=lambda mapping: mapping.mode != "regiondevel"):

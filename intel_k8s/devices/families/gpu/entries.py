@@ -17,6 +17,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from intel_k8s.base.prose import shown, why_invalid
+from intel_k8s.devices.bus import pci
 from intel_k8s.devices.families.gpu.models import INTEGRATED, chip_of
 from intel_k8s.devices.model.device import Location
 from intel_k8s.devices.views.shares import MAX_SHARES, ShareCount
@@ -26,7 +27,7 @@ MAX_ENTRIES = 64
 MONITORING_NAMES = ("monitoring", "i915_monitoring", "xe_monitoring")
 
 _ID = "^0x[0-9a-f]{4}$"
-_ADDRESS = r"^[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]$"
+_ADDRESS = f"^{pci.ADDRESS}$"
 # Kubernetes' rule, but shorter, so that the name fits in its socket's path, where other plugins look for it.
 _NAME = "^[A-Za-z0-9]([A-Za-z0-9_.-]{0,38}[A-Za-z0-9])?$"
 _INTEGRATED_ADDRESS = "0000:00:02.0"
@@ -103,7 +104,7 @@ def _is_integrated(model: str | None, location: Location) -> bool:
 
 
 def _read_entries(value: Any) -> Any:
-    """Read a resource's list or a flag's JSON. An error names the entry, which pydantic's would not."""
+    """Read a pool's list or a flag's JSON. An error names the entry, which pydantic's would not."""
     texts = [value] if isinstance(value, str) else value
     if isinstance(texts, list) and all(isinstance(each, str) for each in texts):
         value = [entry for each in texts for entry in _json_list(each)]

@@ -27,7 +27,10 @@ from intel_k8s.devices.views.shares import MAX_SHARES, Share
 DOMAIN = "qat.intel.com"
 # As in Intel's own rule, the older generations earn no label.
 _LABELLED = Hardware(("intel_qat",), devices=("37c8", "4940", "4942", "4944", "4946", "4948"))
-_NAMES = ("generic", "cy", "dc", "sym", "asym", "sym-dc", "asym-dc", "asym-sym-dc", "dcc", "decomp")
+_NAMES = (
+    *("generic", "cy", "dc", "sym", "asym", "sym-dc", "asym-dc", "asym-sym-dc", "dcc", "decomp"),
+    *(f"{others}-decomp" for others in ("asym", "sym", "dc", "asym-sym", "asym-dc", "sym-dc")),
+)
 NEEDS = vfio.NEEDS._replace(
     variables=(Variable("QAT_POLICY", "1", "without it, qatlib may not use the functions that it is given"),)
 )

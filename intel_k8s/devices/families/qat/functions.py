@@ -18,12 +18,13 @@ from intel_k8s.devices.families.qat.generations import (
 from intel_k8s.devices.families.qat.heartbeat import is_alive
 from intel_k8s.devices.families.qat.options import QatOptions
 from intel_k8s.devices.model.device import Access, DeviceNode, Inventory, Mount
+from intel_k8s.devices.model.health import unhealthy
 from intel_k8s.devices.model.problems import Problem, UnusableError, unusable
 from intel_k8s.host.machine import Host
 
 _ALL = Hardware((), devices=PHYSICAL.devices + VIRTUAL.devices)
-_DEAD = Problem("device-unhealthy", "unhealthy, because its heartbeat fails", "see dmesg, and reset it")
-_DOWN = Problem("device-unhealthy", "unhealthy, because its driver has stopped it", "see dmesg, and reset it")
+_DEAD = unhealthy("its heartbeat fails", "see dmesg, and reset it")
+_DOWN = unhealthy("its driver has stopped it", "see dmesg, and reset it")
 
 
 class QatDevice(NamedTuple):
