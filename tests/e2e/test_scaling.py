@@ -1,7 +1,5 @@
 """A node's life on a real kubelet, with the image: it joins tainted, reboots, and has a card drained."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from intel_k8s.host.samples import load_sample
@@ -46,14 +44,9 @@ def joins(cluster, install):
     node.start_kubelet(f"--register-with-taints={TAINT}=true:NoSchedule,example.com/other=1:PreferNoSchedule")
     first = eventually(node.get)
     assert TAINT in str(first["spec"]["taints"])
-    since = first["metadata"]["resourceVersion"]
-    versions = client.watch(NODE.path(), timeout=600, resourceVersion=since)
-    with ThreadPoolExecutor() as pool:
-        released = pool.submit(
-            next, (each["object"] for each in versions if TAINT not in str(each["object"]["spec"]))
-        )
-        install()
-    found = released.result()
+    install()
+    versions = client.watch(NODE.path(), timeout=120, resourceVersion=first["metadata"]["resourceVersion"])
+    found = next(each["object"] for each in versions if TAINT not in str(each["object"]["spec"]))
     assert found["status"]["allocatable"][GPU] == "2"
     assert found["metadata"]["labels"]["intel.feature.node.kubernetes.io/gpu"] == "true"
     assert condition(found, READY)["status"] == "True"

@@ -3,6 +3,7 @@
 import lzma
 import re
 import shutil
+import zlib
 from pathlib import Path
 
 from tests.cluster.debian import unpack
@@ -71,7 +72,7 @@ def _kernel():
         image.rename(folder / "vmlinuz")
         shutil.rmtree(package)
 
-    return cached(f"kernel-with-{len(_MODULES)}-modules", fetch)
+    return cached(f"kernel-{zlib.crc32(str(sorted(_MODULES)).encode()):08x}", fetch)
 
 
 def _with_dependencies(names, files, found):

@@ -189,6 +189,9 @@ class Environment:
     def requests(self, since, **filters):
         return self.api.requests(user_agent="intel-k8s", since=since, **filters)
 
+    def nodes_asked_for(self, since):
+        return {each["objectRef"]["name"] for each in self.requests(since, verbs=["get"], resource="nodes")}
+
     def written_nodes(self, since):
         writes = self.requests(since, verbs=WRITES, resource="nodes")
         names = [event["objectRef"]["name"] for event in writes]

@@ -114,15 +114,20 @@ async def test_a_rule_that_is_deleted_and_created_again_loses_nothing(env):
 
 
 async def test_rules_that_go_with_their_crd_are_waited_for_until_it_is_back(env):
+    async def outlast_the_usual_wait():
+        """The master looks for the CRD each time that wait runs out."""
+        mark = env.api.mark()
+        await soon(lambda: len(env.requests(mark, verbs=["get"], resource=CRD.plural)) >= 3)
+
     await labelled_by_site(env)
     try:
         with Losses(env.api) as losses:
             env.client.delete(CRD.path(name=NODE_FEATURE_RULE_CRD))
             await soon(lambda: not env.client.get(CRD.path(name=NODE_FEATURE_RULE_CRD)))
-            await asyncio.sleep(3 * env.timing.rule_grace)  # the usual wait must not apply
+            await outlast_the_usual_wait()
             await env.stop_masters()
             await env.master("-enable-taints")
-            await asyncio.sleep(3 * env.timing.rule_grace)
+            await outlast_the_usual_wait()
             await env.settle()
         assert (losses.seen, env.outputs("a")) == ([], FROM_SITE)
     finally:
@@ -226,11 +231,11 @@ async def test_a_group_keeps_a_member_on_which_its_rule_fails(env):
 async def test_a_workers_node_feature_that_is_deleted_is_waited_for_across_a_restart(env):
     env.add_node("a")
     report = env.report("a", {"x": "1"}, annotations={WORKER_VERSION_ANNOTATION: "0.2.0"})
+    env.timing.report_grace = 0  # the shorter wait, which must not apply
     await env.master()
     await soon(lambda: env.labels("a"))
     env.client.delete(report)
     for _ in range(2):
-        await asyncio.sleep(3 * env.timing.report_grace)  # the shorter wait must not apply
         await env.settle()
         assert env.labels("a") == {f"{F}x": "1"}
         await env.stop_masters()

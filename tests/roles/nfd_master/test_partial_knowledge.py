@@ -1,7 +1,5 @@
 """What stays and what goes when something is missing: a NodeFeature, a node, a right or a CRD."""
 
-import asyncio
-
 import pytest
 
 from intel_k8s.base.errors import SetupError
@@ -31,8 +29,8 @@ async def test_a_node_taken_over_from_nfd_keeps_all_until_its_worker_reports(env
     env.add_node("a", manager="nfd-master", **NFD_LABELLED)
     env.report("a", {"extra": "1", "old": "2"}, name="from-a-vendor")
     env.rules("r", rule("always", taints=[{"key": f"{F}t", "effect": "NoExecute"}]))
+    env.timing.report_grace = 0  # the shorter wait, which must not apply
     await env.master("-enable-taints")
-    await asyncio.sleep(2 * env.timing.report_grace)  # the shorter wait must not apply
     await env.settle()
     assert env.labels("a") == {f"{F}old": "1", f"{F}extra": "1"}
     assert env.taints("a") == []
@@ -194,13 +192,14 @@ async def test_only_the_node_features_of_departed_nodes_are_deleted(env, caplog)
 
 @pytest.mark.parametrize("flag", ["-gc-interval=0", "-no-publish"])
 async def test_collection_can_be_turned_off(env, flag):
-    env.add_node("a")
-    report = env.report("a")
+    for name in "ab":
+        env.add_node(name)
+    report, _ = env.report("a"), env.report("b")
     await env.master(flag)
-    mark = env.api.mark()
-    env.client.delete(NODE.path(name="a"))
-    await soon(lambda: env.requests(mark, verbs=["get"], resource="nodes"))
-    await asyncio.sleep(env.timing.node_grace)  # a deletion would follow that request at once
+    for name in "ab":  # it asks about one departed node at a time, and would delete before it goes on
+        mark = env.api.mark()
+        env.client.delete(NODE.path(name=name))
+        await soon(lambda mark=mark, name=name: name in env.nodes_asked_for(mark))
     assert env.client.get(report)
 
 
