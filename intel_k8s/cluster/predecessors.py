@@ -9,6 +9,7 @@ from intel_k8s.kube.client import Client
 from intel_k8s.kube.errors import Forbidden
 from intel_k8s.kube.kinds import DAEMON_SET, DEPLOYMENT, MUTATING_WEBHOOK, NAMESPACE, Kind
 from intel_k8s.kube.objects import WebhookConfiguration
+from intel_k8s.manifests.dra import HELD_CLAIMS
 from intel_k8s.manifests.parts import POD_SECURITY
 from intel_k8s.manifests.plugins.daemonset import image_name
 from intel_k8s.manifests.plugins.kinds import PLUGINS
@@ -54,7 +55,8 @@ async def foreign_programs(client: Client) -> list[Program]:
     for kind in (DEPLOYMENT, DAEMON_SET):
         for workload in await client.list(kind):
             leaving = "deletionTimestamp" in workload["metadata"] or workload["spec"].get("replicas") == 0
-            if is_ours(workload) or leaving:
+            owners = (each["name"] for each in workload["metadata"].get("ownerReferences") or ())
+            if is_ours(workload) or HELD_CLAIMS in owners or leaving:  # a driver for the last claims is ours
                 continue
             for container in workload["spec"]["template"]["spec"]["containers"]:
                 command = [*container.get("command", ()), *container.get("args", ()), ""][0]

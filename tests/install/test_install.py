@@ -248,8 +248,9 @@ def test_the_guard_of_claims_keeps_what_runs_the_driver_until_a_command_finds_no
     server, install, command, words
 ):
     install()
-    client, guard = server.client, claims_guard("intel-k8s")
-    client.apply(*guard, held_claims(frozenset({("gpu", "n1")}), "intel-k8s"))
+    client = server.client
+    guard = [*claims_guard("intel-k8s"), held_claims(frozenset({("gpu", "n1")}), "intel-k8s")]
+    client.apply(guard)
     others = client.create(thing("v1", "ServiceAccount", "intel-k8s-node", server.namespace()))
     eventually(lambda: is_guarded(client, NAMESPACE))
 

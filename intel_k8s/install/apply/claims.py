@@ -58,8 +58,9 @@ async def lift_guard(changes: Changes, ours: list[Any]) -> None:
     """Remove the operator's guard of claims that have ended. It may be late in doing so, or not running."""
     client, controllers = changes.client, [each["metadata"] for each in of_kind(ours, DEPLOYMENT.name)]
     guard = [found for kind in claims_guard.KINDS if (found := await client.get(kind, HELD_CLAIMS))]
-    # Where the operator has only just removed the guard, its ConfigMap is still there.
+    # The ConfigMap outlasts a policy that the operator has only just removed. It takes its DaemonSets along.
     records = [await client.get(CONFIG_MAP, HELD_CLAIMS, each["namespace"]) for each in controllers]
+    guard += filter(None, records)
     for found in guard:
         await changes.delete(found)
 
@@ -73,7 +74,7 @@ async def lift_guard(changes: Changes, ours: list[Any]) -> None:
             return [f"the API server to drop the policy {HELD_CLAIMS}"]
         return []
 
-    if (guard or any(records)) and not changes.dry_run:
+    if guard and not changes.dry_run:
         await changes.progress.wait(still_guarded)
 
 
