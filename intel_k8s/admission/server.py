@@ -54,7 +54,7 @@ class ReviewServer:
         self._silent: set[web.RequestHandler] = set()  # connections that have sent no request yet
         self._receiving = 0
         self._buffered = 0
-        self._stopping = False
+        self.is_stopping = False  # each answer then closes its connection
         for path in routes:
             for outcome in Outcome:
                 REVIEWS.labels(path, outcome)  # a rate needs the series to exist before its first count
@@ -107,7 +107,6 @@ class ReviewServer:
 
     async def drain(self) -> None:
         """Finish the requests in hand. aiohttp's own shutdown would lose a body that is half way here."""
-        self._stopping = True
         await asyncio.sleep(LINGER_SECONDS)
         while self._receiving:  # noqa: ASYNC110 (each ends within STALL_SECONDS)
             await asyncio.sleep(0.02)
@@ -139,7 +138,7 @@ class ReviewServer:
                 logging.INFO if outcome == Outcome.REFUSED else logging.DEBUG, "%s refused: %s", path, reason
             )
         response = web.Response(body=reply, headers=_HEADERS)
-        if self._stopping:
+        if self.is_stopping:
             response.force_close()
         return response
 
@@ -212,6 +211,7 @@ async def serve(
     try:
         yield
     finally:
+        server.is_stopping = True  # before any wait, since /readyz says so already
         accepting.cancel()
         await asyncio.wait([accepting])
         listener.close()
