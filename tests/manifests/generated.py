@@ -34,7 +34,7 @@ SHAPED = (
     "0000:03:00.0",
 )
 # Kubernetes allows no free text below these.
-PLAIN = re.compile("tolerations|affinity|ecurityContext|topologySpread|updateStrategy|issuerRef")
+PLAIN = re.compile("nodeSelector|tolerations|affinity|ecurityContext|topologySpread|updateStrategy|issuerRef")
 # Where any value of the right type would mostly be refused, or would hide the rest.
 CHOSEN = {
     "enabled": [True] * 19 + [False],
