@@ -12,6 +12,11 @@ import tempfile
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
+from intel_k8s.kube.kinds import manifest
+from intel_k8s.manifests.dra import HELD_CLAIMS
+from intel_k8s.manifests.plugins.kinds import PLUGINS
+from intel_k8s.manifests.rbac.accounts import POLICY_BINDING
+from tests.install.support import add_claim
 from tests.released import INPUTS
 from tests.released.outputs import IMAGE, TREE, answer, command, identity
 from tests.support import Process, eventually, free_port, http_get
@@ -19,7 +24,6 @@ from tests.support import Process, eventually, free_port, http_get
 NODE = "/api/v1/nodes/a"
 SECRET = "/api/v1/namespaces/intel-k8s/secrets/intel-k8s-webhook-tls"
 RULES = "/apis/nfd.k8s-sigs.io/v1alpha1/nodefeaturerules"
-GPU_PLUGIN = "/apis/deviceplugin.intel.com/v1/gpudeviceplugins/intel-k8s"
 DAEMON_SETS = "/apis/apps/v1/namespaces/intel-k8s/daemonsets"
 REGISTRATION = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/zzzz-intel-k8s"
 WEBHOOK_PATHS = ("/mutate--v1-pod", "/pods-sgx", "/pods")
@@ -32,9 +36,12 @@ def store(api, release):
     api.client.create({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"}})
     _install(api)
     api.kubectl("apply", f"--filename={INPUTS}/rules.yaml")
-    api.client.patch(GPU_PLUGIN, {"spec": {"sharedDevNum": 3}})  # a user's edit, which upgrades keep
+    api.client.create(manifest(PLUGINS["gpu"].kind, "shared", spec={"sharedDevNum": 3}))
+    api.client.create(manifest(PLUGINS["npu"].kind, "claims", spec={"allocation": "dra"}))
+    add_claim(api, "default", "npu", "a")
     with _roles(api, release):
-        eventually(lambda: len(_from_rules(api)) == 8 and len(api.client.list(DAEMON_SETS)) == 8)
+        eventually(lambda: len(_from_rules(api)) == 8 and len(api.client.list(DAEMON_SETS)) == 5)
+        eventually(lambda: api.client.get(POLICY_BINDING.path(name=HELD_CLAIMS)))
         assert command("cordon", "a", "card0", "--reason=fan", f"--kubeconfig={api.kubeconfig}")[0] == 0
     objects = [each for each in _everything(api) if each["metadata"]["uid"] not in before]
     (release / "cluster.json.gz").write_bytes(gzip.compress(json.dumps(objects).encode(), mtime=0))

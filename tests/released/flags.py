@@ -22,7 +22,9 @@ _REQUIRED = {
     "snapshot": ["a"],
     "doctor pod": ["a"],
     "cordon": ["a", "a"],
+    "drain": ["a", "a"],
     "uncordon": ["a", "a"],
+    "completion": ["bash"],
     "install": ["--image=a"],
     "rules check": ["a"],
     "rules eval": ["a", "--features=a"],
@@ -44,6 +46,7 @@ _VALUES = [
     *("7", "7h", ":7", "gpu", "cpu", "crd", "4xxxvf", "0x56c0", "{}", "a:7", "NodeFeatureGroupAPI=true"),
     *("node.limits.memory=1Gi", "region", "dpdk", "packed"),
     *("dc", "0000:6b:00.0=dc", "/a", "file:///a"),
+    *("false", "tdx", '[{"integrated": true, "resourceName": "igpu"}]'),
 ]
 
 

@@ -3,7 +3,11 @@
 import json
 import tarfile
 
+import msgspec
+
+from intel_k8s.devices.model.health import History
 from intel_k8s.devices.views.pools import AGENT, RECORD, Assignment, encode_record
+from intel_k8s.node.checkpoint import FamilyRecord, update_checkpoint
 from tests.roles.device_plugin.kubelet import Kubelet
 from tests.roles.dra_driver.support import CARD0
 from tests.support import Process, eventually
@@ -14,6 +18,10 @@ POOLS = {
     "dsa": Assignment("storage", AGENT, {"sharedDevNum": 3}),
 }
 CORDONED = "0000:6b:00.0"
+# As after a uevent, which no snapshot can send. A snapshot has no boot ID either.
+WEDGED = FamilyRecord(
+    health={"": msgspec.convert({"incidents": {"0000:00:0b.0": ["wedged", None]}}, History)}
+)
 
 
 def agent(node, release, *flags):
@@ -26,6 +34,8 @@ def store(node, release):
     node.annotate(RECORD, encode_record(POOLS))
     node.annotate("fpga.intel.com/device-plugin-mode", "region")
     node.cordon(CORDONED)
+    (node.folder / "plugins").mkdir(exist_ok=True)
+    assert update_checkpoint(node.folder / "plugins", lambda stored: stored.with_family("npu", WEDGED))
     with Kubelet(node.folder / "plugins") as kubelet, agent(node, release) as process:
         eventually(lambda: any("region" in resource for resource in list(kubelet.plugins)))
         assert not node.prepare(node.claim(CARD0)).error

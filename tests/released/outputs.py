@@ -90,8 +90,10 @@ def chart(release):
     """What Helm makes of the release's own values.yaml, alone and with every value changed."""
     helm = [conda_tool("kubernetes-helm", "helm"), "template", "release", TREE / "deploy/helm"]
     helm += ["--kube-version=1.30.0", "--namespace=default", f"--values={release}/values.yaml", "--values=-"]
+    has_image = isinstance(load(release / "values.yaml")["image"], str)  # as up to 0.2.0
+    image = {} if has_image else {"image": {"repository": "example.com/intel-k8s", "tag": "1"}}
     return {
-        name: _outlines(output(helm, input=json.dumps(values)))
+        name: _outlines(output(helm, input=json.dumps(image | values)))
         for name, values in (load(INPUTS / "values.yaml") | {"pools": load(INPUTS / "pools.yaml")}).items()
     }
 
