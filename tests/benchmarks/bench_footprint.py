@@ -91,9 +91,9 @@ class Site:
         self._account = self._lay_out_account() if in_cluster else None
         self._machine = lay_out(bench_agent.machine(api.folder / "machine"), load_sample("everything"))
 
-    def start_controller(self):
+    def start_controller(self, name=CONTROLLER):
         listen = "--webhook.bind-address=127.0.0.1", f"--webhook.port={free_port()}"
-        self._start_like(container("agent", "controller"), CONTROLLER, *listen)
+        self._start_like(container("agent", "controller"), name, *listen)
 
     def start_whole_node(self):
         more = "--role=epc-hook", *EPC_FLAGS
