@@ -15,6 +15,8 @@ from intel_k8s.kube.kinds import NODE
 from intel_k8s.manifests.parts import build
 from intel_k8s.manifests.values import parse
 from intel_k8s.manifests.values.model import DEFAULT_NAMESPACE
+from intel_k8s.operator.conditions import SLOW_SECONDS
+from intel_k8s.operator.readiness import READY
 from tests.benchmarks import bench_agent
 from tests.benchmarks.harness import Result, cpu_seconds, resident_mib, start
 from tests.cluster.apiserver import WRITES, ApiServer
@@ -44,6 +46,7 @@ def measure():
 
     with installed(in_cluster=True) as site:
         site.start_each_role_alone()
+        site.wait_for_conditions()
         site.settle()
         mark, began = site.api.mark(), time.monotonic()
         before = {name: cpu_seconds(process.pid) for name, process in site.processes.items()}
@@ -111,6 +114,15 @@ class Site:
         hook = self._start("epc-hook -daemon", "epc-hook", *EPC_FLAGS, f"--host-prefix={self._machine}", node)
         hook.wait_for_log("published")
         self._wait_for_labels("apart")
+
+    def wait_for_conditions(self):
+        """No real kubelet lists these nodes' devices, so after a while each is called not ready, once."""
+
+        def all_have_it():
+            nodes = self.api.client.list(NODE.path())
+            return all(READY in str(each["status"].get("conditions")) for each in nodes)
+
+        eventually(all_have_it, timeout=2 * SLOW_SECONDS, interval=1)
 
     def settle(self):
         def quiet():
