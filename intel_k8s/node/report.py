@@ -68,14 +68,13 @@ def make_report(
     is_counted = publication and any(
         offer.consumable and form_of(offer, publication.gates) is Form.SHARE for offer in publication.offers
     )
+    is_certain = scan and not (scan.error or ledger.doubt)
     gravest_first = sorted(problems, key=lambda each: list(Severity).index(severity_of(each)))
     return Report(
         FORMAT,
         records,
         [ProblemRecord.of(each) for each in gravest_first[:MAX_PROBLEMS]],
-        pods_without_device=[]
-        if ledger.doubt or not scan or scan.error
-        else _without_device(devices, ledger),
+        pods_without_device=_without_device(devices, ledger) if is_certain else [],
         provisioned=options.provisioning_digest if is_provisioned else "",
         allocation=DRA if observed.pool.mode is Mode.DRA else "",
         counted_in_slices=family.node_resource.name if is_counted and family.node_resource else "",

@@ -257,7 +257,7 @@ def full_name(key: str) -> str:
 
 def is_nfds(key: str) -> bool:
     """Whether a key lies in one of NFD's own namespaces, or below one."""
-    return f".{key.rpartition('/')[0]}".endswith((f".{FEATURE_NAMESPACE}", f".{PROFILE_NAMESPACE}"))
+    return _within(key.rpartition("/")[0], (FEATURE_NAMESPACE, PROFILE_NAMESPACE))
 
 
 def prefixed(items: Mapping[str, str]) -> dict[str, str]:
