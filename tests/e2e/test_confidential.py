@@ -10,6 +10,7 @@ from intel_k8s.manifests.addons.kata import INSTALLED_LABEL, kata
 from tests.cluster.busybox import write_image
 from tests.doctor.cluster_state import ClusterState
 from tests.doctor.support import printed
+from tests.e2e.machines import offered
 from tests.roles.fpga_hook.support import compile_c
 from tests.support import eventually, run
 
@@ -35,7 +36,8 @@ def test_from_a_tdx_host_to_pods_that_are_ready_to_quote(image, cluster, tmp_pat
     node.remove("/var/run/tdx-qgs")
     install()
     site = ClusterState(cluster)
-    eventually(lambda: {KEYS, EPC, "sgx.intel.com/provision"} <= node.get()["status"]["allocatable"].keys())
+    resources = {KEYS, EPC, "sgx.intel.com/enclave", "sgx.intel.com/provision"}
+    eventually(lambda: resources <= offered(cluster)["tdx"].keys())
 
     site.ask("node", "tdx").only("tdx-no-quote-service", severity="warning")
     assert "platform is registered" in site.text("node", "tdx")  # so our pod sees the EFI variable

@@ -63,7 +63,7 @@ def assert_no_right_was_lacking(cluster, since):
 
 def nodes_of(cluster, component):
     pods = cluster.client.list(PODS, labelSelector=f"app.kubernetes.io/component={component}")
-    return {pod["spec"]["nodeName"] for pod in pods}
+    return {pod["spec"].get("nodeName") for pod in pods}  # None for a pod that is not scheduled yet
 
 
 def test_one_install_leads_to_sgx_pods_on_both_kinds_of_sgx_node(machines, install, command):
@@ -258,12 +258,8 @@ def assert_the_runtime_calls_the_installed_hook(cluster, node):
 def test_a_time_out_names_the_image_that_cannot_be_pulled(machines):
     kata = ["install", "kata", "--kata-image=localhost/absent:3.20.0", "--kubeconfig", machines.kubeconfig]
     assert run(*kata, "--wait=false").returncode == 0
-    eventually(
-        lambda: "ImagePull" in machines.kubectl("-n", "intel-k8s", "get", "pods", "-l", "name=kata-deploy")
-    )
-    eventually(
-        lambda: "Creating" not in machines.kubectl("-n", "intel-k8s", "get", "pods", "-l", "name=kata-deploy")
-    )
+    get_pods = "-n", "intel-k8s", "get", "pods", "-l", "name=kata-deploy"
+    eventually(lambda: machines.kubectl(*get_pods).count("ImagePull") == len(MACHINES), 120)
 
     result = run(*kata, "--timeout=1s")
 

@@ -152,7 +152,7 @@ def test_what_was_asked_for_and_is_not_done(site, cluster):
 
 
 def test_a_dead_node(site, cluster):
-    assert top(site)["resources"][GPU]["free"] == 2
+    soon(lambda: top(site)["resources"].get(GPU, {}).get("free") == 2)
     cluster.nodes[NODE].stop_kubelet()
 
     soon(lambda: condition(site.node(NODE), "Ready")["status"] == "Unknown")

@@ -88,18 +88,22 @@ def tool(cluster, *words):
 
 
 def test_each_node_gets_its_pools_capacity_from_one_pod(release, cluster):
+    def follow_their_pools():
+        status = json.loads(tool(cluster, "status", "--wait", "-o", "json"))
+        assert {node["name"]: node.get("follows") for node in status["nodes"]} == {
+            "media": {"gpu": "media"},
+            "training": {"gpu": "training"},
+            "vms": {"gpu": "passthrough"},
+            "enclaves": {"sgx": "enclaves"},
+        }
+        return True
+
     release()
+    eventually(follow_their_pools, timeout=180, interval=1)  # no capacity shows that `vms` has its pool
     wait_for_capacity(cluster)
 
     assert [node for node, *_ in of_component(cluster, "agent")] == sorted(CAPACITY)
     assert len(cluster.client.list("/apis/apps/v1/daemonsets")) == 1
-    status = json.loads(tool(cluster, "status", "--wait", "-o", "json"))
-    assert {node["name"]: node["follows"] for node in status["nodes"]} == {
-        "media": {"gpu": "media"},
-        "training": {"gpu": "training"},
-        "vms": {"gpu": "passthrough"},
-        "enclaves": {"sgx": "enclaves"},
-    }
     assert "gpu/passthrough (disabled)" in tool(cluster, "status")
     assert "it follows GpuDevicePlugin media" in tool(cluster, "doctor", "node", "media")
     assert "keeps the plugin off" in tool(cluster, "doctor", "node", "vms")
@@ -114,12 +118,12 @@ def test_a_changed_pool_restarts_no_pod_and_gives_no_held_card_away(release, clu
     release(plugins=pools(media={"sharedDevNum": 64, "nodeSelector": {"pool": "media"}}))
     wait_for_capacity(cluster, media={GPU: "128"})
     first = cluster.run_pod(node="media", limits={GPU: "1"})
-    before = running(cluster, "/api/v1/pods")
+    before = [(*each[:3], True) for each in running(cluster, "/api/v1/pods")]
 
     release(plugins=pools(media={"sharedDevNum": 1, "nodeSelector": {"pool": "media"}}))
     wait_for_capacity(cluster, media={GPU: "2"})
 
-    assert running(cluster, "/api/v1/pods") == before
+    eventually(lambda: running(cluster, "/api/v1/pods") == before)  # readiness may lag; new IDs would stay
     second = cluster.run_pod(node="media", limits={GPU: "1"})
     assert {card_of(cluster, first), card_of(cluster, second)} == {"card0", "card1"}
     for pod in (first, second):
@@ -135,8 +139,11 @@ def test_in_pods_of_their_own_the_winner_serves_and_a_new_pool_restarts_no_other
     eventually(lambda: [each[::3] for each in of_component(cluster, "gpu-plugin")] == BOTH_READY, timeout=180)
     wait_for_capacity(cluster, training={GPU: "2"})
     untouched = of_component(cluster, "gpu-plugin")[0][:3]  # readiness may lag; a restart shows in the IDs
-    overridden = condition(cluster.client.get(f"{GPU_PLUGINS}/intel-k8s"), "Overridden")
-    assert overridden["message"].endswith("media wins 1 node, passthrough wins 1 node")
+
+    def overridden():
+        return condition(cluster.client.get(f"{GPU_PLUGINS}/intel-k8s"), "Overridden").get("message", "")
+
+    eventually(lambda: overridden().endswith("media wins 1 node, passthrough wins 1 node"))
 
     plugins["gpu"]["training"] = training
     release(plugins=plugins)

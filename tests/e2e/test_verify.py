@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 
 import pytest
 
@@ -10,6 +11,8 @@ from intel_k8s.host.samples import load_sample
 from intel_k8s.kube.kinds import MUTATING_WEBHOOK
 from intel_k8s.manifests.webhook import REGISTRATION
 from intel_k8s.verify.pod import LABEL
+from intel_k8s.verify.trial import _GRACE_SECONDS
+from tests.cluster.client import ApiError
 from tests.cluster.tools import KUBERNETES_VERSION
 from tests.e2e.machines import offered
 from tests.manifests.helm import CHART
@@ -17,6 +20,7 @@ from tests.support import eventually, run
 
 NODE = "worker"
 GPU, NPU, EPC = "gpu.intel.com/i915", "npu.intel.com/accel", "sgx.intel.com/epc"
+RESOURCES = GPU, NPU, EPC, "sgx.intel.com/enclave", "sgx.intel.com/provision"
 SILENT = ("opened", "driver-silent")
 DEVICES = ["gpu", "npu", "sgx"]
 
@@ -33,7 +37,7 @@ def install_with(machines, install, tmp_path):
     def install_with(**values):
         (tmp_path / "values.yaml").write_text(dump_documents([{"devices": DEVICES, **values}]))
         install("--values", tmp_path / "values.yaml")
-        eventually(lambda: {NPU, EPC, "sgx.intel.com/enclave"} <= offered(machines)[NODE].keys())
+        eventually(lambda: set(RESOURCES) <= offered(machines)[NODE].keys())
 
     return install_with
 
@@ -65,15 +69,20 @@ def verify(machines):
 
 
 def test_a_file_that_opens_and_does_not_answer_is_a_failure(installed, verify):
-    assert verify() == dict.fromkeys(
-        [GPU, NPU, EPC, "sgx.intel.com/enclave", "sgx.intel.com/provision"], SILENT
-    )
+    assert verify() == dict.fromkeys(RESOURCES, SILENT)
 
 
 def test_what_is_full_is_skipped_and_not_even_the_lowest_workload_is_preempted(installed, machines, verify):
     lowly = {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "lowly"}}
     machines.client.create(lowly | {"value": -2_000_000})
-    pod = eventually(lambda: machines.create_pod(limits={NPU: "1"}, spec={"priorityClassName": "lowly"}))
+
+    def create():
+        try:
+            return machines.create_pod(limits={NPU: "1"}, spec={"priorityClassName": "lowly"})
+        except ApiError as error:  # the API server learns of the class by a watch
+            raise AssertionError(error) from None
+
+    pod = eventually(create)
     machines.wait_for_pod(pod)
     assert verify("--devices=npu") == {NPU: ("skipped", "full")}
     assert "deletionTimestamp" not in machines.client.get(pod)["metadata"]
@@ -84,9 +93,13 @@ def test_what_is_full_is_skipped_and_not_even_the_lowest_workload_is_preempted(i
 def test_it_leaves_nothing_behind_when_it_is_ended(installed, machines, start, how):
     process = start("verify", "--devices=sgx", "--timeout=5s", f"--kubeconfig={machines.kubeconfig}")
     eventually(lambda: len(left_behind(machines)) == 2)
+    signalled = time.monotonic()
     process.popen.send_signal(how)
     assert process.popen.wait() == (-how if how == signal.SIGKILL else 128 + how)
-    assert bool(left_behind(machines)) == (how == signal.SIGKILL)
+    left = left_behind(machines)
+    if time.monotonic() - signalled > _GRACE_SECONDS:  # it waits no longer for a slow kubelet
+        left = [each for each in left if "deletionTimestamp" not in each["metadata"]]
+    assert bool(left) == (how == signal.SIGKILL)
     eventually(lambda: not left_behind(machines), 120)
 
 

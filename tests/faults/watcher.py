@@ -93,17 +93,19 @@ class Watcher:
         stored = None if deleted else json.loads(base64.b64decode(write["value"]))
         name = key.removeprefix(NODES)
         if key in self._guards:
-            problem = self._guards[key](stored)
+            self._note(name, write, self._guards[key](stored))
         elif stored:
             assert int(write["version"]) == self._writes.get(name, 0) + 1, f"a write to {name} was missed"
-            self._writes[name], self._facts[name] = int(write["version"]), facts_of(stored)
+            self._writes[name], facts = int(write["version"]), facts_of(stored)
             pool = stored["metadata"].get("labels", {}).get(POOL)
             problem = f"it has lost {POOL}" if self._pools.get(name) and not pool else None
-            problem, self._pools[name] = problem or self._judge(name, self._facts[name]), pool
+            self._note(name, write, problem or self._judge(name, facts))
+            self._pools[name], self._facts[name] = pool, facts  # last, so `lags` sees only what is judged
         else:
             for known in (self._writes, self._facts, self._pools, self._baselines):
                 known.pop(name, None)
-            return
+
+    def _note(self, name, write, problem):
         if problem:
             self.problems.append(f"{name} at revision {write['mod_revision']}: {problem}")
 

@@ -31,7 +31,7 @@ def test_the_page_has_exactly_what_a_process_with_every_role_serves(
     refused = api.client.create(
         plugins.sample("sgx", nodeSelector={"not a key": ""}) | {"metadata": {"name": "bad"}}
     )
-    start(
+    process = start(
         "--role=device-plugin,epc-hook,nfd-worker,nfd-topology-updater,nfd-master,webhook,operator",
         *(f"--kubeconfig={api.kubeconfig}", "--namespace=intel-k8s", "--node-name=a", "--sample=sgx-server"),
         *(f"--metrics-bind-address=127.0.0.1:{port}", f"--device-plugin.plugin-dir={short_dir}"),
@@ -51,3 +51,4 @@ def test_the_page_has_exactly_what_a_process_with_every_role_serves(
 
     api.client.delete(refused)
     eventually(lambda: metric(port, "intel_k8s_operator_blocked") == 0)
+    assert process.running  # no answer would count as 0 too
