@@ -1,11 +1,13 @@
+import itertools
 import time
 from collections import defaultdict
 
 import pytest
 
-from intel_k8s.devices.families.qat.family import prefer
+from intel_k8s.devices.families.qat.family import FAMILY, NEEDS, prefer
 from intel_k8s.devices.families.qat.options import QatOptions
 from intel_k8s.devices.families.qat.rebind import prepare
+from intel_k8s.devices.families.qat.services import format_services
 from intel_k8s.devices.model.device import Mount
 from intel_k8s.doctor.machine.scan import read_everything
 from intel_k8s.host import writes
@@ -59,6 +61,16 @@ def test_functions_are_named_by_service_and_get_their_vfio_group():
 )
 def test_service_names(change, name):
     assert ids(scan("qat", machine("qat", change))) == {name: CY, "dc": DC}
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_decomp_with_any_other_services_is_a_resource_that_the_doctor_knows(count):
+    for others in itertools.combinations(("sym", "asym", "dc"), count):
+        services = format_services(frozenset({"decomp", *others}))
+        [name] = ids(scan("qat", machine("qat", f"{PF}/qat/cfg_services = {services}"))).keys() - {"dc"}
+        assert name == services.replace(";", "-")
+        assert name in FAMILY.resource_names
+        assert FAMILY.needs[name] == NEEDS
 
 
 def test_a_device_that_resets_keeps_its_name_and_shows_its_health():

@@ -59,7 +59,9 @@ def comes_to_offer(node, resource, count):
 
 def test_a_pool_takes_a_fresh_node_to_a_pod_and_a_change_waits_for_that_pod(machines, cluster):
     machine, node = machines["pooled"], cluster.nodes["pooled"]
-    assert comes_to(cluster, "storage", "Provisioned") == "1 of 1 nodes are provisioned"
+    eventually(
+        lambda: comes_to(cluster, "storage", "Provisioned") == "1 of 1 nodes are provisioned", PATIENCE, 0.2
+    )
     pod = cluster.run_pod("mover", limits={DEDICATED: "1"})
     assert cluster.exec(pod, "ls /dev/dsa").split() in (["wq0.0"], ["wq0.1"])
     assert not machines["configured"].writes

@@ -144,11 +144,17 @@ def test_a_fresh_device_is_tried_again(machine, kubelet, plugin):
 
 
 def test_a_write_that_blocks_holds_up_no_other_device(machine, kubelet, plugin):
-    released = threading.Event()
+    def block(path, value):
+        if QAT in path:
+            blocked.set()
+            released.wait()
+
+    blocked, released = threading.Event(), threading.Event()
     Qat(machine, QAT), Qat(machine, SECOND_QAT, services="dc")
-    machine.before_write = lambda path, value: QAT in path and released.wait()
+    machine.before_write = block
     try:
         plugin("--qat-provision")
+        eventually(blocked.is_set)
         offers(kubelet, "qat.intel.com/dc", 4)
         assert not machine.functions[QAT].virtual
     finally:

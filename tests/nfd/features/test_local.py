@@ -1,6 +1,8 @@
+import itertools
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -131,10 +133,15 @@ def test_a_failing_hook_takes_no_other_down(tmp_path, hook):
     assert all(words in problem for words, problem in zip(expected, found.problems, strict=True))
 
 
-def test_a_hook_that_hangs_is_ended_with_its_children(tmp_path, hook):
-    outcome = Hooks(time_limit=1).run(hook("a", f"echo lost; sleep 600 & echo $! > {tmp_path}/pid; wait"))
+def test_a_hook_that_hangs_is_ended_with_its_children(tmp_path, hook, monkeypatch):
+    pid, seconds = tmp_path / "pid", itertools.count()
+    # The clock stands still until the child is there, however long a busy machine takes to start it.
+    clock = SimpleNamespace(monotonic=lambda: next(seconds) if pid.exists() else 0)
+    monkeypatch.setattr("intel_k8s.nfd.features.hooks.time", clock)
+    script = f"echo lost; sleep 600 & echo $! > {pid}.new; mv {pid}.new {pid}; wait"
+    outcome = Hooks(time_limit=1).run(hook("a", script))
     assert outcome == (b"", ["did not end within 1 s, so its output is discarded"])
-    child = Path("/proc", (tmp_path / "pid").read_text().strip())
+    child = Path("/proc", pid.read_text().strip())
     eventually(lambda: not os.path.exists(child / "cwd"))
 
 

@@ -8,7 +8,7 @@ from intel_k8s.host.snapshot import read_snapshot
 from intel_k8s.nfd.features.settings import DEFAULT_CONFIG
 from tests.nfd.features.support import FILES, RULES, F
 from tests.nfd.features.test_sources import USB
-from tests.support import assert_explained, lay_out, run, run_json
+from tests.support import assert_explained, eventually, lay_out, run, run_json
 
 RULE = """
 apiVersion: nfd.k8s-sigs.io/v1alpha1
@@ -78,8 +78,13 @@ def test_this_machine_replays_from_its_snapshot(tmp_path):
         del offer["features"]["instances"]["network.virtual"]  # containers come and go
         return offer
 
-    assert run("snapshot", tmp_path / "here.tar.gz").returncode == 0
-    assert scan("--host-root", tmp_path / "here.tar.gz") == scan()
+    def replays():
+        (archive := tmp_path / "here.tar.gz").unlink(missing_ok=True)
+        assert run("snapshot", archive).returncode == 0
+        assert scan("--host-root", archive) == scan()
+        return True
+
+    eventually(replays)  # another test may make the kernel load a module between the two
 
 
 def test_a_snapshot_covers_what_its_own_config_switches_off_and_keeps_no_secrets(tmp_path):
