@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.doctor.support")
 
 from tests.cluster import tools  # noqa: E402
 from tests.support import Process  # noqa: E402

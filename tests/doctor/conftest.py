@@ -1,11 +1,9 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.doctor.support")
-
-from intel_k8s.manifests import parts  # noqa: E402
-from intel_k8s.manifests.values.flags import Choices  # noqa: E402
-from tests.cluster.apiserver import ApiServer  # noqa: E402
-from tests.doctor.cluster_state import ClusterState  # noqa: E402
+from intel_k8s.manifests import parts
+from intel_k8s.manifests.values.flags import Choices
+from tests.cluster.apiserver import ApiServer
+from tests.doctor.cluster_state import ClusterState
 
 
 @pytest.fixture(scope="package")

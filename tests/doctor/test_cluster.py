@@ -9,11 +9,13 @@ import pytest
 
 from intel_k8s.admission.certificates import Stored, issue, secret_data
 from intel_k8s.base.errors import SetupError
+from intel_k8s.doctor.cluster.components import _lacking, _schema
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, DEPLOYMENT, NODE, SECRET, manifest
 from intel_k8s.manifests import webhook
 from intel_k8s.manifests.addons import objects as addons
+from intel_k8s.manifests.crds import nfd_crds
 from intel_k8s.manifests.plugins import kinds as plugins
-from intel_k8s.nfd.api import NODE_FEATURE
+from intel_k8s.nfd.api import NODE_FEATURE, NODE_FEATURE_RULE
 from tests.cluster.apiserver import WRITES
 from tests.doctor.cluster_state import HOME, pod, term
 from tests.doctor.support import HEALTHY
@@ -204,6 +206,18 @@ def test_the_dead_pods_of_a_reboot_bring_the_name_of_the_value_that_deletes_them
     site.ask("pod", "replica").first("pod-admission-error", "cleanUpFailedPods: true")
     for name in "replica", "bare":
         site.client.delete(f"/api/v1/namespaces/default/pods/{name}")
+
+
+def test_a_field_that_an_older_crd_lacks_is_found_inside_lists_and_maps():
+    (wanted,) = (_schema(crd) for crd in nfd_crds() if crd["spec"]["names"]["kind"] == NODE_FEATURE_RULE.name)
+    older = json.loads(json.dumps(wanted))  # a deep copy would keep the parts that the schema shares
+    assert list(_lacking(wanted, older)) == []
+
+    rule = older["properties"]["spec"]["properties"]["rules"]["items"]
+    expressions = rule["properties"]["matchFeatures"]["items"]["properties"]["matchExpressions"]
+    del expressions["additionalProperties"]["properties"]["type"]
+
+    assert list(_lacking(wanted, older)) == ["spec.rules.matchFeatures.matchExpressions.type"]
 
 
 def test_nothing_of_ours_is_installed(state):
