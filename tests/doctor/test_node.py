@@ -7,6 +7,7 @@ import signal
 import pytest
 
 from intel_k8s.base.errors import SetupError
+from intel_k8s.devices.views.pools import pool_label
 from intel_k8s.host.samples import load_sample
 from intel_k8s.kube.kinds import CONFIG_MAP, DAEMON_SET, NODE, manifest
 from intel_k8s.manifests.plugins import kinds as plugins
@@ -212,6 +213,7 @@ def test_the_plugin_selects_another_label(site):
 def test_a_taint_keeps_the_plugin_off_and_the_fix_can_be_pasted(site):
     add_plugin(site)
     add_machine(site, taints=["dedicated:NoSchedule"])
+    eventually(lambda: pool_label("sgx") in site.node("a")["metadata"]["labels"])  # it follows the master's
     fix = site.ask("node", "a").only("plugin-not-tolerated", "dedicated:NoSchedule")["fix"]
     site.api.kubectl(*shlex.split(fix.split("`")[1])[1:])
     eventually(lambda: site.ask("node", "a").codes == ["plugin-not-ready"])

@@ -18,6 +18,7 @@ from intel_k8s.nfd.api import MASTER_LEASE
 from tests.install import originals
 from tests.install.originals import INTEL, NFD, add_intel, add_nfd, add_plugin, thing
 from tests.install.support import CLEARED, IMAGE, add_node, empty, names, writes
+from tests.support import eventually
 
 LOCK = LEASE.path(lock.NAMESPACE, lock.NAME)
 
@@ -107,6 +108,8 @@ def killed_at_every_point(monkeypatch):
 
 def contents(api):
     """All that is in the cluster, less what differs between two runs that did the same."""
+    # A deleted CRD stays until the API server has cleared it, and no command waits for that.
+    eventually(lambda: not any("deletionTimestamp" in crd["metadata"] for crd in api.client.list(CRD.path())))
 
     def lasting(value):
         if isinstance(value, dict):

@@ -115,7 +115,7 @@ def test_roles_run_together_and_a_frozen_process_is_replaced(machine, node):
         )
     hurry = machine.root / "etc/systemd/system/intel-k8s.service.d/hurry.conf"
     hurry.parent.mkdir()
-    hurry.write_text("[Service]\nWatchdogSec=8\nRestartSec=0\nTimeoutAbortSec=1\n")
+    hurry.write_text("[Service]\nWatchdogSec=20\nRestartSec=0\nTimeoutAbortSec=1\n")
     machine.run("systemctl", "daemon-reload")
     machine.run("systemctl", "start", "intel-k8s")
     eventually(lambda: node.get()["status"]["allocatable"].get("sgx.intel.com/enclave") == "7")

@@ -24,6 +24,10 @@ def test_a_node_goes_on_where_the_release_left_off(release, api, short_dir):
         def health(resource):
             return [each.health for each in kubelet.plugin(resource).devices.values()]
 
+        def files():
+            """Leave out an unfinished one, which an agent that is killed as it writes leaves behind."""
+            return {path.name for path in short_dir.glob("plugins/intel-k8s/*") if path.suffix != ".part"}
+
         away = api.write_kubeconfig(
             short_dir / "away", {"token": "any"}, url=f"https://127.0.0.1:{free_port()}"
         )
@@ -36,7 +40,7 @@ def test_a_node_goes_on_where_the_release_left_off(release, api, short_dir):
                 eventually(lambda: any("fpga.intel.com/region" in each for each in list(kubelet.plugins)))
                 eventually(machine.socket().exists)
                 assert "gpu.intel.com/i915" not in kubelet.plugins
-            assert {path.name for path in (short_dir / "plugins/intel-k8s").iterdir()} == {FILE, BACKUP}
+                eventually(lambda: files() == {FILE, BACKUP})
             machine.socket().unlink()
 
         machine.annotate(RECORD, encode_record(node.POOLS))
