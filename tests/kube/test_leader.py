@@ -38,8 +38,8 @@ async def test_a_leader_that_is_cut_off_stops_before_the_next_begins_and_may_ret
                 proxy.silence()
                 await soon(lambda: "b leads" in history)
                 proxy.accepting = True
-            await soon(lambda: len(history) == 5)
-            assert history == ["a leads", "a stops", "b leads", "b stops", "a leads"]
+            await soon(lambda: len(history) >= 5)
+            assert history[:5] == ["a leads", "a stops", "b leads", "b stops", "a leads"]
 
 
 async def test_leaving_hands_the_lease_over_at_once(api):

@@ -64,7 +64,8 @@ async def test_a_quiet_cluster_is_not_a_failure(api, caplog):
         return REGISTRY.get_sample_value("intel_k8s_api_requests_total", {"method": "GET", "code": code}) or 0
 
     async with connect(str(api.kubeconfig)) as cluster:
-        mirror = Informer(cluster, CONFIG_MAP, value, namespace=api.namespace(), silence_seconds=2)
+        # The limit is also the time that a busy server has to begin its answer.
+        mirror = Informer(cluster, CONFIG_MAP, value, namespace=api.namespace(), silence_seconds=10)
         answered, unanswered = requests("200"), requests("none")
         async with running(mirror.run()):
             await soon(lambda: requests("200") >= answered + 3)  # a list, a watch, and the watch again

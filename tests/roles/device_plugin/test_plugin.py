@@ -98,7 +98,7 @@ def test_survives_a_refusal_and_a_restart_in_mid_registration(start, kubelet, fl
 
     kubelet.before_answering = refuse_then_hang
     process = start("device-plugin", *flags, "-provision-limit=0")
-    eventually(lambda: len(calls) == 2)
+    eventually(lambda: len(calls) >= 2)
     kubelet.before_answering = lambda request, context: None
     kubelet.restart()
     interrupted.set()

@@ -13,10 +13,15 @@ MACHINES = {
 }
 
 
-def test_a_pod_gets_its_own_nodes_device_also_after_a_kubelet_restart(cluster):
+def test_a_pod_gets_its_own_nodes_device_also_after_a_kubelet_restart(cluster, tmp_path):
     nodes = cluster.add_nodes({name: load_sample(sample) for name, (sample, _, _) in MACHINES.items()})
+    command = [PROGRAM, "--role", "device-plugin,epc-hook", "--epc-hook.register", "--epc-hook.daemon"]
     for node in nodes:
-        node.start([PROGRAM, "--role", "device-plugin,epc-hook", "--epc-hook.register", "--epc-hook.daemon"])
+        with (tmp_path / f"{node.name}.log").open("ab") as log:
+            node.start(command, stderr=log)
+
+    def registrations(node):
+        return (tmp_path / f"{node.name}.log").read_text().count("enclave: registered with the kubelet")
 
     def offers_sgx(node):
         allocatable = node.get()["status"]["allocatable"]
@@ -35,8 +40,9 @@ def test_a_pod_gets_its_own_nodes_device_also_after_a_kubelet_restart(cluster):
     assert [cluster.exec(cluster.wait_for_pod(pod), LIST_DEVICES) for pod in bystanders] == ["", ""]
 
     for node in nodes:
+        before = registrations(node)
         node.restart_kubelet()
-    for node in nodes:
-        eventually(node.path("/var/lib/kubelet/device-plugins/sgx.intel.com-enclave.sock").exists)
+        # The Node still shows the old kubelet's resources, and the new one fails a pod that comes too early.
+        eventually(lambda node=node, before=before: registrations(node) > before)
     run_sgx_pods()
     assert [cluster.client.get(pod)["status"]["phase"] for pod in first] == ["Running", "Running"]

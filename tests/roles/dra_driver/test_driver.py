@@ -98,9 +98,11 @@ def test_slices_are_put_back_and_a_restart_writes_none(gated, start):
     gated.wait_for_entries(CARD0, CARD1)
     assert gated.entries()[CARD0]["allowMultipleAllocations"]
     eventually(lambda: (report := report_of(gated, "sgx")) and report.counted_in_slices)
+    deletion = gated.api.mark()
     gated.api.client.delete(RESOURCE_SLICE.path(), fieldSelector=f"spec.nodeName={gated.name}")
     gated.wait_for_entries("sgx-enclave", "sgx-provision", driver="sgx.intel.com")
     gated.wait_for_entries(CARD0, CARD1)
+    eventually(lambda: len(gated.slice_writes(deletion)) >= 2)  # a write shows before it is logged
     first.kill()
 
     mark = gated.api.mark()
@@ -237,6 +239,7 @@ def test_a_change_of_owner_waits_for_the_old_ones_pods_in_both_directions(node, 
         follow(node, allocation="dra")
         node.wait_for_entries(CARD1)
         eventually(lambda: not healthy(kubelet))
+        eventually(lambda: report_of(node, "gpu"))
         eventually(lambda: any("default/old" in each.cause for each in report_of(node, "gpu").problems))
         assert "from the device plugin: default/old" in node.prepare(node.claim(CARD0)).error
         node.kubelet.pods = []

@@ -131,6 +131,13 @@ class Environment:
             head | {"kind": "ClusterRole", "rules": rights},
             head | {"kind": "ClusterRoleBinding", "subjects": subjects, "roleRef": reference},
         )
+        group, resource, verb = (rights[0][key][0] for key in ("apiGroups", "resources", "verbs"))
+        question = {
+            "user": f"system:serviceaccount:{name}:master",
+            "resourceAttributes": {"group": group, "resource": resource, "verb": verb},
+        }
+        reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        eventually(lambda: self.client.create({"spec": question}, reviews)["status"]["allowed"])
         self.kubeconfig = self.api.kubeconfig_for(name, "master")
 
     def clear(self):

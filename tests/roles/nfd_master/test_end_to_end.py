@@ -65,11 +65,13 @@ def test_an_sgx_node_loses_nothing_through_restarts_and_expired_watches(fresh_ap
         eventually(lambda: env.labels("a").get("intel.feature.node.kubernetes.io/sgx") == "true")
         assert env.capacity("a")["sgx.intel.com/epc"] != "0"
         eventually(lambda: env.status(rules).get("matchedNodes"))
+        first_worker.wait_for_log("published the NodeFeature")  # which takes two writes
 
-        mark = fresh_api.mark()
         master.kill()
+        mark = fresh_api.mark()
         master = start(*master_words)
         eventually(lambda: metric(port, "nfd_master_node_update_requests_total"))
+        eventually(lambda: not metric(port, "intel_k8s_master_pending_nodes"))
         assert http_get(port, "/readyz")[0] == 200
         assert env.requests(mark, verbs=WRITES) == []
         assert "nfd_master_build_info{" in http_get(port, "/metrics")[1]

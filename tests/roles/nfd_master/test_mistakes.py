@@ -178,7 +178,7 @@ async def test_the_status_counts_nodes_and_is_written_only_when_it_changes(env):
     env.client.delete(NODE.path(name="c"))
     await soon(lambda: env.status(stored)["errors"] == 0)
     assert "message" not in env.status(stored)
-    assert len(env.requests(mark, verbs=WRITES, resource=NODE_FEATURE_RULE.plural)) == 1
+    assert len(await soon(lambda: env.requests(mark, verbs=WRITES, resource=NODE_FEATURE_RULE.plural))) == 1
 
 
 async def test_under_nfds_own_crd_rules_work_without_a_status(env, caplog):

@@ -130,7 +130,7 @@ async def test_a_resource_that_we_may_not_remove_keeps_its_record(env, caplog):
     assert caplog.text.count("may not patch nodes/status") == 1
     env.limit_to(NFD_RIGHTS)
     await soon(lambda: env.capacity("a") == env.capacity("b") == {"cpu": "4"})
-    assert env.annotations("a") == {f"{RECORD}feature-labels": "x"}
+    await soon(lambda: env.annotations("a") == {f"{RECORD}feature-labels": "x"})
 
 
 async def test_a_taint_that_another_adds_between_our_read_and_write_stays(env):

@@ -8,7 +8,7 @@ from intel_k8s.kube.nodes import decode_node
 from intel_k8s.kube.watch import Informer, Key
 from tests.cluster.proxy import TcpProxy
 from tests.kube.support import connect, running
-from tests.roles.nfd_master.environment import Environment, F, rule
+from tests.roles.nfd_master.environment import Environment, F, rule, sample
 from tests.support import soon
 
 
@@ -54,6 +54,7 @@ async def test_after_a_restore_everyone_follows_the_restored_objects(fresh_api, 
         env.report("a", {"x": "lost"})
         env.rules("lost", rule("always", labels={"lost": "1"}))
         await soon(lambda: seen(watches) == {"lost"} and f"{F}lost" in env.labels("a"))
+        await soon(lambda: not sample("intel_k8s_master_pending_nodes"))  # its write is answered and logged
 
         proxy.accepting = False
         mark = api.mark()

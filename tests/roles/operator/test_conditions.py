@@ -8,6 +8,7 @@ from intel_k8s.kube.nodes import Node, NodeCondition, NodeStatus
 from intel_k8s.kube.objects import ObjectMeta
 from intel_k8s.operator.conditions import condition_changes
 from intel_k8s.operator.health import HEALTHY, healthy_condition
+from intel_k8s.operator.readiness import READY, WAITING
 from tests.support import eventually
 
 GPU = "gpu.intel.com/i915"
@@ -66,12 +67,18 @@ def test_a_condition_is_written_once_for_each_change_and_not_for_a_restart(bench
         bench.client.create(
             {"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}, "status": status}
         )
-    mark = bench.server.mark()
-    operator = bench.operator()
+    # The operator would add this condition after a minute, which would be one more write.
+    waiting = {"type": READY, "status": "False", "reason": WAITING}
+    waiting["message"] = "waiting for NFD to label the node"
     for name in "ab":
         reports(name, report())
+        bench.client.patch(path(name), {"status": {"conditions": [*status["conditions"], waiting]}})
+    mark = bench.server.mark()
+    operator = bench.operator()
+    healthy = {"Ready": "True", READY: "False", HEALTHY: "True"}
+    eventually(lambda: conditions("a") == conditions("b") == healthy)
+    for name in "ab":
         reports(name, Report(1, [DeviceRecord("accel0")]), "npu")
-    eventually(lambda: conditions("a") == conditions("b") == {"Ready": "True", HEALTHY: "True"})
     reports("a", report("device-unhealthy"))
     eventually(lambda: conditions("a")[HEALTHY] == "False")
 

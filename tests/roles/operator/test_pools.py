@@ -88,6 +88,13 @@ def node_writes(bench, since):
     return sorted(uri.split("/")[4].split("?")[0] for uri in bench.writes(since) if "/v1/nodes/" in uri)
 
 
+def mark_after_writes(bench, resource, *nodes):
+    """Mark the audit log once it has the writes to these nodes, and the operator has seen them come back."""
+    eventually(lambda: "writing the new settings" not in bench.condition(resource)["message"])
+    eventually(lambda: set(nodes) <= set(node_writes(bench, 0)))
+    return bench.server.mark()
+
+
 def overridden(bench, resource):
     return condition(bench.client.get(resource), "Overridden").get("message")
 
@@ -106,17 +113,18 @@ async def test_the_loser_keeps_off_the_winners_nodes_with_no_new_pod_template(be
     follows(bench, b, "intel-k8s", DAEMON_SET)
     follows(bench, a, "intel-k8s", DAEMON_SET)
 
-    mark = bench.server.mark()
+    mark = mark_after_writes(bench, ours, "a", "b")
     media = bench.resource("gpu", "media", nodeSelector={"pool": "media"})
     follows(bench, a, "media", DAEMON_SET)
     eventually(lambda: overridden(bench, ours) == "of those that it selects, media wins 1 node")
     assert (await nodes_of(ours), await nodes_of(media)) == (["b"], ["a"])
-    assert node_writes(bench, mark) == ["a"]
+    assert eventually(lambda: node_writes(bench, mark)) == ["a"]
     assert overridden(bench, media) is None
 
     bench.edit(media, disabled=True, nodeSelector={"pool": None})
     assert bench.condition(media, "Disabled")["status"] == "True"
     assert bench.condition(ours, "Overridden")["status"] == "True"
+    follows(bench, b, "media", NOBODY)
     assert (await nodes_of(ours), len(bench.client.list(DAEMON_SETS))) == ([], 1)
 
     bench.client.delete(media)
@@ -133,7 +141,7 @@ def test_a_disabled_pool_that_is_deleted_and_created_again_keeps_its_nodes(bench
     operator = bench.operator("--agent-devices=gpu")
     follows(bench, node, "vms", NOBODY)
 
-    mark = bench.server.mark()
+    mark = mark_after_writes(bench, vms, "reserved")
     bench.client.delete(vms)
     bench.edit(ours, sharedDevNum=2)  # once this is seen, so is the deletion
     vms = bench.resource("gpu", "vms", **spec)
@@ -150,7 +158,7 @@ def test_a_resource_that_cannot_run_takes_no_node_and_loses_none(bench):
     bench.operator()
     ours = bench.resource("gpu", "intel-k8s", nodeSelector=GPU)
     follows(bench, node, "intel-k8s", DAEMON_SET)
-    mark = bench.server.mark()
+    mark = mark_after_writes(bench, ours, "a")
     bad_toleration = bench.resource("gpu", "a", tolerations=[{"operator": "Exists", "value": "x"}])
     bench.condition(bad_toleration, "ApplyFailed")
     bench.client.delete(bad_toleration)
@@ -209,7 +217,7 @@ def test_under_the_agent_a_pool_is_a_record_on_its_own_nodes(bench):
     assert bench.edit(media, sharedDevNum=10**9)["reason"] == "ApplyFailed"
     bench.edit(media, sharedDevNum=2)
     follows(bench, a, "media", AGENT, {"sharedDevNum": 2})
-    assert node_writes(bench, mark) == ["a"]
+    assert eventually(lambda: node_writes(bench, mark)) == ["a"]
     assert not bench.client.list(DAEMON_SETS)
 
     bench.edit(media, image="intel/intel-gpu-plugin:0.36.0")

@@ -12,8 +12,8 @@ SGX_REVIEW = json.dumps(review(SGX_POD)).encode()
 
 
 class Webhook:
-    def __init__(self, start, *flags, authority=None, command=("webhook",), **options):
-        self.port, self.metrics = free_port(), free_port()
+    def __init__(self, start, *flags, authority=None, command=("webhook",), port=None, **options):
+        self.port, self.metrics = port or free_port(), free_port()
         self.authority = authority
         address = ["--bind-address", "127.0.0.1", "--port", self.port]
         health = ["--metrics-bind-address", f"127.0.0.1:{self.metrics}"]

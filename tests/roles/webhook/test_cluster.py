@@ -29,7 +29,7 @@ from tests.admission.pods import (
 )
 from tests.cluster.client import ApiError
 from tests.roles.webhook.support import SGX_POD, Webhook, file_flags
-from tests.support import eventually, http_get, metric
+from tests.support import eventually, free_port, http_get, metric
 
 REGISTRATION = f"/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/{manifests.REGISTRATION}"
 REVIEWS = "intel_k8s_webhook_reviews_total"
@@ -55,17 +55,26 @@ class Install:
             binding = common | {"kind": f"{kind}Binding", "subjects": subjects, "roleRef": role}
             self.client.apply(common | {"kind": kind, "rules": rules}, binding)
 
-    def replica(self, *flags, mode="preprogrammed"):
+    def replica(self, *flags, mode="preprogrammed", port=None):
         own = manifests.arguments(self.namespace, mode)
-        return Webhook(self._start, "--kubeconfig", self.kubeconfig, *own, *flags)
+        return Webhook(self._start, "--kubeconfig", self.kubeconfig, *own, *flags, port=port)
 
-    def register(self, webhook, **options):
-        url = f"https://127.0.0.1:{webhook.port}"
+    def two_replicas(self, *flags):
+        """The registration comes first, or they might begin with a certificate for the Service's name."""
+        self.register(port := free_port())
+        replicas = [self.replica(*flags, port=port), self.replica(*flags)]
+        for replica in replicas:
+            replica.ready()
+        eventually(self.admits_sgx)
+        return replicas
+
+    def register(self, port, **options):
+        url = f"https://127.0.0.1:{port}"
         return self.client.apply(manifests.registration(self.namespace, url=url, **options))
 
     def serving(self, mode="preprogrammed"):
         webhook = self.replica(mode=mode)
-        self.register(webhook)
+        self.register(webhook.port)
         webhook.ready()
         eventually(self.admits_sgx)
         return webhook
@@ -148,7 +157,7 @@ def test_sgx_pods_are_mutated_or_refused_and_no_other_pod_is_sent(install):
     assert webhook.process.stop() == 0
     assert "failed calling webhook" in install.refusal(SGX_POD)
     assert install.refusal(ordinary) == ""
-    install.register(webhook, failure_policy="Ignore")
+    install.register(webhook.port, failure_policy="Ignore")
     eventually(lambda: install.refusal(SGX_POD) == "")
 
 
@@ -162,7 +171,7 @@ def test_orchestrated(install):
 
 def test_crd_mode_waits_for_its_mappings_and_follows_them(install):
     webhook = install.replica(mode="crd")
-    install.register(webhook)
+    install.register(webhook.port)
     eventually(lambda: "AcceleratorFunctions" in http_get(webhook.metrics, "/readyz")[1])
     eventually(install.admits_sgx)
     assert "failed calling webhook" in install.refusal(fpga_pod("arria10-nlb0"))
@@ -204,11 +213,7 @@ def test_a_resource_that_another_webhook_adds_is_seen(install, start, authority,
 
 
 def test_two_replicas_share_one_certificate_and_renew_it_with_no_failed_request(install):
-    replicas = [install.replica("--cert-lifetime=15s") for _ in range(2)]
-    install.register(replicas[0])
-    for replica in replicas:
-        replica.ready()
-    eventually(install.admits_sgx)
+    replicas = install.two_replicas("--cert-lifetime=15s")
     first = install.stored().current
     with install.traffic(*replicas) as each_has_shown:
         eventually(lambda: each_has_shown(2))
@@ -218,16 +223,12 @@ def test_two_replicas_share_one_certificate_and_renew_it_with_no_failed_request(
 
 
 def test_a_lost_secret_or_bundle_is_repaired(install):
-    replicas = [install.replica() for _ in range(2)]
-    install.register(replicas[0])
-    for replica in replicas:
-        replica.ready()
-    eventually(install.admits_sgx)
+    replicas = install.two_replicas()
     first = install.stored()
     assert sum(metric(replica.metrics, ISSUED) for replica in replicas) == 1
 
     before = install.client.get(REGISTRATION)
-    assert install.register(replicas[0]) == before  # as a repeated install does
+    assert install.register(replicas[0].port) == before  # as a repeated install does
     install.client.patch(
         REGISTRATION, [{"op": "remove", "path": "/webhooks/0/clientConfig/caBundle"}], "json"
     )
@@ -252,7 +253,7 @@ def test_the_certificate_follows_a_registration_that_comes_later(install):
     assert first.hosts == {f"{manifests.SERVICE}.{install.namespace}.svc"}
     install.client.apply(manifests.registration(install.namespace))
     eventually(lambda: install.bundles() == [[first.authority]] * 2)
-    install.register(webhook)
+    install.register(webhook.port)
     eventually(install.admits_sgx)
     assert install.stored().current.hosts == {"127.0.0.1"}
 
