@@ -113,6 +113,7 @@ class FaultRun:
         self._cluster, self._node = cluster, cluster.nodes[NODE]
         self._by_claim, self._sharing = True, 1
         self._mark = 999000  # how long a pod sleeps, which tells under which sharing it was created
+        self._created = []  # a list from the server is in the order of random names, which no seed repeats
         self._queues, self._queue_count = Machine(), 2
         Idxd(self._queues, DSA, "dsa0")
         put_in_node(self._queues, cluster.add_node(QUEUE_NODE, ""))
@@ -130,8 +131,8 @@ class FaultRun:
             self.add_pod()
             faults[step % len(faults)]()
             self.add_pod()
-            self._watch_until(lambda: self._has_settled())
-            self._cluster.client.delete(f"{PODS}/{self._random.choice(self._pods())['metadata']['name']}")
+            self._watch_until(self._has_settled)
+            self._cluster.client.delete(self._created.pop(self._random.randrange(len(self._created))))
         self._cluster.client.delete(PODS)
         self._watch_until(lambda: not self._pods())
         if not self._by_claim:
@@ -141,10 +142,12 @@ class FaultRun:
 
     def add_pod(self):
         if self._by_claim:
-            return create_sample(self._cluster, "gpu", command=self._hold())
-        return self._cluster.create_pod(
-            limits={I915: "1"}, command=self._hold(), spec={"terminationGracePeriodSeconds": 1}
-        )
+            pod = create_sample(self._cluster, "gpu", command=self._hold())
+        else:
+            spec = {"terminationGracePeriodSeconds": 1}
+            pod = self._cluster.create_pod(limits={I915: "1"}, command=self._hold(), spec=spec)
+        self._created.append(pod)
+        return pod
 
     def restart_kubelet(self):
         self._node.restart_kubelet()
@@ -259,8 +262,18 @@ class FaultRun:
             and bool(pod["spec"].get("resourceClaims")) == self._by_claim
             and not pod["spec"].get("nodeName")
         ]
-        is_ending = any("deletionTimestamp" in pod["metadata"] for pod in pods)
-        return not is_ending and (len(self._cards_in_use()) == 2 or not waiting)
+        ending = [pod["metadata"]["name"] for pod in pods if "deletionTimestamp" in pod["metadata"]]
+        assert not ending, f"these pods do not end: {ending}"
+        users = dict(self._cards_in_use())
+        assert not waiting or len(users) == 2 or self._is_overbooked(users), f"pods wait beside {users}"
+        return True
+
+    def _is_overbooked(self, users):
+        """Whether pods from before the sharing was lowered fill the node's total, though on one card.
+
+        The scheduler counts a device plugin's pods and knows no cards, so it then leaves the other card idle.
+        """
+        return not self._by_claim and any(len(marks) > self._sharing for marks in users.values())
 
     def _watch_until(self, condition):
         def checked():

@@ -65,8 +65,15 @@ def machine(site):
 
 
 def printed(cluster, pod):
+    """The words of a pod that runs LIST_AND_WAIT, which prints them all at once."""
     cluster.wait_for_pod(pod, PATIENCE)
     return eventually(lambda: cluster.pod_log(pod).split())
+
+
+def printed_by_sample(cluster, name):
+    pod = create_sample(cluster, name)
+    eventually(lambda: cluster.client.get(pod)["status"]["phase"] == "Succeeded", PATIENCE)
+    return set(cluster.pod_log(pod).split())
 
 
 def start_in_turn(cluster, sample, count):
@@ -93,7 +100,7 @@ def test_an_ordinary_user_opens_each_familys_device_and_no_other(machine):
         assert set(printed(machine, pod)) == {f"/dev/{each}" for each in FILES[name].split()}
 
     machine.kubectl("label", "namespace", "default", "resource.kubernetes.io/admin-access=true")
-    assert {"card0", "card1", "/dev/mei0"} <= set(printed(machine, create_sample(machine, "gpu-monitor")))
+    assert {"card0", "card1", "/dev/mei0"} <= printed_by_sample(machine, "gpu-monitor")
     [node] = json.loads(tool(machine, "top", "node", "-o", "json"))["nodes"]
     [card] = (each for each in node["devices"] if each["kernelName"] == "card0")
     assert pods["gpu"]["metadata"]["name"] in [each["name"] for each in card["pods"]]
@@ -104,7 +111,7 @@ def test_the_doctor_takes_claims_for_a_way_to_offer_devices(machine):
 
 
 def test_one_claim_gets_a_gpu_and_qat_on_one_numa_node(machine):
-    assert {"card0", "0000:70:00.1"} <= set(printed(machine, create_sample(machine, "gpu-and-qat")))
+    assert {"card0", "0000:70:00.1"} <= printed_by_sample(machine, "gpu-and-qat")
 
 
 def test_two_of_three_enclaves_fit_and_the_third_follows(machine, gated):
@@ -130,7 +137,9 @@ def test_a_cordoned_card_gets_no_pod_and_a_shared_one_gets_several(machine, gate
         return [name for name, each in entries_of(machine, NODE, GPU).items() if "taints" not in each]
 
     eventually(lambda: usable() == ([CARD0] if gated else [CARD0, f"{CARD0}-1"]), PATIENCE)
-    eventually(lambda: not gated or entries_of(machine, NODE, GPU)[CARD0].get("allowMultipleAllocations"))
+    eventually(
+        lambda: not gated or "allowMultipleAllocations" in entries_of(machine, NODE, GPU).get(CARD0, {})
+    )
     sample = "gpu-share" if gated else "gpu"
     for pod in start_in_turn(machine, sample, 2):
         assert "/dev/dri/card0" in printed(machine, pod)
@@ -139,7 +148,7 @@ def test_a_cordoned_card_gets_no_pod_and_a_shared_one_gets_several(machine, gate
     machine.kubectl(
         "label", "--overwrite", "namespace", "default", "resource.kubernetes.io/admin-access=true"
     )
-    assert "card0" in printed(machine, create_sample(machine, "gpu-monitor"))  # which has no share left
+    assert "card0" in printed_by_sample(machine, "gpu-monitor")  # which has no share left
     delete_pods(machine)
     change_pool(machine, "gpu", sharedDevNum=None)
     tool(machine, "uncordon", NODE, "card1")
