@@ -72,8 +72,11 @@ class Trial(NamedTuple):
         except ApiError as error:
             return [refused(check, error)]
         finally:
-            with contextlib.suppress(ApiError):  # the Job's deadline then sees to it
-                await self._remove(name, check.is_class)
+            removal = asyncio.create_task(self._remove(name, check.is_class))
+            try:
+                await asyncio.shield(removal)
+            finally:
+                await removal  # a signal that comes meanwhile must not cut it short
 
     async def _follow(self, check: Check, name: str, has_claims: bool) -> list[Result]:
         deadline, namespace = time.monotonic() + self.timeout, self.template.namespace
@@ -99,8 +102,9 @@ class Trial(NamedTuple):
         """Delete a check's objects, and wait until its pod has given the device back."""
         namespace, deadline = self.template.namespace, time.monotonic() + _GRACE_SECONDS
         kinds = [POD, RESOURCE_CLAIM] if has_claim else [POD]
-        for kind in (*kinds, JOB):
-            await self.client.delete(kind, name, namespace, {"propagationPolicy": "Background"})
-        for kind in kinds:
-            while await self.client.get(kind, name, namespace) and time.monotonic() < deadline:  # noqa: ASYNC110
-                await asyncio.sleep(_POLL_SECONDS)
+        with contextlib.suppress(ApiError):  # the Job's deadline then sees to it
+            for kind in (*kinds, JOB):
+                await self.client.delete(kind, name, namespace, {"propagationPolicy": "Background"})
+            for kind in kinds:
+                while await self.client.get(kind, name, namespace) and time.monotonic() < deadline:  # noqa: ASYNC110
+                    await asyncio.sleep(_POLL_SECONDS)
