@@ -156,7 +156,7 @@ class Placement:
 
     def provisioning(self, family: str, pool: Pool, selected: SelectedNodes | None) -> State | None:
         """Say how far a pool's nodes have come with its provisioning, if it asks for any."""
-        if not (pool.provisioning and selected):
+        if not (pool.provisioning and selected and selected.won):  # or `kubectl wait` would pass on no node
             return None
         plans = ((node, self._plans.get(node)) for node in selected.won)
         nodes = {node: plan.progress.get(family, NodeProvisioning()) for node, plan in plans if plan}

@@ -59,9 +59,7 @@ def comes_to_offer(node, resource, count):
 
 def test_a_pool_takes_a_fresh_node_to_a_pod_and_a_change_waits_for_that_pod(machines, cluster):
     machine, node = machines["pooled"], cluster.nodes["pooled"]
-    eventually(
-        lambda: comes_to(cluster, "storage", "Provisioned") == "1 of 1 nodes are provisioned", PATIENCE, 0.2
-    )
+    assert comes_to(cluster, "storage", "Provisioned") == "1 of 1 nodes are provisioned"
     pod = cluster.run_pod("mover", limits={DEDICATED: "1"})
     assert cluster.exec(pod, "ls /dev/dsa").split() in (["wq0.0"], ["wq0.1"])
     assert not machines["configured"].writes
@@ -81,6 +79,7 @@ def test_a_pool_takes_a_fresh_node_to_a_pod_and_a_change_waits_for_that_pod(mach
     cluster.client.delete(pod, gracePeriodSeconds=1)
     comes_to(cluster, "storage", "Provisioned")
     comes_to_offer(node, SHARED, 1)
+    assert not machine.harm
     events = cluster.client.list("/api/v1/events", fieldSelector="involvedObject.name=storage")
     assert {"Provisioned", "ProvisioningWaiting"} <= {event["reason"] for event in events}
 

@@ -134,6 +134,16 @@ async def test_the_loser_keeps_off_the_winners_nodes_with_no_new_pod_template(be
     assert bench.daemon_set(ours)["metadata"]["generation"] == 1
 
 
+def test_a_pool_is_not_provisioned_before_it_has_a_node(bench):
+    pool = bench.resource("gpu", "vms", nodeSelector={"pool": "vms"}, provisioning={"virtualFunctions": 2})
+    bench.operator("--agent-devices=gpu")
+    bench.condition(pool)
+    assert not condition(bench.client.get(pool), "Provisioned")
+
+    add_node(bench, "a", pool="vms")
+    eventually(lambda: condition(bench.client.get(pool), "Provisioned").get("reason") == "InProgress")
+
+
 def test_a_disabled_pool_that_is_deleted_and_created_again_keeps_its_nodes(bench):
     node = add_node(bench, "reserved", pool="vms")
     spec = {"disabled": True, "nodeSelector": {"pool": "vms"}}
