@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 
 
 # A test that comes to one of these through its own fixtures counts too.
-SERVERS = {"api", "module_api", "fresh_api", "cluster", "fresh_cluster", "image"}
+SERVERS = {"api", "module_api", "fresh_api", "cluster", "image"}
 
 
 def pytest_addoption(parser):

@@ -1,8 +1,11 @@
 """Running our program, waiting for conditions, and laying simulated machines out on disk."""
 
 import asyncio
+import contextlib
+import itertools
 import json
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -20,6 +23,9 @@ from intel_k8s.host.tree import parse_tree
 
 PROGRAM = Path(sys.executable).with_name("intel-k8s")
 WORKLOAD_KINDS = "DaemonSet", "Deployment"
+# Below those that the kernel hands out, and different ones for each of pytest's workers.
+_PORTS = range(14000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) % 8, 30000, 8)
+_port_numbers = itertools.count(random.randrange(len(_PORTS)))
 
 
 def eventually(condition, timeout=60, interval=0.02):
@@ -56,9 +62,11 @@ def without_workloads(objects):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free until the test's program listens there."""
+    while True:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("", _PORTS[next(_port_numbers) % len(_PORTS)]))
+            return probe.getsockname()[1]
 
 
 def http_get(port, path):

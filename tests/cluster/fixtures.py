@@ -34,12 +34,6 @@ def cluster():
         yield started
 
 
-@pytest.fixture
-def fresh_cluster():
-    with Cluster() as started:
-        yield started
-
-
 @pytest.fixture(scope="session")
 def image():
     """The working tree as an image, with `name` and `archive`. Give it to `cluster.load_image`."""

@@ -5,8 +5,9 @@ import uuid
 
 import pytest
 
-from intel_k8s.devices.views.records import CORDONS, read_reports
+from intel_k8s.devices.views.records import CORDONS, REPORT_PREFIX, read_reports
 from intel_k8s.host.samples import load_sample
+from intel_k8s.node.outputs.report import REPAIR_SECONDS
 from tests.devices.test_health import ADDRESS, CARD
 from tests.devices.test_qat import CY, DC
 from tests.roles.device_plugin.kubelet import Kubelet
@@ -94,6 +95,8 @@ def test_a_physical_function_stands_for_its_parts_and_a_wrong_name_lists_the_rig
 
     machine.api.client.patch(machine.node, {"metadata": {"annotations": {CORDONS: '{"format": 2}'}}})
     machine.process.wait_for_log("the cordons stay as they were")
+    lay_out(machine.root, f"{CARD}/gpu_health = critical")  # what it offers then is from a later pass
+    eventually(lambda: machine.withheld(GPU))
     assert machine.withheld("qat.intel.com/cy") == set(CY)
     assert_explained(machine.tool("cordon", "card0"), "has format 2")
 
@@ -115,3 +118,36 @@ def test_each_change_of_health_is_one_event_and_a_new_node_gets_the_reports_agai
     machine.api.client.delete(machine.node)
     machine.create_node()
     eventually(lambda: machine.reports().keys() == {"gpu", "qat"})
+
+
+def test_a_removed_report_comes_back_at_once_though_an_earlier_one_was_refused(api, machine):
+    namespace, rights = api.namespace(), "/apis/rbac.authorization.k8s.io/v1"
+    account = {"kind": "ServiceAccount", "name": "node", "namespace": namespace}
+    client = api.client_for(api.token(namespace, "node"))
+
+    def allow(resource, *verbs):
+        metadata, rule = (
+            {"generateName": "node-"},
+            {"apiGroups": [""], "resources": [resource], "verbs": verbs},
+        )
+        role = api.client.create({"metadata": metadata, "rules": [rule]}, f"{rights}/clusterroles")
+        reference = {"kind": "ClusterRole", "name": role["metadata"]["name"]}
+        binding = {"metadata": metadata, "roleRef": reference, "subjects": [account]}
+        api.client.create(binding, f"{rights}/clusterrolebindings")
+        asked = dict(zip(("resource", "subresource"), resource.split("/"), strict=False), verb=verbs[0])
+        reviews = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+        eventually(
+            lambda: client.create({"spec": {"resourceAttributes": asked}}, reviews)["status"]["allowed"]
+        )
+
+    allow("nodes", "get", "list", "watch")
+    machine.process.stop()
+    lay_out(machine.root, f"{CARD}/gpu_health = critical")
+    machine.start(api.kubeconfig_for(namespace, "node"))
+    machine.process.wait_for_log("cannot see our devices")
+
+    allow("nodes/status", "patch")
+    assert machine.tool("cordon", "card0", "--timeout=0").stdout
+    eventually(lambda: machine.reports()["gpu"].devices[0].cordoned)
+    api.client.patch(machine.node, {"metadata": {"annotations": {f"{REPORT_PREFIX}gpu": None}}})
+    eventually(lambda: "gpu" in machine.reports(), REPAIR_SECONDS / 2)

@@ -14,7 +14,7 @@ import pytest
 
 from intel_k8s.devices.families.table import FAMILIES
 from intel_k8s.devices.views.pools import AGENT, RECORD, Assignment, encode_record
-from intel_k8s.devices.views.records import Health
+from intel_k8s.devices.views.records import REPORT_PREFIX, Health
 from intel_k8s.host.machine import LiveHost
 from intel_k8s.host.samples import load_sample
 from intel_k8s.node.inputs.scanner import Scanner
@@ -79,7 +79,8 @@ def test_less_sharing_while_the_kubelet_is_away_gives_no_card_twice(node, kubele
     agent = start(*words) if restarts else agent
     agent.wait_for_log("pods may hold it under other settings")
     comes_to_offer(kubelet)
-    assert not restarts or not ever_healthy(kubelet)
+    if restarts:  # if its Node is slow to answer, it rightly begins with the shares in its checkpoint
+        assert ever_healthy(kubelet) in (set(), {"card0-0", "card0-1", "card1-0", "card1-1"})
 
     node.kubelet.is_away = False
     comes_to_offer(kubelet, "card0-1", "card1-0")
@@ -94,7 +95,9 @@ def test_the_same_settings_are_offered_at_once_while_the_kubelet_is_away(node, k
     node.cordon(SECOND)
     start("device-plugin", *GPUS, *node.flags)
     comes_to_offer(kubelet, "card0-0")
-    [cordoned] = eventually(lambda: [each for each in report_of(node, "gpu").devices if each.cordoned])
+    [cordoned] = eventually(
+        lambda: (report := report_of(node, "gpu")) and [each for each in report.devices if each.cordoned]
+    )
     assert cordoned.pods is None  # which `cordon` tells apart from no pod
 
 
@@ -145,9 +148,8 @@ def test_a_refused_setting_leaves_the_last_good_one_after_a_reboot(node, kubelet
         machine = Machine()
         Idxd(machine, DSA, "dsa0")
         kubelet.restart()
-        with (
-            boot(machine, "--devices=dsa", *[f"--dsa-config={tmp_path}"] * by_file),
-        ):
+        node.annotate(f"{REPORT_PREFIX}dsa", None)
+        with boot(machine, "--devices=dsa", *[f"--dsa-config={tmp_path}"] * by_file):
             comes_to_offer(kubelet, *(f"wq-user-dedicated-wq0.{n}-0" for n in (0, 1)), resource=resource)
             if not is_rebooted:
                 ask_for(9)
