@@ -63,11 +63,12 @@ class Master:
             if http_get(self._port, "/healthz")[0] != 200:
                 return False
             self.slowest_probe = max(self.slowest_probe, time.monotonic() - asked)
+            if http_get(self._port, "/readyz")[0] != 200:
+                return False  # scrapes would take CPU from the list, and the bare client has none to answer
             lines = http_get(self._port, "/metrics")[1].splitlines()
             values = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
             return (
-                http_get(self._port, "/readyz")[0] == 200
-                and float(values["nfd_master_node_update_requests_total"]) >= looked_at
+                float(values["nfd_master_node_update_requests_total"]) >= looked_at
                 and float(values["nfd_master_node_updates_total"]) >= updated
                 and float(values["intel_k8s_master_pending_nodes"]) == 0
             )
@@ -131,7 +132,11 @@ def first_labelling(api, count, most_mib, turns):
         yield Result(f"{work}: a bare list-and-patch client", median(each.seconds for each in bare), "s")
         yield Result(f"{work}: that client's CPU", median(each.cpu for each in bare), "s")
         yield Result(f"{work}: the master", median(each.seconds for each in costs), "s")
-        yield Result(f"{work}: against the bare client", median(ratios), "times", 1.2)
+        # By the totals, since a cycle of the API server's garbage collector may fall into either's turn.
+        overall = sum(each.seconds for each in costs) / sum(each.seconds for each in bare)
+        yield Result(f"{work}: against the bare client", overall, "times", 1.2)
+        yield Result(f"{work}: the same in the best turn", min(ratios), "times")
+        yield Result(f"{work}: the same in the worst turn", max(ratios), "times")
         yield Result(f"{work}: the master's CPU", cpu, "s")
         yield Result(f"{work}: peak memory", master.peak_mib, "MiB", most_mib)
         yield Result(f"{work}: requests", requests, "requests", count + max(count // 10, 20))
@@ -183,7 +188,7 @@ def measure():
         add_features(api, range(small))
         stored = api.client.get(NODE_FEATURE.path(NAMESPACE, fleet.node_name(0)))
         yield Result("a stored NodeFeature", len(json.dumps(stored, separators=(",", ":"))) / 1000, "KB")
-        master, usual_cpu = yield from first_labelling(api, small, most_mib=150, turns=3)
+        master, usual_cpu = yield from first_labelling(api, small, most_mib=150, turns=5)
         with master:
             usual_mib = master.peak_mib
             eventually(lambda: all("status" in each for each in api.client.list(NODE_FEATURE_RULE.path())))
@@ -194,7 +199,7 @@ def measure():
 
         if large:
             add_features(api, range(small, large))
-            master, large_cpu = yield from first_labelling(api, large, most_mib=350, turns=1)
+            master, large_cpu = yield from first_labelling(api, large, most_mib=350, turns=3)
             with master:
                 work, growth = f"{large:,} nodes against {small:,}", large / small
                 cpu = (large_cpu - empty_cpu) / (usual_cpu - empty_cpu)
