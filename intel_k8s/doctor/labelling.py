@@ -40,7 +40,6 @@ from intel_k8s.nfd.rules.engine import match_term
 from intel_k8s.nfd.rules.explain import Explanation, explain
 from intel_k8s.nfd.rules.model import Origin, Rule, RuleSet, is_shipped
 from intel_k8s.nfd.rules.outputs import Outputs
-from intel_k8s.nfd.rules.reads import features_read
 from intel_k8s.roles.nfd_master import settings as master
 
 FAMILY_LABELS = {name: family.label.key for name, family in FAMILIES.items()}
@@ -77,7 +76,6 @@ class Labelling:
         self._by_node: dict[str, list[Report]] = {}
         for report in self.all_reports:
             self._by_node.setdefault(report.node, []).append(report)
-        self._read = features_read(self.rules)
         self._explain = cache(lambda contents: explain(self._evaluator.running, merged_features(contents)))
         self._hardware = cache(partial(_hardware, compile_objects(intel.rule_objects())))
 
@@ -94,7 +92,8 @@ class Labelling:
 
     def explained(self, node: str) -> list[tuple[Rule, Explanation]]:
         """Pair each rule with why it does or does not match the node."""
-        return list(zip(self.rules.rules, self._explain(self._only(node, self._read)), strict=True))
+        explanations = self._explain(self._only(node, self.rules.features_read))
+        return list(zip(self.rules.rules, explanations, strict=True))
 
     def hardware(self, node: str) -> frozenset[str]:
         """Name the families whose hardware a node has, whether or not it works."""

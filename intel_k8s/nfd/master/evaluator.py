@@ -26,7 +26,6 @@ from intel_k8s.nfd.rules.outputs import (
     node_outputs,
     prefixed,
 )
-from intel_k8s.nfd.rules.reads import features_read
 
 _CACHE_BYTES = 16 * 1024 * 1024  # a fleet has far fewer kinds of node than nodes
 _BYTES_PER_ITEM = 250  # what Python adds to an item's text
@@ -63,7 +62,6 @@ class Evaluator:
         )
         self._policy = policy
         self._origins = {rule.origin for rule in self.rules.rules}
-        self._read = features_read(self.rules)
         self._cache: LRUCache[object, _Entry] = LRUCache(_CACHE_BYTES, lambda entry: entry.size)
         self._new = set(self._origins)  # the rules that the latest edit of their object brought
         self._finished: set[str] = set()
@@ -125,7 +123,7 @@ class Evaluator:
         return last
 
     def _evaluate(self, contents: Sequence[Content], last: Mapping[Origin, Given]) -> _Entry:
-        read = self._read.union(*(content.references for content in contents))
+        read = self.rules.features_read.union(*(content.references for content in contents))
         contents = tuple(content.only(read) for content in contents)
         record = history.encode(History(last)) if last else ""
         if entry := self._cache.get((contents, record)):

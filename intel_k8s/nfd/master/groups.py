@@ -19,7 +19,6 @@ from intel_k8s.nfd.master.reports import Content
 from intel_k8s.nfd.master.rules import RuleObject, read_rule_object
 from intel_k8s.nfd.rules.compiler import compile_group
 from intel_k8s.nfd.rules.outputs import Policy
-from intel_k8s.nfd.rules.reads import features_read
 
 
 class NodeFacts(NamedTuple):
@@ -84,7 +83,7 @@ class Groups:
         matches = self._matches[key] = {}
         evaluator = await in_background(Evaluator, [group.holder], Policy())
         self._recorder.about_object(group.holder)
-        read = features_read(evaluator.rules)
+        read = evaluator.rules.features_read
         members = set()
         for node in self._facts():
             contents = tuple(content.without_labels().only(read) for content in node.contents)

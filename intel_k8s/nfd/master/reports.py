@@ -11,7 +11,8 @@ from intel_k8s.kube.objects import RawMetadata, read_metadata
 from intel_k8s.nfd.api import NODE_NAME_LABEL, WORKER_VERSION_ANNOTATION
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.master.cache import Packed, pack
-from intel_k8s.nfd.rules.outputs import full_name, split_reference
+from intel_k8s.nfd.rules.model import split_reference
+from intel_k8s.nfd.rules.outputs import full_name
 
 ALL_NAMESPACES = "*"
 

@@ -3,7 +3,6 @@
 compiler.compile_objects, compile_worker_rules   raw rules -> RuleSet, once per change
 engine.evaluate                                  RuleSet + Features -> what matched
 outputs.node_outputs                             the same, filtered by a Policy: what a Node gets
-reads.features_read                              which features a RuleSet looks at
 conflicts.possible_conflicts                     which rules give one key different values
 explain.explain                                  why each rule did not match
 files.read_rule_files, preview                   rules from files, as the tools run them

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 from intel_k8s.base.names import suggestion
 from intel_k8s.nfd.rules.cost import check_budgets
-from intel_k8s.nfd.rules.model import Problem, Rule, RuleSet, Term
-from intel_k8s.nfd.rules.outputs import Policy, full_name, refusal_of, split_reference, stated, taint_refusal
+from intel_k8s.nfd.rules.model import Problem, Rule, RuleSet, Term, split_reference
+from intel_k8s.nfd.rules.outputs import Policy, full_name, refusal_of, stated, taint_refusal
 
 # The worker's features. Elements are listed where their names are fixed.
 KNOWN_FEATURES = {

@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.budget import STEPS_PER_OUTPUT, TESTS_PER_STEP, Budget, OverBudget, node_budget
 from intel_k8s.nfd.rules.expressions import Expression, KnownFault
-from intel_k8s.nfd.rules.model import Origin, Problem, Render, Rule, RuleSet, Term
-
-BACK_REFERENCES = "rule.matched"
+from intel_k8s.nfd.rules.model import BACK_REFERENCES, Origin, Problem, Render, Rule, RuleSet, Term
 
 _REGEXP_OPERATIONS_PER_STEP = 4096  # few searches come near the worst case
 

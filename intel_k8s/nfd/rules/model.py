@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from intel_k8s.nfd.rules.expressions import Expression
@@ -10,6 +11,7 @@ from intel_k8s.nfd.rules.expressions import Expression
 Render = Callable[[dict[str, Any], Callable[[int], None]], str]
 """A template: it takes its data, and a function to charge its steps to."""
 
+BACK_REFERENCES = "rule.matched"
 RUNS_FIRST = "0-"  # starts our rules' names beside another NFD, whose master runs rules in the order of names
 _SHIPPED = re.compile(f"({RUNS_FIRST})?intel-k8s-(devices|[a-z]+-models)")
 
@@ -22,6 +24,12 @@ def is_shipped(name: str) -> bool:
 def run_order(name: str) -> tuple[bool, str]:
     """The key by which NodeFeatureRules are sorted. The later value wins, so ours run first."""
     return not is_shipped(name), name
+
+
+def split_reference(value: str) -> tuple[str, str] | None:
+    """The feature and element of `@source.feature.element`."""
+    parts = value[1:].split(".", 2)
+    return (f"{parts[0]}.{parts[1]}", parts[2]) if value.startswith("@") and len(parts) == 3 else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +116,12 @@ class Rule:
         for terms in self.any_of:
             yield from terms
 
+    def references(self) -> Iterator[tuple[str, str]]:
+        """The feature and element of each `@` value outside the templates."""
+        return filter(None, map(split_reference, [*self.labels.values(), *self.resources.values()]))
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class RuleSet:
     """Rules in the order in which they run. `first + second` runs one set after the other."""
 
@@ -120,6 +132,27 @@ class RuleSet:
     """What is ignored, or has no effect."""
     unstorable: tuple[Problem, ...] = ()
     """What runs from a file, but is outside the CRD's schema."""
+
+    @cached_property
+    def features_read(self) -> frozenset[str]:
+        """The features that terms name or `@` values refer to. A master need not decode the rest."""
+        features: set[str] = set()
+        for rule in self.rules:
+            features |= {feature for feature, _ in rule.references()}
+            features |= {term.feature for term in rule.terms()} | rule.template_references
+        return frozenset(features)
+
+    @cached_property
+    def back_references_read(self) -> frozenset[str] | None:
+        """The names in `rule.matched` that some rule reads, or None if one may read any."""
+        names: set[str] = set()
+        for rule in self.rules:
+            terms = [term for term in rule.terms() if term.feature == BACK_REFERENCES]
+            if BACK_REFERENCES in rule.template_references or any(term.name for term in terms):
+                return None
+            names.update(name for term in terms for name, _ in term.expressions or ())
+            names.update(name for feature, name in rule.references() if feature == BACK_REFERENCES)
+        return frozenset(names)
 
     def stopping(self, source: str, reason: str) -> "RuleSet":
         """Return the same rules, with those of one object marked as broken for this reason."""

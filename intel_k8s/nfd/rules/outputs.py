@@ -4,7 +4,7 @@ Keys get their prefix, `@` values are resolved, and each item that is invalid or
 forbid is left out on its own.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from types import MappingProxyType
@@ -14,9 +14,9 @@ from intel_k8s.base.names import label_problem, qualified_name_problem
 from intel_k8s.base.quantity import parse_amount
 from intel_k8s.base.regexps import compile_regexp
 from intel_k8s.nfd.featureset import Features
-from intel_k8s.nfd.rules.engine import BACK_REFERENCES, Match, evaluate
+from intel_k8s.nfd.rules.engine import Match, evaluate
 from intel_k8s.nfd.rules.expressions import parse_integer
-from intel_k8s.nfd.rules.model import Origin, Problem, Rule, RuleSet, Taint, is_shipped
+from intel_k8s.nfd.rules.model import Origin, Problem, Rule, RuleSet, Taint, is_shipped, split_reference
 
 FEATURE_NAMESPACE = "feature.node.kubernetes.io"
 PROFILE_NAMESPACE = "profile.node.kubernetes.io"
@@ -112,7 +112,7 @@ def node_outputs(
     """
     evaluation = evaluate(rules, features, {origin: given.matched for origin, given in last.items()})
     outputs = Outputs(vars=evaluation.vars, errors=evaluation.errors)
-    read = _back_references_read(rules)
+    read = rules.back_references_read
     resolve = partial(_resolve_and_filter, policy, evaluation.features)
     wanted, rejected = resolve(_keyed("label", labels, policy), None)
     outputs.rejected.extend(rejected)
@@ -170,19 +170,6 @@ def _proven(
     invalid = {item.key for item in rejected if not (item.by_policy or item.reference)}
     resolved = references - {item.reference for item in rejected}
     return frozenset(resolved | (invalid & before.proven if lost else invalid))
-
-
-def _back_references_read(rules: RuleSet) -> Collection[str] | None:
-    """The names in `rule.matched` that some rule reads, or None if one may read any."""
-    names: set[str] = set()
-    for rule in rules.rules:
-        terms = [term for term in rule.terms() if term.feature == BACK_REFERENCES]
-        if BACK_REFERENCES in rule.template_references or any(term.name for term in terms):
-            return None
-        names.update(name for term in terms for name, _ in term.expressions or ())
-        references = filter(None, map(split_reference, [*rule.labels.values(), *rule.resources.values()]))
-        names.update(name for feature, name in references if feature == BACK_REFERENCES)
-    return names
 
 
 def _written(match: Match, policy: Policy) -> dict[Key, str]:
@@ -265,12 +252,6 @@ def prefixed(items: Mapping[str, str]) -> dict[str, str]:
     return {
         full_name(key): value for key, value in items.items() if "/" in key or full_name(key) not in items
     }
-
-
-def split_reference(value: str) -> tuple[str, str] | None:
-    """The feature and element of `@source.feature.element`."""
-    parts = value[1:].split(".", 2)
-    return (f"{parts[0]}.{parts[1]}", parts[2]) if value.startswith("@") and len(parts) == 3 else None
 
 
 def _dynamic_value(value: str, features: Features) -> str | None:

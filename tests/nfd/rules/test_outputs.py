@@ -5,7 +5,6 @@ import pytest
 from intel_k8s.nfd.featureset import Features
 from intel_k8s.nfd.rules.model import RuleSet, Taint
 from intel_k8s.nfd.rules.outputs import PREVIEW, Policy, node_outputs
-from intel_k8s.nfd.rules.reads import features_read
 from tests.nfd.rules.support import F, messages, node, rules
 
 
@@ -150,7 +149,7 @@ def test_what_rules_read_is_enough_to_run_them():
         - {feature: pci.device, matchExpressions: {vendor: [15b3]}}
         - {feature: cpu.cpuid, matchName: {op: InRegexp, value: [AVX]}}
     """)
-    read, whole = features_read(compiled), node()
+    read, whole = compiled.features_read, node()
     assert read == {
         *("kernel.config", "kernel.loadedmodule", "cpu.sst", "pci.device", "cpu.cpuid"),
         *("kernel.version", "system.name"),
