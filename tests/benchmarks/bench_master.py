@@ -1,7 +1,7 @@
 """The master on a large fleet, beside a bare client, against a real API server.
 
 BENCH_NODES=200,0 sets the two sizes of the fleet (1000,5000); 0 leaves out the larger. The API server
-needs over 2 MiB of memory for each node, and nearly all of the time.
+needs up to 4 MiB of memory for each node, and nearly all of the time.
 """
 
 import contextlib
