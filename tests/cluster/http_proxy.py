@@ -56,6 +56,8 @@ class HttpProxy:
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._cleanup = contextlib.AsyncExitStack()
         self._watches = []
+        self._passing = asyncio.Event()
+        self._passing.set()
 
     def __enter__(self):
         self._thread.start()
@@ -78,6 +80,15 @@ class HttpProxy:
             yield
         finally:
             self.meddlers = [each for each in self.meddlers if each is not meddler]
+
+    @contextlib.contextmanager
+    def holding(self):
+        """New requests wait until the block ends, so that clients do not see the API server go away."""
+        self._loop.call_soon_threadsafe(self._passing.clear)
+        try:
+            yield
+        finally:
+            self._loop.call_soon_threadsafe(self._passing.set)
 
     def silence_watch(self, client, choose):
         """One of the client's watches stays open and carries nothing more. Gives its Request, or None."""
@@ -122,6 +133,7 @@ class HttpProxy:
         # When the API server is away, the client must see no answer either.
         with contextlib.suppress(aiohttp.ClientError, OSError):
             request = Request(client, incoming.method, incoming.path, await incoming.read())
+            await self._passing.wait()
             fault = next(filter(None, (meddler(request) for meddler in self.meddlers)), None)
             if fault is None:
                 return await self._forward(incoming, request)

@@ -156,7 +156,8 @@ class _Round:
     def compact(self):
         self._testbed.leader()  # it has the most to lose
         before = self._proxy.answers[410]
-        self._testbed.api.compact()
+        with self._proxy.holding():  # a role that sees the outage lists again, and so never gets 410
+            self._testbed.api.compact()
         self._run.wait(lambda: self._proxy.answers[410] > before, "a watch to get 410")
         self._run.occurred["watch expired by compaction"] += self._proxy.answers[410] - before
 
